@@ -1,0 +1,16 @@
+-- The hound ignores the air. It roams until it crosses the pig's tracks, then retraces every step.
+
+entity("hound", {
+	extends = "ghost",
+	model = { nap = 3 },
+	view = { sprite = "hound.png" },
+	states = {
+		roam = { on = { { smell = "tracks", above = 0, go = "track" } } },
+		track = {
+			view = { animation = "chase" },
+			-- Fresher tracks smell stronger, so uphill is the way that the pig went.
+			steer = { follow = "tracks", speed = "speed" },
+			on = { { smell = "tracks", below = 1, go = "roam" } },
+		},
+	},
+})

@@ -1,0 +1,21 @@
+-- The witch stops to cackle, then swoops faster than the pig can run. The cackle is your warning.
+
+entity("witch", {
+	extends = "ghost",
+	model = { nap = 6 },
+	view = { sprite = "witch.png", animations = { cackle = { 2, 7, fps = 12 } } },
+	states = {
+		roam = { on = { { after = { 3, 5 }, go = "cackle" } } },
+		cackle = {
+			view = { animation = "cackle" },
+			steer = { speed = 0 },
+			on = { { after = 0.8, go = "swoop" } },
+		},
+		swoop = {
+			view = { animation = "chase" },
+			steer = { follow = "pig", speed = 80, reverse = false },
+			masks = { pig = 0 },
+			on = { { after = 1.8, go = "roam" } },
+		},
+	},
+})
