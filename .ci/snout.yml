@@ -1,0 +1,29 @@
+# Snout's globals, for selene. Their members and arguments are left to the type checker.
+base: luau
+globals:
+  entity:
+    any: true
+  tile:
+    any: true
+  scent:
+    any: true
+  collide:
+    any: true
+  spawn:
+    any: true
+  game:
+    any: true
+  none:
+    any: true
+  args:
+    any: true
+  world:
+    any: true
+  map:
+    any: true
+  input:
+    any: true
+  draw:
+    any: true
+  camera:
+    any: true

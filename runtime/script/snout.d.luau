@@ -1,0 +1,376 @@
+-- Snout's Lua API. Positions are in pixels with y down, times in seconds, angles in radians.
+
+--- A live thing in the world. Besides these members it has the fields of its kind's `model`.
+export type Entity = {
+	--- The centre. Setting it teleports.
+	x: number,
+	y: number,
+	--- Pixels per second.
+	vx: number,
+	vy: number,
+	--- Added to `vy` each second.
+	gravity: number,
+	--- How fast velocity fades: it is multiplied by `exp(-drag)` each second.
+	drag: number,
+	read kind: string,
+	read state: string?,
+	read alive: boolean,
+	--- Whether the last move was stopped from below.
+	read on_ground: boolean,
+	read view: View,
+	--- Leaves the current state and enters another, at once.
+	go: (self: Entity, state: string) -> (),
+	--- Covers the current state with another.
+	push: (self: Entity, state: string) -> (),
+	--- Returns to the covered state, timers intact.
+	pop: (self: Entity) -> (),
+	--- Runs the entity's rules for a message, at once.
+	send: (self: Entity, message: string, ...any) -> (),
+	--- The scent in the entity's cell.
+	smell: (self: Entity, scent: string) -> number,
+	--- Heads up a scent for this tick.
+	follow: (self: Entity, scent: string, speed: number) -> (),
+	--- Heads down a scent for this tick.
+	flee: (self: Entity, scent: string, speed: number) -> (),
+	--- Asks a grid mover to turn as soon as it can.
+	turn: (self: Entity, dx: number, dy: number, speed: number?) -> (),
+	--- Adds a fading push that steering doesn't overwrite.
+	impulse: (self: Entity, vx: number, vy: number) -> (),
+	--- Whether the entity matches a selector.
+	is: (self: Entity, selector: string) -> boolean,
+	despawn: (self: Entity) -> (),
+	[string]: any,
+}
+
+--- What an entity shows now. A value written here lasts until a state sets the same key.
+export type View = {
+	animation: string?,
+	--- The frame of the sheet, from 0. Setting it stops the animation.
+	frame: number,
+	flip_x: boolean,
+	flip_y: boolean,
+	rotation: number,
+	scale: number,
+	tint: Color?,
+	alpha: number,
+	visible: boolean,
+}
+
+--- `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
+export type Color = string
+
+--- A number, or the name of a field that holds one.
+export type Amount = number | string
+
+--- Frames of the sheet in order, with `fps` (8) and `loop` (true).
+export type Animation = { [number]: number, fps: number?, loop: boolean? }
+
+--- How a kind, a state or a tile looks.
+export type ViewDefinition = {
+	--- An image under `assets/`.
+	sprite: string?,
+	--- The size of one frame of the sheet. Frames count from 0, left to right, then down.
+	frame: { number }?,
+	--- The frame to show when no animation plays.
+	index: number?,
+	animations: { [string]: Animation }?,
+	animation: string?,
+	--- A filled box, in place of a sprite.
+	color: Color?,
+	--- Draws with `draw.*`, in world coordinates; the game's draws last, in screen coordinates.
+	draw: ((self: Entity) -> ())?,
+	--- Higher layers cover lower ones. Tiles lie under the entities of their layer.
+	layer: number?,
+	--- The pixel of the frame that sits on `x, y`. The default is its centre.
+	origin: { number }?,
+	--- Within the layer, whatever is lower on screen covers what is higher.
+	y_sort: boolean?,
+	--- `"flip"` or `"rotate"`: turns art that faces right towards the way it moves.
+	face: string?,
+	flip_x: boolean?,
+	flip_y: boolean?,
+	rotation: number?,
+	scale: number?,
+	tint: Color?,
+	alpha: number?,
+	visible: boolean?,
+	--- For the game: the colour that the canvas clears to.
+	background: Color?,
+	--- For a tile: adds to the frame 1, 2, 4 and 8 for the same tile above, right, below and left.
+	autotile: boolean?,
+}
+
+--- One trigger, an optional guard, and what to do.
+export type Rule = {
+	--- Once, after this many seconds, or a `{ min, max }` range.
+	after: (Amount | { Amount })?,
+	--- Again and again. A range is drawn afresh each time.
+	every: (Amount | { Amount })?,
+	--- Each tick that this scent is `above` or `below` a level.
+	smell: string?,
+	--- Each tick that this field is `above` or `below` a level.
+	field: string?,
+	above: Amount?,
+	below: Amount?,
+	message: string?,
+	--- An input action.
+	pressed: string?,
+	released: string?,
+	--- `true`, or the name of one animation.
+	animation_end: (boolean | string)?,
+	-- A message's arguments are `never`, since the checker refuses to narrow `any` to an annotation.
+	when: ((self: Entity, ...never) -> any)?,
+	run: ((self: Entity, ...never) -> ())?,
+	go: string?,
+	push: string?,
+	pop: boolean?,
+	--- Lets `go` re-enter the current state.
+	restart: boolean?,
+}
+
+--- Sets the velocity each tick, with no Lua. With only `speed`, the entity keeps its heading.
+export type Steer = {
+	follow: string?,
+	flee: string?,
+	--- A selector, for its nearest match, or a field that holds an entity.
+	seek: string?,
+	wander: boolean?,
+	--- `true` for the direction keys and any gamepad, or a player's number.
+	input: (boolean | number)?,
+	speed: Amount?,
+	--- `false` keeps a grid mover from turning back, except in a dead end.
+	reverse: boolean?,
+}
+
+export type State = {
+	enter: ((self: Entity) -> ())?,
+	update: ((self: Entity, dt: number) -> ())?,
+	exit: ((self: Entity) -> ())?,
+	on: { Rule }?,
+	steer: Steer?,
+	view: ViewDefinition?,
+	tags: { string }?,
+	emits: { [string]: Amount }?,
+	masks: { [string]: Amount }?,
+	--- For the game: freezes scent and every pausable entity.
+	pause: boolean?,
+}
+
+export type Kind = {
+	--- A kind to inherit everything from, pairs included.
+	extends: string?,
+	tags: { string }?,
+	--- The collision box, centred on `x, y`. With no size there are no pairs.
+	size: { number }?,
+	--- `"free"` (the default), `"grid"`, or `"through"`, which ignores tiles.
+	move: string?,
+	--- Fields and their defaults. A table is copied for each entity.
+	model: { [string]: any }?,
+	view: ViewDefinition?,
+	emits: { [string]: Amount }?,
+	masks: { [string]: Amount }?,
+	steer: Steer?,
+	initial: string?,
+	states: { [string]: State }?,
+	--- Rules for every state.
+	on: { Rule }?,
+	init: ((self: Entity) -> ())?,
+	update: ((self: Entity, dt: number) -> ())?,
+	on_despawn: ((self: Entity) -> ())?,
+	--- Seconds until it despawns.
+	lifetime: (Amount | { Amount })?,
+	--- Survives `map.load`.
+	persistent: boolean?,
+	--- `false` keeps it running while the game is paused.
+	pausable: boolean?,
+}
+
+--- Where two parties met. The normal points at the first, and the velocity is from before the stop.
+export type Contact = { x: number, y: number, nx: number, ny: number, vx: number, vy: number }
+
+--- A tile as a party to a contact.
+export type Tile = { name: string, col: number, row: number }
+
+--- A party to a contact. It has both types so that a handler may annotate it as either.
+export type Party = Entity & Tile
+
+--- Gets two entities, or an entity and a `Tile`, in the rule's order.
+export type Handler = (first: Party, second: Party, contact: Contact) -> ()
+
+export type Pair = {
+	--- `"block"`, `"one_way"`, `"bounce"`, `"separate"` or `"pass"`. It acts on the first party.
+	response: string?,
+	enter: Handler?,
+	stay: Handler?,
+	exit: Handler?,
+	--- Only the matching rules of the highest priority count. The default is 0.
+	priority: number?,
+}
+
+export type TileDefinition = {
+	solid: boolean?,
+	tags: { string }?,
+	view: ViewDefinition?,
+	emits: { [string]: number }?,
+}
+
+export type Scent = {
+	--- `"diffuse"` (the default), `"trail"` or `"distance"`.
+	model: string?,
+	--- Diffuse: the share that flows to each neighbour in a pass (0.2), up to 0.25.
+	spread: number?,
+	--- Diffuse: the share lost in a pass (0.01). Trail: the amount lost in a tick (1).
+	decay: number?,
+	--- Diffuse: passes in a tick (4).
+	passes: number?,
+	--- Diffuse: `"reflect"` (the default) or `"absorb"`.
+	walls: string?,
+	--- Distance: allows diagonal steps.
+	diagonal: boolean?,
+	--- Solid tiles that the scent passes through.
+	through: { string }?,
+}
+
+--- A map comes from one of `file`, `rows` and `size`.
+export type MapSource = {
+	file: string?,
+	rows: { string }?,
+	--- Columns and rows of empty floor.
+	size: { number }?,
+	--- The default is 8.
+	tile_size: number?,
+	wrap: boolean?,
+	--- For each character a tile, a kind to spawn, or `{ tile, spawn, fields }`.
+	legend: { [string]: any }?,
+}
+
+--- Where a ray stopped, at an `entity` or a `tile`.
+export type Hit = {
+	x: number,
+	y: number,
+	nx: number,
+	ny: number,
+	distance: number,
+	entity: Entity?,
+	tile: Tile?,
+}
+
+export type SpriteOptions = {
+	frame: { number }?,
+	index: number?,
+	--- The pixel of the frame that sits on `x, y`. The default is its top left.
+	origin: { number }?,
+	flip_x: boolean?,
+	flip_y: boolean?,
+	rotation: number?,
+	scale: number?,
+	tint: Color?,
+	alpha: number?,
+}
+
+export type TextOptions = {
+	color: Color?,
+	--- `"left"` (the default), `"center"` or `"right"` of `x`.
+	align: string?,
+	--- Wraps lines at this many pixels.
+	width: number?,
+	--- A whole number.
+	scale: number?,
+}
+
+--- Defines a kind of entity. Top level only.
+declare function entity(name: string, definition: Kind): ()
+--- Defines a kind of tile. Top level only.
+declare function tile(name: string, definition: TileDefinition?): ()
+--- Defines a scent. Top level only.
+declare function scent(name: string, definition: Scent?): ()
+--- Says what happens when two selectors touch. A function alone is `enter`. Top level only.
+declare function collide(first: string, second: string, rule: Handler | Pair): ()
+--- Makes an entity, then runs its `init` and its first `enter`.
+declare function spawn(kind: string, fields: { [string]: any }?): Entity
+
+--- The entity of kind `"game"`.
+declare game: Entity
+--- In a `model`, declares a field that starts as nil.
+declare none: any
+--- The command line's `--arg name=value` pairs.
+declare args: { [string]: string? }
+
+declare world: {
+	--- Every match, in spawn order.
+	all: (selector: string) -> { Entity },
+	first: (selector: string) -> Entity?,
+	count: (selector: string) -> number,
+	--- The matches whose centres are within `radius`, in spawn order.
+	near: (selector: string, x: number, y: number, radius: number) -> { Entity },
+	--- The nearest match and its distance.
+	nearest: (selector: string, x: number, y: number, radius: number?) -> (Entity?, number?),
+	--- The first solid tile, or match of `selector`, on a line. A box around the start is skipped.
+	raycast: (x1: number, y1: number, x2: number, y2: number, selector: string?) -> Hit?,
+	send: (selector: string, message: string, ...any) -> (),
+	smell: (scent: string, x: number, y: number) -> number,
+	--- The uphill direction, of length 1, or 0, 0 where there is none.
+	gradient: (scent: string, x: number, y: number) -> (number, number),
+	--- Ticks since the start, at 60 a second.
+	tick: () -> number,
+	quit: () -> (),
+}
+
+declare map: {
+	--- Clears scent, despawns all but the game and the persistent, then sends the game `"map_loaded"`.
+	load: (source: MapSource) -> (),
+	--- Unloads the map, clearing and despawning as `load` does.
+	clear: () -> (),
+	--- Columns and rows count from 0. Empty floor is nil.
+	get: (col: number, row: number) -> string?,
+	set: (col: number, row: number, tile: string?) -> (),
+	solid: (col: number, row: number) -> boolean,
+	--- The column and row under a point.
+	cell: (x: number, y: number) -> (number, number),
+	center: (col: number, row: number) -> (number, number),
+	count: (tile: string) -> number,
+	--- Every cell that holds a tile, row by row.
+	find: (tile: string) -> { Tile },
+	--- Columns and rows.
+	size: () -> (number, number),
+}
+
+declare input: {
+	--- Names an action, or changes its keys.
+	bind: (action: string, keys: { string }) -> (),
+	down: (action: string, player: number?) -> boolean,
+	--- Whether it went down since the last tick.
+	pressed: (action: string, player: number?) -> boolean,
+	released: (action: string, player: number?) -> boolean,
+	--- The direction held, no longer than 1.
+	vector: (player: number?) -> (number, number),
+	--- The pointer, in canvas pixels.
+	mouse: () -> (number, number),
+	--- What was typed since the last tick.
+	text: () -> string,
+}
+
+declare draw: {
+	--- The canvas's size.
+	width: number,
+	height: number,
+	sprite: (path: string, x: number, y: number, options: SpriteOptions?) -> (),
+	--- `y` is the top of the first line. Lines are 10 pixels apart.
+	text: (text: string | number, x: number, y: number, style: (Color | TextOptions)?) -> (),
+	text_width: (text: string | number, style: TextOptions?) -> number,
+	--- `mode` is `"fill"` (the default) or `"line"`.
+	rect: (x: number, y: number, width: number, height: number, color: Color?, mode: string?) -> (),
+	circle: (x: number, y: number, radius: number, color: Color?, mode: string?) -> (),
+	line: (x1: number, y1: number, x2: number, y2: number, color: Color?) -> (),
+	pixel: (x: number, y: number, color: Color?) -> (),
+}
+
+declare camera: {
+	--- Keeps an entity within `deadzone`, a width and height around the centre. Nil lets go.
+	follow: (target: Entity?, options: { deadzone: { number }? }?) -> (),
+	--- Centres the view on a point.
+	move: (x: number, y: number) -> (),
+	--- The point at the centre of the view.
+	position: () -> (number, number),
+	shake: (pixels: number, seconds: number?) -> (),
+}
