@@ -1,0 +1,106 @@
+//! Entities coming and going, one at a time or with a map.
+
+use glam::DVec2;
+
+use super::{Host, machine, notify, send};
+use crate::defs::{Builtin, Defs};
+use crate::entities::Row;
+use crate::map::Map;
+use crate::{EntityId, FieldId, KindId, Result, Value, World, bail};
+
+/// An entity that comes with a map.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub kind: KindId,
+    pub position: DVec2,
+    pub builtins: Vec<(Builtin, f64)>,
+    pub fields: Vec<(FieldId, Value)>,
+}
+
+/// Makes an entity, lets `fill` set its fields, then runs its `init` and its first `enter`.
+pub fn spawn(host: &impl Host, defs: &Defs, kind: KindId, fill: impl FnOnce(Row) -> Result<()>) -> Result<EntityId> {
+    let def = &defs.kinds[kind];
+    let (id, row) = {
+        let mut world = host.world().borrow_mut();
+        if kind == KindId::GAME && world.game().is_some() {
+            bail!("there is only one game, and it is spawned for you");
+        }
+        world.entities.insert(kind, def)?
+    };
+    let copy_defaults = || {
+        def.fields.iter().enumerate().filter(|(_, field)| field.copied).try_for_each(|(index, field)| {
+            let value = host.copy(&field.default)?;
+            host.world().borrow_mut().set_field(row, FieldId::new(index), value)
+        })
+    };
+    let filled = copy_defaults().and_then(|()| fill(row));
+    {
+        let world = &mut *host.world().borrow_mut();
+        if let Err(error) = filled {
+            world.entities.kill(row);
+            return Err(error);
+        }
+        world.entities.tables[kind].start_timers(row.index(), 0..def.timers, def, &mut world.rng);
+        world.progress.unentered.push(id);
+    }
+    if let Err(error) = notify(host, &def.init, id) {
+        host.world().borrow_mut().take_unentered(id);
+        return Err(error);
+    }
+    machine::enter_first_state(host, defs, id)?;
+    Ok(id)
+}
+
+pub fn despawn(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
+    let mut world = host.world().borrow_mut();
+    let Some(row) = world.entities.find_alive(id) else { return Ok(()) };
+    if row.kind == KindId::GAME {
+        bail!("the game can't be despawned; world.quit() ends it");
+    }
+    world.entities.kill(row);
+    drop(world);
+    notify(host, &defs.kinds[row.kind].on_despawn, id)
+}
+
+/// Replaces the map, and with it the scent and every entity but the game and the persistent.
+/// Returns the entity of each placement.
+pub fn load_map(host: &impl Host, defs: &Defs, map: Map, placements: &[Placement]) -> Result<Vec<EntityId>> {
+    crate::scent::check_size(map.cell_count(), &defs.scents)?;
+    let passing = |world: &World| world.entities.in_spawn_order(|kind, _| !defs.kinds[kind].persistent);
+    let old = passing(&host.world().borrow());
+    old.into_iter().try_for_each(|id| despawn(host, defs, id))?;
+
+    let world = host.world().borrow();
+    // What the despawned left behind, such as loot, belongs to the old map too.
+    let (leftovers, game) = (passing(&world), world.game());
+    drop(world);
+    let loaded = map.cell_count() > 0;
+    {
+        let world = &mut *host.world().borrow_mut();
+        for id in leftovers {
+            world.entities.find(id).into_iter().for_each(|row| world.entities.kill(row));
+        }
+        world.map = map;
+        world.scents.clear(&world.map);
+        world.contacts.forget_tiles();
+        world.camera.update(&world.entities, &world.map);
+    }
+    let spawned = placements.iter().map(|placement| placement.spawn(host, defs)).collect::<Result<_>>()?;
+    game.filter(|_| loaded).map_or(Ok(()), |game| send(host, defs, game, "map_loaded", &[]))?;
+    Ok(spawned)
+}
+
+impl Placement {
+    pub fn spawn(&self, host: &impl Host, defs: &Defs) -> Result<EntityId> {
+        spawn(host, defs, self.kind, |row| {
+            let position = [(Builtin::X, self.position.x), (Builtin::Y, self.position.y)];
+            for (builtin, number) in position.iter().chain(&self.builtins) {
+                host.world().borrow_mut().set_builtin(row, *builtin, *number)?;
+            }
+            self.fields.iter().try_for_each(|(field, value)| {
+                let value = host.copy(value)?;
+                host.world().borrow_mut().set_field(row, *field, value)
+            })
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Rules are sampled in bulk, then run one by one in spawn order. Messages skip the sampling.
+
+use super::{Arg, Host, machine};
+use crate::defs::{Defs, KindDef, Range, Rule, Transition, Trigger};
+use crate::entities::{Row, Table};
+use crate::{EntityId, KindId, Result, StateId, Value, World};
+
+/// A rule whose trigger held at the start of the phase.
+pub(super) struct Due {
+    /// The entity's serial, then the rule's index.
+    order: u64,
+    row: Row,
+    state: StateId,
+    transitions: u16,
+}
+
+impl Due {
+    const RULE_BITS: u32 = 16;
+
+    fn new(kind: KindId, table: &Table, row: usize, rule: usize) -> Self {
+        Self {
+            order: table.serials[row] << Self::RULE_BITS | rule as u64,
+            row: Row::new(kind, row),
+            state: table.states[row],
+            transitions: table.transitions[row],
+        }
+    }
+
+    fn rule<'a>(&self, defs: &'a Defs) -> &'a Rule {
+        &defs.kinds[self.row.kind].states[self.state].rules[usize::from(self.order as u16)]
+    }
+}
+
+pub(super) fn run_due(host: &impl Host, defs: &Defs) {
+    let mut due = std::mem::take(&mut host.world().borrow_mut().progress.due);
+    host.world().borrow_mut().sample(defs, &mut due);
+    for due in due.drain(..) {
+        if let Err(error) = run(host, defs, due.row, due.transitions, due.rule(defs), &[]) {
+            host.report(error);
+        }
+    }
+    host.world().borrow_mut().progress.due = due;
+}
+
+/// Runs an entity's rules for a message.
+pub fn send(host: &impl Host, defs: &Defs, id: EntityId, message: &str, values: &[Value]) -> Result<()> {
+    let world = host.world().borrow();
+    let Some(row) = world.entities.find_alive(id) else { return Ok(()) };
+    let table = world.table(row);
+    let (state, transitions) = (table.states[row.index()], table.transitions[row.index()]);
+    drop(world);
+    let listens = |rule: &&Rule| matches!(&rule.trigger, Trigger::Message(name) if **name == *message);
+    let mut rules = defs.kinds[row.kind].states[state].rules.iter().filter(listens);
+    rules.try_for_each(|rule| run(host, defs, row, transitions, rule, values))
+}
+
+/// Runs a rule for as long as its entity stays in the state that it was in when the rule fired.
+fn run(host: &impl Host, defs: &Defs, row: Row, transitions: u16, rule: &Rule, values: &[Value]) -> Result<()> {
+    let is_current = || {
+        let world = host.world().borrow();
+        let table = world.table(row);
+        let unchanged = table.transitions[row.index()] == transitions || rule.then == Some(Transition::Despawn);
+        unchanged && table.alive[row.index()]
+    };
+    let id = host.world().borrow().entities.id(row);
+    let args = [Arg::Entity(id), Arg::Values(values)];
+    if let Some(when) = &rule.when
+        && !(is_current() && host.call(when, &args)?)
+    {
+        return Ok(());
+    }
+    if let Some(run) = &rule.run
+        && is_current()
+    {
+        host.call(run, &args)?;
+    }
+    match rule.then {
+        Some(transition) if is_current() => {
+            machine::apply(host, defs, id, transition).map_err(|error| error.at(rule.place.clone()))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl World {
+    fn sample(&mut self, defs: &Defs, due: &mut Vec<Due>) {
+        for (kind, def) in self.running_kinds(defs) {
+            if def.timers > 0 {
+                self.sample_timers(kind, def, due);
+            }
+            for (state, state_def) in def.states.iter().enumerate() {
+                for (index, rule) in state_def.rules.iter().enumerate() {
+                    let table = &self.entities.tables[kind];
+                    let fire = |row| due.push(Due::new(kind, table, row, index));
+                    self.sample_trigger(def, table, StateId::new(state), &rule.trigger, fire);
+                }
+            }
+        }
+        due.sort_unstable_by_key(|due| due.order);
+    }
+
+    fn sample_timers(&mut self, kind: KindId, def: &KindDef, due: &mut Vec<Due>) {
+        const BLOCK: usize = 32;
+        let table = &mut self.entities.tables[kind];
+        for start in (0..table.len()).step_by(BLOCK) {
+            let block = table.next_due[start..].iter().take(BLOCK).enumerate();
+            let mut ripe = block.fold(0u32, |bits, (bit, due)| bits | u32::from(*due <= table.clock) << bit);
+            while ripe != 0 {
+                let row = start + ripe.trailing_zeros() as usize;
+                ripe &= ripe - 1;
+                for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
+                    if rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
+                        due.push(Due::new(kind, table, row, index));
+                    }
+                }
+                table.schedule(row);
+            }
+        }
+    }
+
+    fn sample_trigger(&self, def: &KindDef, table: &Table, state: StateId, trigger: &Trigger, fire: impl FnMut(usize)) {
+        let rows = table.members[state].ones();
+        let state = &def.states[state];
+        let holds = |range: &Range, row: usize, level: f64| {
+            level > table.amount(row, range.above) && level < table.amount(row, range.below)
+        };
+        match trigger {
+            Trigger::Smell(scent, range) => {
+                let (field, masked) = (self.scents.field(*scent), state.masks(*scent));
+                let smell = |row: usize| f64::from(field.smell(&self.map, table.positions[row], masked));
+                rows.filter(|row| holds(range, *row, smell(*row))).for_each(fire);
+            }
+            Trigger::Field(field, range) => {
+                rows.filter(|row| holds(range, *row, table.amount(*row, *field))).for_each(fire);
+            }
+            Trigger::Pressed(action) if self.input.pressed(*action, None) => rows.for_each(fire),
+            Trigger::Released(action) if self.input.released(*action, None) => rows.for_each(fire),
+            Trigger::AnimationEnd(name) => {
+                let ends = |row: &usize| {
+                    let look = table.look(*row, def);
+                    let animation = state.view.animation(look).filter(|it| name.as_ref().is_none_or(|n| *n == it.name));
+                    animation.is_some_and(|animation| animation.ends_at(table.clock.wrapping_sub(look.since)))
+                };
+                rows.filter(ends).for_each(fire);
+            }
+            _ => {}
+        }
+    }
+}

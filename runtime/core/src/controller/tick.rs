@@ -1,0 +1,103 @@
+//! The order of a tick.
+
+use std::rc::Rc;
+
+use super::{Host, rules};
+use crate::defs::{Defs, KindDef};
+use crate::stats::{Phase, Stopwatch};
+use crate::{Callback, EntityId, KindId, World, pairs};
+
+/// Advances the game by one tick. Errors go to [`Host::report`], and never cut the tick short.
+pub fn tick(host: &impl Host) {
+    let world = || host.world().borrow_mut();
+    let defs = &*Rc::clone(&world().defs);
+    let mut stopwatch = Stopwatch::start(&world().stats);
+    let mut finish = |phase| stopwatch.lap(&mut world().stats, phase);
+
+    world().begin_tick(defs);
+    finish(Phase::Input);
+    world().spread_scent(defs);
+    finish(Phase::Scent);
+    rules::run_due(host, defs);
+    finish(Phase::Rules);
+    update(host, defs);
+    finish(Phase::Update);
+    world().steer(defs);
+    finish(Phase::Steer);
+    world().move_all(defs);
+    finish(Phase::Movement);
+    let detected = world().detect_touches(defs);
+    finish(Phase::Detection);
+    detected.unwrap_or_else(|error| host.report(error));
+    pairs::deliver(host, defs);
+    finish(Phase::Handlers);
+    world().end_tick();
+    finish(Phase::Removal);
+}
+
+/// Calls each entity's `update`s in spawn order: its state's, then its kind's.
+fn update(host: &impl Host, defs: &Defs) {
+    let (count, paused) = {
+        let world = host.world().borrow();
+        (world.entities.roster.len(), world.paused())
+    };
+    let mut index = 0;
+    let mut second: Option<(&Callback, EntityId)> = None;
+    host.update_all(|| {
+        let entities = &host.world().borrow().entities;
+        if let Some(second) = second.take().filter(|(_, id)| entities.find_alive(*id).is_some()) {
+            return Some(second);
+        }
+        while index < count {
+            let id = entities.roster[index];
+            index += 1;
+            let Some(row) = entities.find_alive(id) else { continue };
+            let (kind, table) = (&defs.kinds[row.kind], &entities.tables[row.kind]);
+            if row.index() >= table.settled || paused && kind.pausable {
+                continue;
+            }
+            match (&kind.states[table.states[row.index()]].update, &kind.update) {
+                (Some(of_state), of_kind) => {
+                    second = of_kind.as_ref().map(|callback| (callback, id));
+                    return Some((of_state, id));
+                }
+                (None, Some(of_kind)) => return Some((of_kind, id)),
+                (None, None) => {}
+            }
+        }
+        None
+    });
+}
+
+impl KindDef {
+    pub(crate) fn runs(&self, paused: bool) -> bool {
+        !(self.dormant || paused && self.pausable)
+    }
+}
+
+impl World {
+    /// The kinds that are neither paused nor dormant.
+    pub(crate) fn running_kinds<'a>(&self, defs: &'a Defs) -> impl Iterator<Item = (KindId, &'a KindDef)> + use<'a> {
+        let paused = self.paused();
+        let kinds = defs.kinds.iter().enumerate().map(|(index, def)| (KindId::new(index), def));
+        kinds.filter(move |(_, def)| def.runs(paused))
+    }
+
+    fn begin_tick(&mut self, defs: &Defs) {
+        self.tick += 1;
+        self.input.advance();
+        // A script that ran out of memory can be cut off anywhere.
+        self.progress.unentered.clear();
+        self.progress.exiting.clear();
+        for (kind, _) in self.running_kinds(defs) {
+            self.entities.tables[kind].clock += 1;
+        }
+        self.entities.tables.iter_mut().for_each(|table| table.settled = table.len());
+    }
+
+    fn end_tick(&mut self) {
+        self.entities.remove_despawned();
+        self.camera.update(&self.entities, &self.map);
+        self.camera.calm();
+    }
+}

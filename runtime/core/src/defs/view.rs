@@ -1,0 +1,165 @@
+//! How a kind, a state or a tile looks, and the part of that which each entity may change.
+
+use glam::{DVec2, UVec2};
+
+use crate::gfx::{Color, Sheet};
+use crate::{Callback, Name};
+
+#[derive(Clone, Debug, Default)]
+pub struct ViewDef {
+    pub picture: Picture,
+    /// Kept apart from the picture, for a state that changes only the sprite.
+    pub frame_size: Option<UVec2>,
+    pub animations: Vec<Animation>,
+    pub draw: Option<Callback>,
+    pub layer: f64,
+    /// The pixel of the picture that sits on the entity's position. The default is the centre.
+    pub origin: Option<DVec2>,
+    pub y_sort: bool,
+    pub face: Option<Face>,
+    pub background: Option<Color>,
+    pub autotile: bool,
+    pub look: Look,
+    /// The keys of `look` that the state sets itself, which entering and leaving it therefore reset.
+    pub own_keys: Vec<LookKey>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Picture {
+    #[default]
+    Nothing,
+    Box(Color),
+    Sprite(Sheet),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Face {
+    Flip,
+    Rotate,
+}
+
+#[derive(Clone, Debug)]
+pub struct Animation {
+    pub name: Name,
+    /// Each frame of the sheet, with the time in ticks at which it ends. Never empty.
+    pub frames: Vec<(u32, f64)>,
+    pub looping: bool,
+}
+
+impl Animation {
+    /// Rounding errors in the frames' times must not hold a frame for an extra tick.
+    const SLACK: f64 = 1e-6;
+
+    fn length(&self) -> f64 {
+        self.frames.last().map_or(1.0, |(_, end)| *end)
+    }
+
+    pub fn frame(&self, elapsed_ticks: u32) -> u32 {
+        let elapsed = f64::from(elapsed_ticks) + Self::SLACK;
+        let time = if self.looping { elapsed % self.length() } else { elapsed };
+        let index = self.frames.partition_point(|(_, end)| *end <= time);
+        self.frames[index.min(self.frames.len() - 1)].0
+    }
+
+    /// Whether this is the tick on which it finishes, or finishes a loop.
+    pub fn ends_at(&self, elapsed_ticks: u32) -> bool {
+        let rounds = |ticks: u32| ((f64::from(ticks) + Self::SLACK) / self.length()) as u32;
+        let before = rounds(elapsed_ticks.saturating_sub(1));
+        rounds(elapsed_ticks) > before && (self.looping || before == 0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Showing {
+    Frame(u32),
+    /// An index into the animations, which are in the same order in all the states of a kind.
+    Animation(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub showing: Showing,
+    /// The kind's clock when the animation began.
+    pub since: u32,
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub rotation: f64,
+    pub scale: f64,
+    pub tint: Color,
+    pub alpha: f64,
+    pub visible: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            showing: Showing::Frame(0),
+            since: 0,
+            flip_x: false,
+            flip_y: false,
+            rotation: 0.0,
+            scale: 1.0,
+            tint: Color::WHITE,
+            alpha: 1.0,
+            visible: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LookKey {
+    Showing,
+    FlipX,
+    FlipY,
+    Rotation,
+    Scale,
+    Tint,
+    Alpha,
+    Visible,
+}
+
+impl LookKey {
+    pub const ALL: [Self; 8] =
+        [Self::Showing, Self::FlipX, Self::FlipY, Self::Rotation, Self::Scale, Self::Tint, Self::Alpha, Self::Visible];
+}
+
+impl Look {
+    /// This look with one key taken from another.
+    #[must_use]
+    pub fn with(mut self, key: LookKey, other: &Self) -> Self {
+        match key {
+            LookKey::Showing => self.showing = other.showing,
+            LookKey::FlipX => self.flip_x = other.flip_x,
+            LookKey::FlipY => self.flip_y = other.flip_y,
+            LookKey::Rotation => self.rotation = other.rotation,
+            LookKey::Scale => self.scale = other.scale,
+            LookKey::Tint => self.tint = other.tint,
+            LookKey::Alpha => self.alpha = other.alpha,
+            LookKey::Visible => self.visible = other.visible,
+        }
+        self
+    }
+
+    /// Starts an animation, unless it is playing already.
+    pub fn show(&mut self, showing: Showing, clock: u32) {
+        if self.showing != showing {
+            (self.showing, self.since) = (showing, clock);
+        }
+    }
+}
+
+impl ViewDef {
+    pub fn animation(&self, look: &Look) -> Option<&Animation> {
+        match look.showing {
+            Showing::Animation(index) => self.animations.get(index as usize),
+            Showing::Frame(_) => None,
+        }
+    }
+
+    pub fn frame(&self, look: &Look, clock: u32) -> u32 {
+        match look.showing {
+            Showing::Frame(frame) => frame,
+            Showing::Animation(_) => self.animation(look).map_or(0, |it| it.frame(clock.wrapping_sub(look.since))),
+        }
+    }
+}

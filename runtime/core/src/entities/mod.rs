@@ -1,0 +1,147 @@
+//! Every entity: one [`Table`] for each kind, and a slot for each id that says where its row is.
+
+mod table;
+mod timers;
+
+pub use table::{Body, Table};
+pub(crate) use timers::{Covered, Timer};
+
+use crate::defs::KindDef;
+use crate::{EntityId, KindId, Result, bail, limits};
+
+/// Where an entity's row is. Rows move only at the very end of a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub kind: KindId,
+    pub index: u32,
+}
+
+impl Row {
+    pub fn new(kind: KindId, index: usize) -> Self {
+        Self { kind, index: index as u32 }
+    }
+
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// Goes up when the tenant is removed, so a vacant slot matches no id.
+    generation: u32,
+    row: Row,
+}
+
+#[derive(Clone, Default)]
+pub struct Entities {
+    pub tables: Vec<Table>,
+    slots: Vec<Slot>,
+    vacant: Vec<u32>,
+    /// Despawned in this tick, and still readable.
+    pub(crate) dying: Vec<Row>,
+    /// The entities that have an `update`, in spawn order, with some that have been removed.
+    pub(crate) roster: Vec<EntityId>,
+    pub(crate) spawned: u64,
+    population: usize,
+    slots_in_use: usize,
+}
+
+impl Entities {
+    /// Finds an entity that is alive or was despawned in this tick.
+    #[inline]
+    pub fn find(&self, id: EntityId) -> Option<Row> {
+        self.slots.get(id.slot()).filter(|slot| slot.generation == id.generation()).map(|slot| slot.row)
+    }
+
+    #[inline]
+    pub fn find_alive(&self, id: EntityId) -> Option<Row> {
+        self.find(id).filter(|row| self.tables[row.kind].alive[row.index()])
+    }
+
+    pub fn id(&self, row: Row) -> EntityId {
+        self.tables[row.kind].ids[row.index()]
+    }
+
+    pub fn population(&self) -> usize {
+        self.population
+    }
+
+    pub(crate) fn serial(&self, row: Row) -> u64 {
+        self.tables[row.kind].serials[row.index()]
+    }
+
+    /// Adds an entity with its kind's defaults, in its initial state, with no timer running.
+    pub(crate) fn insert(&mut self, kind: KindId, def: &KindDef) -> Result<(EntityId, Row)> {
+        if self.population + self.dying.len() >= limits::ENTITIES {
+            bail!("too many entities: the limit is {}", limits::ENTITIES);
+        }
+        let table = &mut self.tables[kind];
+        if self.slots_in_use + table.slots_per_row() > limits::ENTITY_SLOTS {
+            bail!("too many entities: the limit is {} fields and timers in all", limits::ENTITY_SLOTS);
+        }
+        let row = Row::new(kind, table.len());
+        let slot = self.vacant.pop().map_or(self.slots.len(), |slot| slot as usize);
+        if slot == self.slots.len() {
+            self.slots.push(Slot { generation: 1, row });
+        }
+        self.slots[slot].row = row;
+        let id = EntityId::new(slot, self.slots[slot].generation);
+        table.push(id, self.spawned, def);
+        if table.updates {
+            self.roster.push(id);
+        }
+        self.spawned += 1;
+        self.population += 1;
+        self.slots_in_use += table.slots_per_row();
+        Ok((id, row))
+    }
+
+    pub(crate) fn kill(&mut self, row: Row) {
+        self.tables[row.kind].kill(row.index());
+        self.dying.push(row);
+        self.population -= 1;
+    }
+
+    /// Ends the ids of the despawned, and closes the gaps in tables that have gathered enough.
+    pub(crate) fn remove_despawned(&mut self) {
+        if self.dying.is_empty() {
+            return;
+        }
+        for row in self.dying.drain(..) {
+            let table = &mut self.tables[row.kind];
+            let slot = table.ids[row.index()].slot();
+            table.bury(row.index());
+            self.slots_in_use -= table.slots_per_row();
+            self.slots[slot].generation += 1;
+            // A slot that has run out of generations retires.
+            if self.slots[slot].generation < u32::MAX {
+                self.vacant.push(slot as u32);
+            }
+        }
+        for table in self.tables.iter_mut().filter(|table| table.wants_compacting()) {
+            table.compact();
+            for (index, id) in table.ids.iter().enumerate() {
+                self.slots[id.slot()].row.index = index as u32;
+            }
+            if table.updates {
+                self.roster.retain(|id| self.slots[id.slot()].generation == id.generation());
+            }
+        }
+    }
+
+    /// The living, in spawn order, from the tables that `wanted` picks.
+    pub(crate) fn in_spawn_order(&self, wanted: impl Fn(KindId, &Table) -> bool) -> Vec<EntityId> {
+        let tables = self.tables.iter().enumerate().filter(|(kind, table)| wanted(KindId::new(*kind), table));
+        let mut found: Vec<_> =
+            tables.flat_map(|(_, table)| table.living().map(|row| (table.serials[row], table.ids[row]))).collect();
+        found.sort();
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// Brings what is derived from the tables up to date after their layouts have changed.
+    pub(crate) fn recount(&mut self) {
+        self.roster = self.in_spawn_order(|_, table| table.updates);
+        self.slots_in_use = self.tables.iter().map(|table| table.unburied() * table.slots_per_row()).sum();
+    }
+}

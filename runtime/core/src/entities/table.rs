@@ -1,0 +1,298 @@
+//! The entities of one kind, as columns.
+//!
+//! Rows are in spawn order. A despawned entity leaves a gap, which has no velocity, no timer and no
+//! state, so that bulk passes need not look for it. Gaps are closed once there are many.
+
+use fixedbitset::FixedBitSet;
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::{Covered, Timer};
+use crate::defs::{Amount, Builtin, KindDef, Look, LookKey, Movement, Showing};
+use crate::motion::{Course, Paths};
+use crate::query::Locator;
+use crate::{EntityId, FieldId, StateId, Value};
+
+/// What only some kinds use.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Body {
+    pub gravity: f64,
+    pub drag: f64,
+    pub impulse: DVec2,
+    pub(crate) course: Course,
+}
+
+#[derive(Clone, Default)]
+pub struct Table {
+    pub ids: Vec<EntityId>,
+    /// Each entity's place in the spawn order of the whole world.
+    pub(crate) serials: Vec<u64>,
+    pub alive: Vec<bool>,
+    pub(crate) positions: Vec<DVec2>,
+    pub(crate) velocities: Vec<DVec2>,
+    pub states: Vec<StateId>,
+    /// Counts changes of state, so that a rule can tell that it is out of date.
+    pub(crate) transitions: Vec<u16>,
+    pub(crate) fields: Vec<Value>,
+    pub(crate) field_count: usize,
+    pub(crate) timers: Vec<Timer>,
+    pub(crate) timer_count: usize,
+    /// No timer of the row is due before this.
+    pub(crate) next_due: Vec<u32>,
+    /// `None` until some entity of the kind needs one.
+    pub(crate) bodies: Option<Vec<Body>>,
+    /// `None` while every entity has its state's look.
+    pub(crate) looks: Option<Vec<Look>>,
+    /// For each state, the living rows that are in it.
+    pub(crate) members: Vec<FixedBitSet>,
+    pub(crate) grounded: FixedBitSet,
+    /// The states under pushed ones, lowest first.
+    pub(crate) covered: FxHashMap<EntityId, Vec<Covered>>,
+
+    /// Ticks that the kind has run, which leaves out pauses.
+    pub clock: u32,
+    /// Rows from here on were spawned in this tick.
+    pub(crate) settled: usize,
+    pub(crate) updates: bool,
+    pub(crate) on_grid: bool,
+    /// False only if every velocity is zero.
+    pub(crate) moving: bool,
+    /// Goes up whenever a row is added, moved or renumbered, which outdates what indexes the table.
+    pub(crate) revision: u64,
+    pub(crate) paths: Paths,
+    pub(crate) locator: Locator,
+    living: usize,
+    gaps: usize,
+}
+
+impl Table {
+    /// Rows, gaps included.
+    pub(crate) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub fn population(&self) -> usize {
+        self.living
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|row| self.alive[*row])
+    }
+
+    pub(super) fn unburied(&self) -> usize {
+        self.len() - self.gaps
+    }
+
+    pub(super) fn slots_per_row(&self) -> usize {
+        self.field_count + self.timer_count
+    }
+
+    #[inline]
+    pub fn position(&self, row: usize) -> DVec2 {
+        self.positions[row]
+    }
+
+    pub fn on_ground(&self, row: usize) -> bool {
+        self.grounded.contains(row)
+    }
+
+    #[inline]
+    pub fn field(&self, row: usize, field: FieldId) -> &Value {
+        &self.fields[row * self.field_count + field.index()]
+    }
+
+    /// Skips the checks of [`crate::World::set_field`].
+    #[inline]
+    pub fn field_mut(&mut self, row: usize, field: FieldId) -> &mut Value {
+        &mut self.fields[row * self.field_count + field.index()]
+    }
+
+    #[inline]
+    pub(crate) fn amount(&self, row: usize, amount: Amount) -> f64 {
+        match amount {
+            Amount::Fixed(number) => number,
+            Amount::Field(field) => self.field(row, field).as_number().unwrap_or(0.0),
+            Amount::Builtin(builtin) => self.builtin(row, builtin),
+        }
+    }
+
+    #[inline]
+    pub fn builtin(&self, row: usize, builtin: Builtin) -> f64 {
+        match builtin {
+            Builtin::X => self.positions[row].x,
+            Builtin::Y => self.positions[row].y,
+            Builtin::Vx => self.velocities[row].x,
+            Builtin::Vy => self.velocities[row].y,
+            Builtin::Gravity => self.body(row).gravity,
+            Builtin::Drag => self.body(row).drag,
+        }
+    }
+
+    /// `number` must be within [`crate::limits::MAGNITUDE`].
+    #[inline]
+    pub fn set_builtin(&mut self, row: usize, builtin: Builtin, number: f64) {
+        match builtin {
+            Builtin::X | Builtin::Y => {
+                self.positions[row][usize::from(builtin == Builtin::Y)] = number;
+                self.locator.note_teleport(row);
+                self.revision += 1;
+            }
+            Builtin::Vx | Builtin::Vy => {
+                let axis = usize::from(builtin == Builtin::Vy);
+                self.velocities[row][axis] = number;
+                self.moving = true;
+                if self.on_grid {
+                    let velocity = self.velocities[row];
+                    self.body_mut(row).course.take_velocity(velocity, axis);
+                }
+            }
+            Builtin::Gravity => self.body_mut(row).gravity = number,
+            Builtin::Drag => self.body_mut(row).drag = number.max(0.0),
+        }
+    }
+
+    pub fn body(&self, row: usize) -> Body {
+        self.bodies.as_ref().map_or_else(Body::default, |bodies| bodies[row])
+    }
+
+    pub fn body_mut(&mut self, row: usize) -> &mut Body {
+        let rows = self.len();
+        &mut self.bodies.get_or_insert_with(|| vec![Body::default(); rows])[row]
+    }
+
+    pub fn look<'a>(&'a self, row: usize, def: &'a KindDef) -> &'a Look {
+        self.looks.as_ref().map_or_else(|| &def.states[self.states[row]].view.look, |looks| &looks[row])
+    }
+
+    pub fn look_mut(&mut self, row: usize, def: &KindDef) -> &mut Look {
+        let of_states = || self.states.iter().map(|state| def.states[*state].view.look).collect();
+        &mut self.looks.get_or_insert_with(of_states)[row]
+    }
+
+    pub(super) fn push(&mut self, id: EntityId, serial: u64, def: &KindDef) {
+        let row = self.len();
+        let [x, y, vx, vy, gravity, drag] = def.builtins;
+        let velocity = DVec2::new(vx, vy);
+        self.ids.push(id);
+        self.serials.push(serial);
+        self.alive.push(true);
+        self.positions.push(DVec2::new(x, y));
+        self.velocities.push(velocity);
+        self.states.push(def.initial);
+        self.transitions.push(0);
+        self.fields.extend(def.fields.iter().map(|field| field.default.clone()));
+        self.timers.extend(std::iter::repeat_n(Timer::STOPPED, self.timer_count));
+        self.next_due.push(Timer::NEVER);
+        self.members[def.initial].grow_and_insert(row);
+        self.living += 1;
+        self.revision += 1;
+        self.moving |= velocity != DVec2::ZERO;
+
+        self.bodies.iter_mut().for_each(|bodies| bodies.push(Body::default()));
+        if gravity != 0.0 || drag != 0.0 || def.movement == Movement::Grid {
+            let body = self.body_mut(row);
+            (body.gravity, body.drag) = (gravity, drag);
+            body.course.take_velocity(velocity, 0);
+        }
+        let look = &def.states[def.initial].view.look;
+        self.looks.iter_mut().for_each(|looks| looks.push(*look));
+        if matches!(look.showing, Showing::Animation(_)) {
+            self.look_mut(row, def).since = self.clock;
+        }
+    }
+
+    /// Puts a row in another state, leaving its timers to the caller.
+    pub(crate) fn switch(&mut self, row: usize, state: StateId, def: &KindDef) {
+        let previous = self.states[row];
+        let (old, new) = (&def.states[previous].view, &def.states[state].view);
+        if !old.own_keys.is_empty() || !new.own_keys.is_empty() {
+            let clock = self.clock;
+            let look = self.look_mut(row, def);
+            let before = look.showing;
+            for key in old.own_keys.iter().chain(&new.own_keys) {
+                *look = look.with(*key, &new.look);
+            }
+            // A loop that two states share plays on, so that a walk doesn't stutter.
+            let replays = new.own_keys.contains(&LookKey::Showing) && new.animation(look).is_some_and(|it| !it.looping);
+            if look.showing != before || replays {
+                look.since = clock;
+            }
+        }
+        self.members[previous].remove(row);
+        self.members[state].grow_and_insert(row);
+        self.states[row] = state;
+        self.transitions[row] = self.transitions[row].wrapping_add(1);
+    }
+
+    pub(super) fn kill(&mut self, row: usize) {
+        self.alive[row] = false;
+        self.members[self.states[row]].remove(row);
+        self.next_due[row] = Timer::NEVER;
+        self.living -= 1;
+    }
+
+    /// Turns a despawned entity's row into a gap.
+    pub(super) fn bury(&mut self, row: usize) {
+        self.velocities[row] = DVec2::ZERO;
+        self.fields[row * self.field_count..][..self.field_count].fill(Value::Nil);
+        self.bodies.iter_mut().for_each(|bodies| bodies[row] = Body::default());
+        if !self.covered.is_empty() {
+            self.covered.remove(&self.ids[row]);
+        }
+        self.gaps += 1;
+    }
+
+    pub(super) fn wants_compacting(&self) -> bool {
+        self.gaps > self.len() / 8
+    }
+
+    pub(super) fn compact(&mut self) {
+        let alive = &self.alive;
+        keep(&mut self.ids, 1, alive);
+        keep(&mut self.serials, 1, alive);
+        keep(&mut self.positions, 1, alive);
+        keep(&mut self.velocities, 1, alive);
+        keep(&mut self.states, 1, alive);
+        keep(&mut self.transitions, 1, alive);
+        keep(&mut self.fields, self.field_count, alive);
+        keep(&mut self.timers, self.timer_count, alive);
+        keep(&mut self.next_due, 1, alive);
+        self.bodies.iter_mut().for_each(|bodies| keep(bodies, 1, alive));
+        self.looks.iter_mut().for_each(|looks| keep(looks, 1, alive));
+        if !self.grounded.is_clear() {
+            let survivors = (0..self.grounded.len()).filter(|row| alive.get(*row) == Some(&true));
+            let mut kept = 0;
+            for row in survivors {
+                self.grounded.set(kept, self.grounded.contains(row));
+                kept += 1;
+            }
+            self.grounded.remove_range(kept..);
+        }
+        self.alive.retain(|alive| *alive);
+        self.gaps = 0;
+        self.revision += 1;
+        self.locator.invalidate();
+        self.index_members(self.members.len());
+    }
+
+    pub(crate) fn index_members(&mut self, state_count: usize) {
+        self.members.resize_with(state_count, FixedBitSet::new);
+        self.members.iter_mut().for_each(FixedBitSet::clear);
+        for (row, state) in self.states.iter().enumerate().filter(|(row, _)| self.alive[*row]) {
+            self.members[*state].grow_and_insert(row);
+        }
+    }
+}
+
+/// Drops the rows that aren't alive from a column with `width` items a row.
+fn keep<T>(column: &mut Vec<T>, width: usize, alive: &[bool]) {
+    let mut kept = 0;
+    for (row, alive) in alive.iter().enumerate() {
+        // Swapping every row, wanted or not, spares a branch that can't be predicted.
+        for item in 0..width {
+            column.swap(kept * width + item, row * width + item);
+        }
+        kept += usize::from(*alive);
+    }
+    column.truncate(kept * width);
+}

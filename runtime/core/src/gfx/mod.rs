@@ -1,0 +1,18 @@
+//! Drawing, into a buffer of bytes that a window only has to show.
+
+mod canvas;
+mod color;
+mod font;
+mod image;
+mod overlay;
+mod scene;
+mod shapes;
+mod sprite;
+
+pub use canvas::Canvas;
+pub use color::Color;
+pub use font::{Align, Font, TextStyle};
+pub use image::{Image, Sheet};
+pub use overlay::Overlay;
+pub use scene::Renderer;
+pub use sprite::Pose;

@@ -1,0 +1,213 @@
+//! Draws a world: layer by layer its tiles and entities, then the game's own view over them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use fearless_simd::{Simd, dispatch};
+use glam::DVec2;
+
+use super::{Canvas, Color, Pose};
+use crate::defs::{Defs, KindDef, Look, Picture, ViewDef};
+use crate::entities::{Row, Table};
+use crate::map::{Cell, Map};
+use crate::stats::{Phase, Stopwatch};
+use crate::{Arg, Host, KindId, TileId, World};
+
+/// One step of the drawing. They sort into the order in which they are drawn.
+#[derive(Clone, Copy)]
+struct Entry {
+    layer: f32,
+    /// Minus infinity for tiles, the lowest number for an entity without `y_sort`, else its `y`.
+    depth: f32,
+    serial: u64,
+    /// `None` for the layer's tiles.
+    row: Option<Row>,
+}
+
+#[derive(Default)]
+pub struct Renderer {
+    entries: Vec<Entry>,
+}
+
+impl Renderer {
+    pub fn draw(&mut self, host: &impl Host, canvas: &RefCell<Canvas>) {
+        let mut stopwatch = Stopwatch::start(&host.world().borrow().stats);
+        let defs = &*Rc::clone(&host.world().borrow().defs);
+        {
+            let (world, canvas) = (&*host.world().borrow(), &mut *canvas.borrow_mut());
+            canvas.clear(world.scene().and_then(|scene| scene.view.background).unwrap_or(Color::BLACK));
+            canvas.show_world(world);
+            self.list(world, canvas);
+        }
+        self.paint(host, defs, canvas, &self.entries);
+        canvas.borrow_mut().use_screen_space();
+        if host.world().borrow().game().is_some() {
+            let game = Entry { layer: 0.0, depth: 0.0, serial: 0, row: Some(Row::new(KindId::GAME, 0)) };
+            self.paint(host, defs, canvas, &[game]);
+        }
+        stopwatch.lap(&mut host.world().borrow_mut().stats, Phase::Draw);
+    }
+
+    fn list(&mut self, world: &World, canvas: &Canvas) {
+        self.entries.clear();
+        for (_, tile) in world.defs.tiles.iter().enumerate().filter(|(id, _)| world.map.count(TileId::new(*id)) > 0) {
+            let layer = tile.view.layer as f32;
+            if !matches!(tile.view.picture, Picture::Nothing) && self.entries.iter().all(|entry| entry.layer != layer) {
+                self.entries.push(Entry { layer, depth: f32::NEG_INFINITY, serial: 0, row: None });
+            }
+        }
+        let [low, high] = canvas.visible();
+        for (kind, (def, table)) in world.defs.kinds.iter().zip(&world.entities.tables).enumerate().skip(1) {
+            if def
+                .states
+                .iter()
+                .all(|state| matches!(state.view.picture, Picture::Nothing) && state.view.draw.is_none())
+            {
+                continue;
+            }
+            for row in table.living() {
+                let (view, look, position) =
+                    (&def.states[table.states[row]].view, table.look(row, def), table.position(row));
+                // A script may draw anywhere, and on a wrapped map so may a picture.
+                let may_show = view.draw.is_some() || world.map.wraps() || {
+                    let size = picture_size(view, def, &world.map);
+                    let reach = pose(view, look, size).reach(size) + 1.0;
+                    ((position + reach).cmpgt(low) & (position - reach).cmplt(high)).all()
+                };
+                if look.visible && may_show {
+                    let depth = if view.y_sort { position.y as f32 } else { f32::MIN };
+                    let (serial, row) = (table.serials[row], Some(Row::new(KindId::new(kind), row)));
+                    self.entries.push(Entry { layer: view.layer as f32, depth, serial, row });
+                }
+            }
+        }
+        self.entries.sort_unstable_by(|a, b| {
+            a.layer.total_cmp(&b.layer).then(a.depth.total_cmp(&b.depth)).then(a.serial.cmp(&b.serial))
+        });
+    }
+
+    /// Pictures go in runs, between the entities that have a `draw` for the host to call.
+    fn paint(&self, host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, mut entries: &[Entry]) {
+        while !entries.is_empty() {
+            let (scripted, id) = {
+                let (world, canvas) = (&*host.world().borrow(), &mut *canvas.borrow_mut());
+                let done = dispatch!(canvas.simd, simd => canvas.pictures(simd, world, entries));
+                let last = entries[done - 1].row;
+                entries = &entries[done..];
+                let Some(row) = last else { continue };
+                let table = world.table(row);
+                (&defs.kinds[row.kind].states[table.states[row.index()]].view.draw, table.ids[row.index()])
+            };
+            if let Some(Err(error)) = scripted.as_ref().map(|draw| host.call(draw, &[Arg::Entity(id)])) {
+                host.report(error);
+            }
+        }
+    }
+}
+
+#[inline]
+fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
+    match &view.picture {
+        Picture::Sprite(sheet) => sheet.frame_size().as_dvec2(),
+        _ => def.half.map_or(map.tile_size(), |half| half * 2.0),
+    }
+}
+
+#[inline]
+fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
+    Pose::new(look, view.origin.unwrap_or(size / 2.0))
+}
+
+impl Canvas {
+    pub(super) fn show_world(&mut self, world: &World) {
+        self.use_world_space(world.camera.corner(world.tick), world.map.wraps().then(|| world.map.extent()));
+    }
+
+    /// The corners of the part of the world that shows.
+    pub(super) fn visible(&self) -> [DVec2; 2] {
+        self.clip.map(|pixel| pixel.as_dvec2() + self.corner)
+    }
+
+    /// The cells that show, and those within `margin` pixels of showing.
+    pub(super) fn visible_cells(&self, map: &Map, margin: f64) -> impl Iterator<Item = Cell> + use<> {
+        let [low, high] = self.visible();
+        let (low, high) = (map.cell(low - margin).max(Cell::ZERO), (map.cell(high + margin) + 1).min(map.size()));
+        (low.y..high.y).flat_map(move |row| (low.x..high.x).map(move |col| Cell::new(col, row)))
+    }
+
+    /// Draws entries up to and including the first that has a `draw`, and says how many that was.
+    #[inline(always)]
+    fn pictures<S: Simd>(&mut self, simd: S, world: &World, entries: &[Entry]) -> usize {
+        for (index, entry) in entries.iter().enumerate() {
+            let Some(row) = entry.row else {
+                self.tiles(simd, world, entry.layer);
+                continue;
+            };
+            let (def, table) = (world.kind(row), world.table(row));
+            let view = &def.states[table.states[row.index()]].view;
+            self.entity(simd, &world.map, def, view, table, row.index());
+            if view.draw.is_some() {
+                return index + 1;
+            }
+        }
+        entries.len()
+    }
+
+    #[inline(always)]
+    fn entity<S: Simd>(&mut self, simd: S, map: &Map, def: &KindDef, view: &ViewDef, table: &Table, row: usize) {
+        let (look, size) = (table.look(row, def), picture_size(view, def, map));
+        let (pose, frame, position) = (pose(view, look, size), view.frame(look, table.clock), table.position(row));
+        // What hangs over one edge of a wrapped map comes in at the other.
+        let (mut shift, mut copies) = (DVec2::ZERO, [1, 1]);
+        let position = if map.wraps() {
+            let (position, reach, extent) = (map.wrap(position), pose.reach(size), map.extent());
+            shift = DVec2::select(position.cmplt(extent / 2.0), extent, -extent);
+            let hangs_over = position.cmplt(reach) | (position + reach).cmpgt(extent);
+            copies = [1 + usize::from(hangs_over.x), 1 + usize::from(hangs_over.y)];
+            position
+        } else {
+            position
+        };
+        for y in 0..copies[1] {
+            for x in 0..copies[0] {
+                self.picture(simd, view, frame, size, position + shift * DVec2::new(x as f64, y as f64), &pose);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn picture<S: Simd>(&mut self, simd: S, view: &ViewDef, frame: u32, size: DVec2, position: DVec2, pose: &Pose) {
+        match &view.picture {
+            Picture::Nothing => {}
+            Picture::Box(color) => self.posed_box(size, *color, position, pose),
+            Picture::Sprite(sheet) => self.sprite_with(simd, sheet, frame, position, pose),
+        }
+    }
+
+    #[inline(always)]
+    fn tiles<S: Simd>(&mut self, simd: S, world: &World, layer: f32) {
+        let (map, clock) = (&world.map, world.tick);
+        let size = |view: &ViewDef| match &view.picture {
+            Picture::Sprite(sheet) => sheet.frame_size().as_dvec2(),
+            _ => map.tile_size(),
+        };
+        let reach = |view: &ViewDef| pose(view, &view.look, size(view)).reach(size(view)).max_element();
+        let margin = world.defs.tiles.iter().map(|tile| reach(&tile.view)).fold(0.0, f64::max);
+        for cell in self.visible_cells(map, margin.min(f64::from(self.size().max_element()))) {
+            let tile = map.get(cell);
+            let view = &world.defs.tiles[tile].view;
+            if matches!(view.picture, Picture::Nothing) || view.layer as f32 != layer || !view.look.visible {
+                continue;
+            }
+            let mut frame = view.frame(&view.look, clock);
+            if view.autotile {
+                // A wrapped map is drawn as a rectangle, so its walls don't join across the edge.
+                let joins =
+                    |cell: Cell| cell.cmpge(Cell::ZERO).all() && cell.cmplt(map.size()).all() && map.get(cell) == tile;
+                let sides = [Cell::NEG_Y, Cell::X, Cell::Y, Cell::NEG_X].into_iter().enumerate();
+                frame += sides.map(|(bit, side)| u32::from(joins(cell + side)) << bit).sum::<u32>();
+            }
+            self.picture(simd, view, frame, size(view), map.center(cell), &pose(view, &view.look, size(view)));
+        }
+    }
+}

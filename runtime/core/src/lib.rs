@@ -1,0 +1,46 @@
+//! Snout's model: entities, map, scent, pairs, rules and canvas. It knows no Lua and no window.
+//!
+//! Its goals, in order:
+//! 1. The same definitions, seed and input give the same [`World`], bit for bit.
+//! 2. Scripts run only when something happens, through a [`Host`]; all else is done here in bulk.
+//! 3. Code ([`defs::Defs`]) and data ([`World`]) stay apart, so that code can change mid-game.
+
+pub mod camera;
+pub mod controller;
+pub mod defs;
+pub mod entities;
+mod error;
+mod geometry;
+pub mod gfx;
+mod hash;
+mod ids;
+pub mod input;
+pub mod limits;
+pub mod map;
+mod migrate;
+mod motion;
+pub mod pairs;
+pub mod query;
+pub mod scent;
+mod spatial;
+pub mod stats;
+mod value;
+mod workers;
+mod world;
+
+pub use controller::{Arg, Host};
+pub use error::{Error, Place, Report, Result};
+pub use fastrand::Rng;
+pub use glam::{DVec2, IVec2, UVec2};
+pub use hash::WorldHasher;
+pub use ids::*;
+pub use value::{Callback, Handle, Released, Value};
+pub use workers::{Vectors, Workers};
+pub use world::World;
+
+/// The name of a kind, state, field, tile, scent or action.
+pub type Name = std::sync::Arc<str>;
+
+pub const TICKS_PER_SECOND: f64 = 60.0;
+/// The length of a tick in seconds.
+pub const DT: f64 = 1.0 / TICKS_PER_SECOND;

@@ -1,0 +1,35 @@
+//! What a game may ask for. `docs/limits.md` states the same numbers to game makers.
+
+pub const ENTITIES: usize = 2_000_000;
+pub const KINDS: usize = 2048;
+pub const STATES_PER_KIND: usize = 256;
+pub const FIELDS_PER_KIND: usize = 256;
+pub const RULES_PER_STATE: usize = 256;
+/// Fields and timers, summed over all entities: this is what bounds their memory.
+pub const ENTITY_SLOTS: usize = 64_000_000;
+pub const TILES: usize = 2048;
+pub const PAIR_RULES: usize = 20_000;
+/// Kinds, states and tiles that the pair rules tell apart.
+pub const PAIR_CLASSES: usize = 4096;
+/// Matches between a pair rule and two classes, which is the work of building the pair table.
+pub const PAIR_MATCHES: usize = 20_000_000;
+pub const CONTACTS_PER_TICK: usize = 500_000;
+/// Callbacks within callbacks, and states pushed over one another.
+pub const NESTING: usize = 64;
+
+pub const MAP_CELLS: usize = 4096 * 4096;
+pub const MAP_SIDE: usize = 65_536;
+pub const SCENTS: usize = 64;
+pub const SCENT_PASSES: u32 = 256;
+/// Cells times scents: this is what bounds their memory.
+pub const SCENT_CELLS: usize = 4 * MAP_CELLS;
+/// Cells times passes, summed over the scents: this is what bounds their time.
+pub const SCENT_WORK: usize = 64 * MAP_CELLS;
+
+pub const IMAGE_SIDE: u32 = 8192;
+pub const CANVAS_SIDE: u32 = 4096;
+/// The largest position, speed or other quantity that the model takes. It leaves a position exact
+/// to well under the collision skin, and keeps every product of two quantities finite.
+pub const MAGNITUDE: f64 = 1e12;
+/// How many times a body can go round a wrapped map in one tick.
+pub const LAPS_PER_TICK: f64 = 16.0;

@@ -1,0 +1,224 @@
+//! A grid mover's tick: go from centre to centre, and choose a side at each.
+
+use fastrand::Rng;
+use glam::DVec2;
+
+use super::sweep::{Obstacle, Surroundings};
+use super::{Journey, Stop};
+use crate::defs::{Slope, StateDef};
+use crate::entities::Row;
+use crate::geometry::{Impact, along};
+use crate::map::{Cell, SIDES};
+use crate::scent::{Nose, Scents};
+use crate::{DT, ScentId};
+
+/// Bounds the work of one tick, however fast the mover.
+const MOST_CELLS: usize = 65_536;
+
+/// An index into [`SIDES`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Side(u8);
+
+impl Side {
+    const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+
+    /// The side that a direction mostly points to. A diagonal goes to `tie_axis`.
+    pub fn of(direction: DVec2, tie_axis: usize) -> Option<Self> {
+        let size = direction.abs();
+        let axis = if size.x == size.y { tie_axis } else { usize::from(size.y > size.x) };
+        (size[axis] > 0.0).then(|| Self(2 * axis as u8 + u8::from(direction[axis] < 0.0)))
+    }
+
+    fn axis(self) -> usize {
+        usize::from(self.0 / 2)
+    }
+
+    fn opposite(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
+    fn step(self) -> Cell {
+        SIDES[usize::from(self.0)]
+    }
+
+    fn unit(self) -> DVec2 {
+        self.step().as_dvec2()
+    }
+}
+
+/// How to choose at a centre, for this tick only.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Intent {
+    #[default]
+    Ahead,
+    Scent(ScentId, Slope),
+    Toward(DVec2),
+    Wander,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Course {
+    pub heading: Option<Side>,
+    /// A turn to take as soon as it is possible.
+    pub wish: Option<Side>,
+    /// The speed, which outlasts being blocked.
+    pub pace: f64,
+    pub intent: Intent,
+    /// Whether to turn back only in a dead end, for this tick.
+    pub forward_only: bool,
+}
+
+impl Course {
+    /// Reads a velocity that a script has set as a speed and a turn.
+    pub fn take_velocity(&mut self, velocity: DVec2, axis_set_last: usize) {
+        self.pace = velocity.abs().max_element();
+        self.wish = Side::of(velocity, axis_set_last);
+    }
+
+    /// Wishes to go in a direction. Of a diagonal, the part that is a turn is the one meant.
+    pub fn turn(&mut self, direction: DVec2) {
+        let turning_axis = self.heading.map_or(0, |heading| 1 - heading.axis());
+        self.wish = Side::of(direction, turning_axis).or(self.wish);
+    }
+
+    pub(super) fn run(
+        &mut self,
+        row: Row,
+        around: &Surroundings,
+        scents: &Scents,
+        state: &StateDef,
+        rng: &mut Rng,
+        journey: &mut Journey,
+    ) {
+        let chooser = Chooser { around, scents, state, intent: self.intent, forward_only: self.forward_only };
+        (self.intent, self.forward_only) = Default::default();
+        journey.velocity = DVec2::ZERO;
+        if self.pace <= 0.0 || self.heading.or(self.wish).is_none() && matches!(chooser.intent, Intent::Ahead) {
+            return;
+        }
+        if !chooser.forward_only && self.wish.is_some() && self.wish == self.heading.map(Side::opposite) {
+            let at_center = journey.position == around.map.center(around.map.cell(journey.position));
+            self.heading = if at_center { self.heading } else { self.wish.take() };
+        }
+        let distance = self.pace * DT;
+        let mut left = distance;
+        for _ in 0..MOST_CELLS {
+            let now = 1.0 - left / distance;
+            let Some((side, target)) = self.next_leg(row, &chooser, rng, journey, now) else { break };
+            journey.velocity = side.unit() * self.pace;
+            let length = (target - journey.position).abs().max_element();
+            let rate = (target - journey.position) * (distance / length);
+            let meets = |hit: &super::sweep::Hit| hit.axis == side.axis() && hit.sign * rate[hit.axis] > 0.0;
+            let hit = around.first_blocker(journey.position, rate, now, meets);
+            if let Some(hit) = hit.filter(|hit| hit.time * distance < length) {
+                journey.stop(row, around, &hit, now + hit.time);
+                journey.velocity = DVec2::ZERO;
+                return;
+            }
+            // Rounding must not leave it a hair short of a centre that it has the speed to reach.
+            if left < length - 1e-9 {
+                journey.position += rate * (left / distance);
+                return;
+            }
+            (journey.position, left) = (target, left - length);
+            if left <= 1e-9 {
+                return;
+            }
+            journey.turns.push((1.0 - left / distance, target));
+        }
+        journey.velocity = DVec2::ZERO;
+    }
+
+    /// The side to go by and the centre to go to, unless the mover must stay.
+    fn next_leg(
+        &mut self,
+        row: Row,
+        chooser: &Chooser,
+        rng: &mut Rng,
+        journey: &mut Journey,
+        now: f64,
+    ) -> Option<(Side, DVec2)> {
+        let (around, map) = (chooser.around, chooser.around.map);
+        let cell = map.cell(journey.position);
+        let center = map.center(cell);
+        // Whatever was placed off the centre lines joins them.
+        let ahead = self.heading.map_or(0.0, |side| (center - journey.position).dot(side.unit()));
+        journey.position = center - self.heading.map_or(DVec2::ZERO, |side| side.unit() * ahead);
+        if let Some(side) = self.heading.filter(|_| journey.position != center) {
+            let next = cell + side.step();
+            return Some((
+                side,
+                if ahead > 0.0 || around.is_walled(next, side.step()) { center } else { map.center(next) },
+            ));
+        }
+
+        let side = chooser.choose(self, cell, rng)?;
+        self.heading = Some(side);
+        self.wish.take_if(|wish| *wish == side && chooser.obstacle(cell, side).is_none());
+        let Some(obstacle) = chooser.obstacle(cell, side) else { return Some((side, map.center(cell + side.step()))) };
+        let impact = Impact { time: now, normal: DVec2::ZERO - side.unit() };
+        let point = center + along(side.axis(), map.tile_size().dot(side.unit()) / 2.0);
+        journey.stops.push(Stop { row, obstacle, impact, point });
+        None
+    }
+}
+
+struct Chooser<'a> {
+    around: &'a Surroundings<'a>,
+    scents: &'a Scents,
+    state: &'a StateDef,
+    intent: Intent,
+    forward_only: bool,
+}
+
+impl Chooser<'_> {
+    fn obstacle(&self, cell: Cell, side: Side) -> Option<Obstacle> {
+        let (next, map) = (cell + side.step(), self.around.map);
+        if self.around.is_walled(next, side.step()) {
+            return Some(Obstacle::Tile(next));
+        }
+        self.around.blocker_at(map.center(next), map.center(cell)).map(|blocker| Obstacle::Entity(blocker.row))
+    }
+
+    /// The side to leave a centre by, which may be a blocked one to push against.
+    fn choose(&self, course: &Course, cell: Cell, rng: &mut Rng) -> Option<Side> {
+        let map = self.around.map;
+        let back = course.heading.map(Side::opposite);
+        let mut open = Side::ALL.map(|side| self.obstacle(cell, side).is_none());
+        let onward = |open: [bool; 4]| Side::ALL.into_iter().filter(move |side| open[usize::from(side.0)]);
+        let has_choice = onward(open).any(|side| Some(side) != back);
+        if let Some(back) = back.filter(|_| self.forward_only && has_choice) {
+            open[usize::from(back.0)] = false;
+        }
+        if let Some(wish) = course.wish.filter(|wish| open[usize::from(wish.0)]) {
+            return Some(wish);
+        }
+        // Among equals, going on beats turning, and turning beats going back.
+        let mut best = |score: &dyn Fn(Side) -> f64, straight: bool| {
+            let rank =
+                |side: Side| (score(side), u8::from(straight && Some(side) == course.heading), Some(side) != back);
+            let top = onward(open).map(rank).reduce(|a, b| if b > a { b } else { a })?;
+            let equals = || onward(open).filter(|side| rank(*side) == top);
+            equals().nth(if equals().count() > 1 { rng.usize(..equals().count()) } else { 0 })
+        };
+        match self.intent {
+            Intent::Ahead => course.heading.or(course.wish),
+            Intent::Wander => best(&|_| 0.0, false),
+            Intent::Toward(target) => {
+                let distance = |cell: Cell| map.offset(map.center(cell), target).length_squared();
+                let arrived = map.index(cell).is_some() && map.index_at(target) == map.index(cell);
+                best(&|side| -distance(cell + side.step()), true).filter(|_| !arrived || self.forward_only)
+            }
+            Intent::Scent(scent, slope) => {
+                let nose = Nose::new(self.scents.field(scent), map, slope, self.state.masks(scent));
+                let levels = nose.levels_around(cell, |side| open[side]);
+                if !self.forward_only && nose.source_in(cell, levels).is_some() {
+                    return None;
+                }
+                // A side that the scent can't enter smells of nothing, which is still a way to go.
+                let scentless = levels.iter().all(|level| *level == 0.0 || *level == f32::NEG_INFINITY);
+                best(&|side| if scentless { 0.0 } else { levels[usize::from(side.0)].into() }, true)
+            }
+        }
+    }
+}

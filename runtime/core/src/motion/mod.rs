@@ -1,0 +1,226 @@
+//! Moves every entity, swept against whatever can stop it.
+//!
+//! Most free movers cross no grid line in a tick and so can't meet a tile. A vector pass ([`drift`])
+//! moves them all, and lists the few that did cross one. Those, and any that an entity can block, are
+//! swept one by one ([`slide`]). Grid movers have their own rules ([`course`]).
+
+mod course;
+mod drift;
+mod forces;
+mod path;
+mod slide;
+mod steer;
+mod sweep;
+
+use glam::DVec2;
+
+pub(crate) use course::Course;
+pub(crate) use path::{Path, Paths};
+pub(crate) use sweep::{Obstacle, Surroundings};
+
+use crate::defs::{Defs, Face, KindDef, Movement};
+use crate::entities::{Entities, Row, Table};
+use crate::geometry::{Impact, SKIN};
+use crate::map::Map;
+use crate::spatial::{Bounds, Grid, Item};
+use crate::stats::Stopwatch;
+use crate::{DT, KindId, World, limits};
+use sweep::Blocker;
+
+/// Something that stopped an entity, kept for the pair handlers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    pub row: Row,
+    pub obstacle: Obstacle,
+    pub impact: Impact,
+    pub point: DVec2,
+}
+
+/// One entity's movement through a tick, as it is worked out.
+#[derive(Default)]
+struct Journey {
+    position: DVec2,
+    velocity: DVec2,
+    /// When and where it changed direction.
+    turns: Vec<(f64, DVec2)>,
+    stops: Vec<Stop>,
+}
+
+/// Working space, and this tick's stops.
+#[derive(Default)]
+pub(crate) struct Mover {
+    pub stops: Vec<Stop>,
+    /// Velocities with impulses and separation added, for a kind that has any.
+    rates: Vec<DVec2>,
+    to_sweep: Vec<u32>,
+    journey: Journey,
+    items: Vec<Item>,
+    blocker_grid: Grid,
+    blockers: Vec<Blocker>,
+}
+
+impl World {
+    pub(crate) fn move_all(&mut self, defs: &Defs) {
+        let paused = self.paused();
+        self.mover.stops.clear();
+        self.entities.tables.iter_mut().for_each(|table| table.paths.clear());
+        let mut stopwatch = Stopwatch::start(&self.stats);
+        for kind in &defs.pairs.move_order {
+            if defs.kinds[*kind].runs(paused) && self.entities.tables[*kind].population() > 0 {
+                self.move_kind(defs, *kind);
+                stopwatch.lap_kind(&mut self.stats, *kind);
+            }
+        }
+    }
+
+    fn move_kind(&mut self, defs: &Defs, kind: KindId) {
+        let (def, pairs) = (&defs.kinds[kind], &defs.pairs.kinds[kind]);
+        let on_grid = def.movement == Movement::Grid;
+        let forced = !on_grid && self.apply_forces(defs, kind);
+        let blockable = pairs.blockers.iter().any(|blocker| self.entities.tables[*blocker].population() > 0);
+        let table = &mut self.entities.tables[kind];
+        table.grounded.clear();
+        if !(table.moving || forced || blockable || on_grid) {
+            return;
+        }
+        table.paths.starts.extend_from_slice(&table.positions);
+        table.revision += 1;
+        let mut to_sweep = std::mem::take(&mut self.mover.to_sweep);
+        if blockable || on_grid {
+            to_sweep.extend(0..table.settled as u32);
+            table.moving = true;
+        } else {
+            let rates = if forced { &self.mover.rates } else { &table.velocities };
+            let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
+            let positions = &mut table.positions[..table.settled];
+            let any_moved = drift::drift(&self.workers, &self.map, half, positions, rates, &mut to_sweep);
+            table.moving = any_moved || forced || table.settled < table.len();
+            for row in self.entities.dying.iter().filter(|row| row.kind == kind) {
+                table.positions[row.index()] = table.paths.starts[row.index()];
+            }
+        }
+        if blockable {
+            self.mover.file_blockers(defs, &self.entities, kind);
+        }
+        for index in to_sweep.drain(..) {
+            if self.entities.tables[kind].alive[index as usize] {
+                self.sweep_one(defs, Row { kind, index }, forced, blockable);
+            }
+        }
+        self.mover.to_sweep = to_sweep;
+        let table = &mut self.entities.tables[kind];
+        table.locator.invalidate();
+        table.face_forward(def);
+    }
+
+    fn sweep_one(&mut self, defs: &Defs, row: Row, forced: bool, blockable: bool) {
+        let (def, index) = (&defs.kinds[row.kind], row.index());
+        let table = &self.entities.tables[row.kind];
+        let (start, velocity) = (table.paths.starts[index], table.velocities[index]);
+        let mut course = table.on_grid.then(|| table.body(index).course);
+        let mut travel = if forced { self.mover.rates[index] } else { velocity } * DT;
+        if self.map.wraps() {
+            let laps = (travel.abs() / self.map.extent()).max_element();
+            travel *= (limits::LAPS_PER_TICK / laps).min(1.0);
+        }
+        self.mover.blockers.clear();
+        if blockable {
+            let reach = course.map_or(travel.abs(), |course| self.map.tile_size() * 2.0 + course.pace * DT);
+            self.mover.gather_blockers(defs, &self.entities, &self.map, row, reach);
+        }
+        let around = Surroundings::new(defs, &self.map, row.kind, table.states[index], &self.mover.blockers);
+        let journey = &mut self.mover.journey;
+        (journey.position, journey.velocity) = (start, velocity);
+        match &mut course {
+            Some(course) => {
+                let state = &def.states[table.states[index]];
+                course.run(row, &around, &self.scents, state, &mut self.rng, journey);
+            }
+            None => slide::slide(row, &around, travel, journey),
+        }
+
+        let table = &mut self.entities.tables[row.kind];
+        let end =
+            self.map.wrap(journey.position.clamp(DVec2::splat(-limits::MAGNITUDE), DVec2::splat(limits::MAGNITUDE)));
+        table.paths.record(index, end - journey.position, velocity, &mut journey.turns);
+        (table.positions[index], table.velocities[index]) = (end, journey.velocity);
+        if let Some(course) = course {
+            table.body_mut(index).course = course;
+        }
+        let pairs = &defs.pairs.kinds[row.kind];
+        for stop in journey.stops.drain(..) {
+            if stop.impact.normal.y < 0.0 {
+                table.grounded.grow_and_insert(index);
+            }
+            if let Some(bodies) = &mut table.bodies {
+                let impulse = &mut bodies[index].impulse;
+                *impulse -= stop.impact.normal * impulse.dot(stop.impact.normal).min(0.0);
+            }
+            let is_heard = match stop.obstacle {
+                Obstacle::Tile(cell) => pairs.heard_tiles.contains(self.map.get(cell).index()),
+                Obstacle::Entity(other) => pairs.partners.contains(other.kind.index()),
+            };
+            self.mover.stops.extend(is_heard.then_some(stop));
+        }
+    }
+}
+
+impl Mover {
+    fn file_blockers(&mut self, defs: &Defs, entities: &Entities, kind: KindId) {
+        for &blocker in &defs.pairs.kinds[kind].blockers {
+            let (table, half) = (&entities.tables[blocker], defs.kinds[blocker].half.unwrap_or_default());
+            self.items.extend(table.living().map(|row| {
+                // Its own kind will move while the grid is in use.
+                let ahead = if blocker == kind { table.velocities[row].abs() * DT + half } else { DVec2::ZERO };
+                Item { bounds: Bounds::new(table.path(row).bounds(half + ahead)), row: Row::new(blocker, row) }
+            }));
+        }
+        self.blocker_grid.build(&mut self.items);
+    }
+
+    /// Lists what could stop an entity that goes up to `reach` by itself, and further if it is carried.
+    fn gather_blockers(&mut self, defs: &Defs, entities: &Entities, map: &Map, row: Row, reach: DVec2) {
+        let class = |row: Row| defs.pairs.class(row.kind, entities.tables[row.kind].states[row.index()]);
+        let half = |row: Row| defs.kinds[row.kind].half.unwrap_or_default();
+        let center = entities.tables[row.kind].position(row.index());
+        let mut gather = |reach: DVec2| {
+            self.blockers.clear();
+            let area = [center - half(row) - reach - SKIN, center + half(row) + reach + SKIN];
+            map.shifts(area, self.blocker_grid.extent, |shift| {
+                self.blocker_grid.search(area.map(|corner| corner + shift), |other| {
+                    let response = defs.pairs.outcome(class(row), class(other)).responses[0].unwrap_or_default();
+                    if other != row && response.can_stop() {
+                        let path = entities.tables[other.kind].path(other.index());
+                        let (start, travel) = (path.start - shift, path.end - path.start);
+                        self.blockers.push(Blocker { row: other, start, travel, half: half(other), response });
+                    }
+                    // A pile of bodies in one spot can't stop each other, and must not cost its square.
+                    self.blockers.len() < Blocker::MOST || reach.max_element() > half(row).min_element()
+                });
+            });
+            self.blockers.iter().fold(DVec2::ZERO, |most, blocker| most.max(blocker.travel.abs()))
+        };
+        let carried = gather(reach);
+        if carried != DVec2::ZERO {
+            gather(reach + carried);
+        }
+        self.blockers.sort_unstable_by_key(|blocker| entities.serial(blocker.row));
+    }
+}
+
+impl Table {
+    fn face_forward(&mut self, def: &KindDef) {
+        if def.states.iter().all(|state| state.view.face.is_none()) {
+            return;
+        }
+        for row in 0..self.len() {
+            let velocity = self.velocity_before_stop(row);
+            let velocity = if self.on_grid { self.velocities[row] } else { velocity };
+            match def.states[self.states[row]].view.face {
+                Some(Face::Flip) if velocity.x != 0.0 => self.look_mut(row, def).flip_x = velocity.x < 0.0,
+                Some(Face::Rotate) if velocity != DVec2::ZERO => self.look_mut(row, def).rotation = velocity.to_angle(),
+                _ => {}
+            }
+        }
+    }
+}

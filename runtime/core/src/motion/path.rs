@@ -1,0 +1,124 @@
+//! Where each entity went during this tick, as time runs from 0 to 1.
+
+use fixedbitset::FixedBitSet;
+use glam::DVec2;
+
+use crate::entities::Table;
+use crate::geometry::{Impact, impact};
+
+/// The paths of one table's rows. Each ends at the row's position, and most are straight.
+#[derive(Clone, Default)]
+pub(crate) struct Paths {
+    /// Empty if the table didn't move.
+    pub(super) starts: Vec<DVec2>,
+    bent: FixedBitSet,
+    /// In the order of the rows.
+    bends: Vec<Bend>,
+    turns: Vec<(f64, DVec2)>,
+}
+
+#[derive(Clone)]
+struct Bend {
+    row: usize,
+    turns: std::ops::Range<usize>,
+    velocity: DVec2,
+}
+
+impl Paths {
+    pub(super) fn clear(&mut self) {
+        self.starts.clear();
+        if !self.bends.is_empty() {
+            self.bent.clear();
+            self.bends.clear();
+            self.turns.clear();
+        }
+    }
+
+    /// Takes a swept row's turns. `shift` moves the whole path, so that it stays in one piece when
+    /// its end is wrapped round the map.
+    pub(super) fn record(&mut self, row: usize, shift: DVec2, velocity: DVec2, turns: &mut Vec<(f64, DVec2)>) {
+        self.starts[row] += shift;
+        if !turns.is_empty() {
+            let first = self.turns.len();
+            self.turns.extend(turns.drain(..).map(|(time, point)| (time, point + shift)));
+            self.bends.push(Bend { row, turns: first..self.turns.len(), velocity });
+            self.bent.grow_and_insert(row);
+        }
+    }
+
+    #[inline]
+    fn bend(&self, row: usize) -> Option<&Bend> {
+        self.bent.contains(row).then(|| &self.bends[self.bends.partition_point(|bend| bend.row < row)])
+    }
+}
+
+impl Table {
+    /// Good from movement until a script next runs.
+    #[inline]
+    pub(crate) fn path(&self, row: usize) -> Path<'_> {
+        let end = self.positions[row];
+        let turns = self.paths.bend(row).map_or(&[][..], |bend| &self.paths.turns[bend.turns.clone()]);
+        Path { start: self.paths.starts.get(row).copied().unwrap_or(end), turns, end }
+    }
+
+    #[inline]
+    pub(crate) fn velocity_before_stop(&self, row: usize) -> DVec2 {
+        self.paths.bend(row).map_or(self.velocities[row], |bend| bend.velocity)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a> {
+    pub start: DVec2,
+    turns: &'a [(f64, DVec2)],
+    pub end: DVec2,
+}
+
+impl Path<'_> {
+    /// The start, each turn and the end, with their times.
+    #[inline]
+    fn point(&self, index: usize) -> (f64, DVec2) {
+        if index == 0 { (0.0, self.start) } else { self.turns.get(index - 1).copied().unwrap_or((1.0, self.end)) }
+    }
+
+    pub fn legs(&self) -> impl Iterator<Item = [(f64, DVec2); 2]> {
+        (0..=self.turns.len()).map(|leg| [self.point(leg), self.point(leg + 1)])
+    }
+
+    /// The leg that goes on from `time`.
+    #[inline]
+    fn leg_after(&self, time: f64) -> [(f64, DVec2); 2] {
+        let leg = self.turns.partition_point(|(turn, _)| *turn <= time);
+        [self.point(leg), self.point(leg + 1)]
+    }
+
+    #[inline]
+    pub fn at(&self, time: f64) -> DVec2 {
+        let [(start, from), (end, to)] = self.leg_after(time);
+        if time >= end { to } else { from + (to - from) * ((time - start) / (end - start)) }
+    }
+
+    /// The corners of all that a box of half-size `half` covers on the way.
+    #[inline]
+    pub fn bounds(&self, half: DVec2) -> [DVec2; 2] {
+        let ends = (self.start.min(self.end), self.start.max(self.end));
+        let (low, high) = self.turns.iter().fold(ends, |(low, high), (_, point)| (low.min(*point), high.max(*point)));
+        [low - half, high + half]
+    }
+
+    /// When this path, moved by `shift`, first comes within `reach` of another.
+    #[inline]
+    pub fn first_impact(&self, other: &Path, shift: DVec2, reach: DVec2) -> Option<Impact> {
+        let offset = |time| self.at(time) + shift - other.at(time);
+        let (mut start, mut from) = (0.0, offset(0.0));
+        while start < 1.0 {
+            let end = self.leg_after(start)[1].0.min(other.leg_after(start)[1].0);
+            let to = offset(end);
+            if let Some(hit) = impact(from, to - from, reach) {
+                return Some(Impact { time: start + (end - start) * hit.time, ..hit });
+            }
+            (start, from) = (end, to);
+        }
+        None
+    }
+}

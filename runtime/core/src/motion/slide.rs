@@ -1,0 +1,61 @@
+//! A free mover's tick: go until something is in the way, lose that axis, and go on along the other.
+
+use glam::DVec2;
+
+use super::sweep::{Hit, Obstacle, Surroundings};
+use super::{Journey, Stop};
+use crate::entities::Row;
+use crate::geometry::{Impact, along};
+use crate::pairs::Response;
+
+/// Two axes, and room to be pushed and squeezed along each.
+const MOST_STOPS: usize = 8;
+
+/// Moves the journey on by `travel`, or as much of it as there is room for.
+#[inline]
+pub(super) fn slide(row: Row, around: &Surroundings, travel: DVec2, journey: &mut Journey) {
+    let (mut rate, mut now, mut carried) = (travel, 0.0, false);
+    while journey.stops.len() < MOST_STOPS {
+        let tile = around.first_tile(journey.position, rate, 1.0 - now);
+        let blocker = around.first_blocker(journey.position, rate, now, |hit| journey.yields_to(hit));
+        let hit = match (tile, blocker) {
+            (Some(tile), Some(blocker)) if blocker.time < tile.time => blocker,
+            (Some(hit), _) | (None, Some(hit)) => hit,
+            (None, None) => {
+                journey.position += rate * (1.0 - now);
+                return;
+            }
+        };
+        now = (now + hit.time).min(1.0);
+        journey.position += rate * hit.time;
+        journey.stop(row, around, &hit, now);
+
+        let speed = &mut journey.velocity[hit.axis];
+        if *speed * hit.sign > 0.0 {
+            *speed = if hit.response == Response::Bounce { -*speed } else { 0.0 };
+        }
+        rate[hit.axis] = hit.travel[hit.axis];
+        if hit.axis == 1 && hit.sign > 0.0 && !std::mem::replace(&mut carried, true) {
+            rate.x += hit.travel.x;
+        }
+    }
+}
+
+impl Journey {
+    /// Comes to rest flush against what was hit.
+    pub(super) fn stop(&mut self, row: Row, around: &Surroundings, hit: &Hit, time: f64) {
+        self.position[hit.axis] = hit.face - hit.sign * around.half[hit.axis];
+        let impact = Impact { time, normal: along(hit.axis, -hit.sign) };
+        let point = self.position + along(hit.axis, hit.sign * around.half[hit.axis]);
+        self.turns.push((time, self.position));
+        self.stops.push(Stop { row, obstacle: hit.obstacle, impact, point });
+    }
+
+    /// Each blocker acts once, and none can push the mover into a tile: it is overrun instead.
+    fn yields_to(&self, hit: &Hit) -> bool {
+        self.stops.iter().all(|stop| {
+            let is_backstop = matches!(stop.obstacle, Obstacle::Tile(_)) && stop.impact.normal[hit.axis] == hit.sign;
+            stop.obstacle != hit.obstacle && !is_backstop
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Steering: sets a free mover's velocity, or tells a grid mover how to choose.
+
+use glam::DVec2;
+
+use super::Surroundings;
+use super::course::Intent;
+use crate::defs::{Aim, Defs, Slope, Steer};
+use crate::entities::{Row, Table};
+use crate::scent::Nose;
+use crate::stats::Stopwatch;
+use crate::{DT, KindId, Result, ScentId, StateId, Value, World, bail, limits};
+
+/// How long a free wanderer keeps a heading, on average.
+const WANDER_TICKS: u32 = 60;
+
+impl World {
+    pub(crate) fn steer(&mut self, defs: &Defs) {
+        let mut stopwatch = Stopwatch::start(&self.stats);
+        for (kind, def) in self.running_kinds(defs) {
+            for (state, steer) in def.states.iter().enumerate().filter_map(|(id, it)| Some((id, it.steer.as_ref()?))) {
+                self.steer_state(defs, kind, StateId::new(state), steer);
+                stopwatch.lap_kind(&mut self.stats, kind);
+            }
+        }
+    }
+
+    fn steer_state(&mut self, defs: &Defs, kind: KindId, state: StateId, steer: &Steer) {
+        let table = &mut self.entities.tables[kind];
+        let (settled, on_grid) = (table.settled, table.on_grid);
+        // Searching needs the whole world, members included, so the rows are listed first.
+        let mut rows = std::mem::take(&mut self.mover.to_sweep);
+        rows.extend(table.members[state].ones().take_while(|row| *row < settled).map(|row| row as u32));
+        match steer.aim {
+            Aim::Scent(scent, slope) if !on_grid => {
+                let nose =
+                    Nose::new(self.scents.field(scent), &self.map, slope, defs.kinds[kind].states[state].masks(scent));
+                let around = Surroundings::new(defs, &self.map, kind, state, &[]);
+                for row in rows.drain(..).map(|row| row as usize) {
+                    table.climb(row, &nose, &around, table.speed(row, steer));
+                }
+            }
+            _ => rows.drain(..).for_each(|index| self.steer_one(Row { kind, index }, steer)),
+        }
+        self.mover.to_sweep = rows;
+    }
+
+    fn steer_one(&mut self, row: Row, steer: &Steer) {
+        let (index, position) = (row.index(), self.position(row));
+        let target = match &steer.aim {
+            Aim::SeekNearest(selection) => {
+                self.nearest(selection, position, f64::INFINITY, Some(row)).map(|(row, _)| row)
+            }
+            Aim::SeekField(field) => match self.table(row).field(index, *field) {
+                Value::Entity(id) => self.entities.find_alive(*id),
+                _ => None,
+            },
+            _ => None,
+        };
+        let target = target.map(|target| self.position(target));
+        let table = &mut self.entities.tables[row.kind];
+        let speed = table.speed(index, steer);
+        if table.on_grid {
+            let course = &mut table.body_mut(index).course;
+            (course.pace, course.forward_only) = (speed, !steer.reverse);
+            match (&steer.aim, target) {
+                (Aim::Ahead, _) => {}
+                (Aim::Scent(scent, slope), _) => course.intent = Intent::Scent(*scent, *slope),
+                (Aim::Wander, _) => course.intent = Intent::Wander,
+                (Aim::Input(player), _) => course.turn(self.input.axes(*player)),
+                (_, Some(target)) => course.intent = Intent::Toward(target),
+                (_, None) => course.pace = 0.0,
+            }
+            return;
+        }
+        let heading = table.velocities[index];
+        let velocity = match (&steer.aim, target) {
+            (Aim::Ahead, _) => heading.normalize_or_zero() * speed,
+            (Aim::Input(player), _) if table.falls(index) => self.input.axes(*player) * speed,
+            (Aim::Input(player), _) => self.input.vector(*player) * speed,
+            (Aim::Wander, _) => {
+                let blocked = if table.falls(index) { heading.x == 0.0 } else { heading.length() < speed * 0.999 };
+                let turns = blocked || self.rng.u32(..WANDER_TICKS) == 0;
+                let random = |rng: &mut crate::Rng| DVec2::from_angle(rng.f64() * std::f64::consts::TAU);
+                let direction = if turns { random(&mut self.rng) } else { heading };
+                if table.falls(index) { direction.signum() * speed } else { direction.normalize_or_zero() * speed }
+            }
+            (_, Some(target)) => (self.map.offset(position, target) / DT).clamp_length_max(speed),
+            (_, None) => DVec2::ZERO,
+        };
+        table.drive(index, velocity);
+    }
+
+    /// Steers one entity by a scent, for this tick.
+    #[inline]
+    pub fn follow(&mut self, row: Row, scent: ScentId, slope: Slope, speed: f64) {
+        let (table, index) = (&mut self.entities.tables[row.kind], row.index());
+        let speed = speed.max(0.0);
+        if table.on_grid {
+            let course = &mut table.body_mut(index).course;
+            (course.pace, course.intent) = (speed, Intent::Scent(scent, slope));
+            return;
+        }
+        let state = table.states[index];
+        let masked = self.defs.kinds[row.kind].states[state].masks(scent);
+        let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
+        table.climb(index, &nose, &Surroundings::new(&self.defs, &self.map, row.kind, state, &[]), speed);
+    }
+
+    /// Asks a grid mover to turn. One that has no speed yet takes that of its field `speed`.
+    pub fn turn(&mut self, row: Row, direction: DVec2, speed: Option<f64>) -> Result<()> {
+        let (def, table) = (&self.defs.kinds[row.kind], &mut self.entities.tables[row.kind]);
+        if !table.on_grid {
+            bail!("turn is for grid movers, and \"{}\" doesn't have move = \"grid\"", def.name);
+        }
+        let field = def.fields.iter().position(|field| &*field.name == "speed");
+        let usual = field.and_then(|field| table.field(row.index(), crate::FieldId::new(field)).as_number());
+        let course = &mut table.body_mut(row.index()).course;
+        let pace = speed.or(usual.filter(|usual| course.pace == 0.0 && *usual > 0.0)).unwrap_or(course.pace);
+        course.pace = pace.clamp(0.0, limits::MAGNITUDE);
+        course.turn(direction);
+        Ok(())
+    }
+
+    pub fn impulse(&mut self, row: Row, velocity: DVec2) {
+        let limit = DVec2::splat(limits::MAGNITUDE);
+        let impulse = &mut self.table_mut(row).body_mut(row.index()).impulse;
+        *impulse = (*impulse + velocity).clamp(-limit, limit);
+    }
+}
+
+impl Table {
+    #[inline]
+    fn speed(&self, row: usize, steer: &Steer) -> f64 {
+        self.amount(row, steer.speed).clamp(0.0, limits::MAGNITUDE)
+    }
+
+    #[inline]
+    fn falls(&self, row: usize) -> bool {
+        self.bodies.as_ref().is_some_and(|bodies| bodies[row].gravity != 0.0)
+    }
+
+    /// Something that falls is steered only sideways.
+    #[inline]
+    fn drive(&mut self, row: usize, velocity: DVec2) {
+        self.velocities[row] = if self.falls(row) { self.velocities[row].with_x(velocity.x) } else { velocity };
+        self.moving = true;
+    }
+
+    #[inline]
+    fn climb(&mut self, row: usize, nose: &Nose, around: &Surroundings, speed: f64) {
+        let velocity = nose.velocity(self.positions[row], around, speed);
+        self.drive(row, velocity.unwrap_or_else(|| self.velocities[row].normalize_or_zero() * speed));
+    }
+}

@@ -1,0 +1,192 @@
+//! Lists what touched during this tick's movement, among the pairs that have a handler.
+//!
+//! Of two kinds, the more numerous is filed in a grid and the other searches it. A crowd has a grid to
+//! itself, so that only those who have business with it pay for its size; the small kinds share one.
+
+use fixedbitset::FixedBitSet;
+use glam::DVec2;
+
+use super::contacts::{Other, Touch};
+use crate::defs::Defs;
+use crate::entities::{Entities, Row};
+use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
+use crate::map::{Map, cell_on};
+use crate::motion::{Obstacle, Path};
+use crate::spatial::{Bounds, Grid, Item};
+use crate::{KindId, Result, World, bail, limits};
+
+#[derive(Default)]
+pub(crate) struct Detector {
+    /// The first is the shared one.
+    grids: Vec<FiledKinds>,
+    /// For each kind, the kinds that it searches for.
+    targets: Vec<FixedBitSet>,
+    filed: FixedBitSet,
+    items: Vec<Item>,
+}
+
+#[derive(Default)]
+struct FiledKinds {
+    kinds: FixedBitSet,
+    grid: Grid,
+}
+
+impl Detector {
+    /// A kind is a crowd if it is more than this share of all that is filed.
+    const CROWD_SHARE: usize = 8;
+
+    /// Decides who searches for whom, and where each target is filed.
+    fn plan(&mut self, defs: &Defs, entities: &Entities, paused: bool) {
+        let population =
+            |kind: usize| if defs.kinds[kind].runs(paused) { entities.tables[kind].population() } else { 0 };
+        self.targets.resize_with(defs.kinds.len(), FixedBitSet::new);
+        self.filed.clear();
+        for (kind, targets) in self.targets.iter_mut().enumerate() {
+            targets.clear();
+            let partners = defs.pairs.kinds[kind].partners.ones().take_while(|_| population(kind) > 0);
+            targets.extend(partners.filter(|other| (population(*other), *other) >= (population(kind), kind)));
+            self.filed.union_with(targets);
+        }
+        let total: usize = self.filed.ones().map(population).sum();
+        self.grids.resize_with(Self::CROWD_SHARE, FiledKinds::default);
+        self.grids.iter_mut().for_each(|filed| filed.kinds.clear());
+        let mut crowds = 0;
+        for kind in self.filed.ones() {
+            let is_crowd = population(kind) > total / Self::CROWD_SHARE;
+            crowds += usize::from(is_crowd);
+            self.grids[if is_crowd { crowds } else { 0 }].kinds.grow_and_insert(kind);
+        }
+    }
+
+    fn file(&mut self, defs: &Defs, entities: &Entities) {
+        for filed in self.grids.iter_mut().filter(|filed| !filed.kinds.is_clear()) {
+            for kind in filed.kinds.ones().map(KindId::new) {
+                let (table, half) = (&entities.tables[kind], defs.kinds[kind].half.unwrap_or_default());
+                let item = |row| Item { bounds: Bounds::new(table.path(row).bounds(half)), row: Row::new(kind, row) };
+                self.items.extend(table.living().map(item));
+            }
+            filed.grid.build(&mut self.items);
+        }
+    }
+}
+
+/// An entity as detection sees it.
+struct Swept<'a> {
+    row: Row,
+    path: Path<'a>,
+    half: DVec2,
+}
+
+struct Scene<'a> {
+    defs: &'a Defs,
+    entities: &'a Entities,
+    map: &'a Map,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    fn swept(&self, row: Row) -> Swept<'a> {
+        let half = self.defs.kinds[row.kind].half.unwrap_or_default();
+        Swept { row, path: self.entities.tables[row.kind].path(row.index()), half }
+    }
+
+    fn touch(&self, body: &Swept, other: Other, impact: Impact, point: DVec2, lasting: bool) -> Touch {
+        Touch::new(self.entities, body.row, other, impact, point, lasting)
+    }
+
+    fn search(&self, seeker: &Swept, targets: &FixedBitSet, grid: &Grid, touches: &mut Vec<Touch>) {
+        let [low, high] = seeker.path.bounds(seeker.half);
+        self.map.shifts([low, high], grid.extent, |shift| {
+            grid.search([low + shift, high + shift], |row| {
+                // Within one kind, both parties find each other.
+                let is_repeat = row.kind == seeker.row.kind && row.index <= seeker.row.index;
+                if !is_repeat && targets.contains(row.kind.index()) {
+                    touches.extend(self.meet(seeker, &self.swept(row), shift));
+                }
+                touches.len() <= limits::CONTACTS_PER_TICK
+            });
+        });
+    }
+
+    #[inline]
+    fn meet(&self, a: &Swept, b: &Swept, shift: DVec2) -> Option<Touch> {
+        let reach = a.half + b.half;
+        let impact = a.path.first_impact(&b.path, shift, reach)?;
+        let point = meeting_point(a.path.at(impact.time) + shift, a.half, b.path.at(impact.time), b.half);
+        let lasting = overlaps(self.map.offset(b.path.end, a.path.end), reach);
+        Some(self.touch(a, Other::Entity(b.row), impact, self.map.wrap(point), lasting))
+    }
+
+    /// Walks each leg column by column, so a fast diagonal costs its length and not its area.
+    fn cross_open_tiles(&self, body: &Swept, touches: &mut Vec<Touch>) {
+        let (map, kind) = (self.map, body.row.kind);
+        let responses = self.defs.pairs.tile_responses(kind, self.entities.tables[kind].states[body.row.index()]);
+        let heard = &self.defs.pairs.kinds[kind].heard_tiles;
+        let (tile_half, inner) = (map.tile_size() / 2.0, body.half - SKIN);
+        let reach = body.half + tile_half;
+        for [(start, from), (end, to)] in body.path.legs() {
+            let travel = to - from;
+            // On a wrapped map a span is one lap at most, so a longer leg is taken a lap at a time.
+            let laps = if map.wraps() { (travel.x.abs() / map.extent().x) as i64 + 1 } else { 0 };
+            let (left, right) = (from.x.min(to.x) - inner.x, from.x.max(to.x) + inner.x);
+            let cols = (0..=laps).flat_map(|lap| map.span(0, left + lap as f64 * map.extent().x, right));
+            for col in cols {
+                let column = DVec2::new(from.x - map.center(cell_on(0, col, 0)).x, 0.0);
+                let Some(within) = passage(column, travel.with_y(0.0), reach) else { continue };
+                let [y0, y1] = [within.enter, within.leave].map(|share| from.y + travel.y * share.clamp(0.0, 1.0));
+                for cell in map.span(1, y0.min(y1) - inner.y, y0.max(y1) + inner.y).map(|row| cell_on(0, col, row)) {
+                    let (tile, center) = (map.get(cell), map.center(cell));
+                    if heard.contains(tile.index())
+                        && !responses[tile].can_stop()
+                        && touches.len() <= limits::CONTACTS_PER_TICK
+                        && let Some(hit) = impact(from - center, travel, reach)
+                    {
+                        let point = map.wrap(meeting_point(from + travel * hit.time, body.half, center, tile_half));
+                        let lasting = overlaps(map.offset(center, body.path.end), reach);
+                        let impact = Impact { time: start + (end - start) * hit.time, ..hit };
+                        touches.push(self.touch(body, Other::Cell(map.tile_at(cell)), impact, point, lasting));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn detect_touches(&mut self, defs: &Defs) -> Result<()> {
+        let (running, paused) = (self.running_kinds(defs), self.paused());
+        self.detector.plan(defs, &self.entities, paused);
+        self.detector.file(defs, &self.entities);
+        let scene = Scene { defs, entities: &self.entities, map: &self.map };
+        let touches = &mut self.contacts.touches;
+        touches.clear();
+
+        for stop in &self.mover.stops {
+            let other = match stop.obstacle {
+                Obstacle::Tile(cell) => Other::Wall(self.map.tile_at(cell)),
+                Obstacle::Entity(row) => Other::Entity(row),
+            };
+            touches.push(Touch::new(&self.entities, stop.row, other, stop.impact, self.map.wrap(stop.point), true));
+        }
+        for (kind, def) in running {
+            let bodies = || self.entities.tables[kind].living().map(|row| scene.swept(Row::new(kind, row)));
+            let targets = &self.detector.targets[kind];
+            for filed in self.detector.grids.iter().filter(|filed| !filed.kinds.is_disjoint(targets)) {
+                bodies().for_each(|seeker| scene.search(&seeker, targets, &filed.grid, touches));
+            }
+            if defs.pairs.kinds[kind].hears_open_tiles {
+                bodies().for_each(|body| scene.cross_open_tiles(&body, touches));
+            }
+            if touches.len() > limits::CONTACTS_PER_TICK {
+                touches.clear();
+                return too_many_contacts(&def.name).map_err(|error| error.at(def.place.clone()));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn too_many_contacts(kind: &str) -> Result<()> {
+    let limit = limits::CONTACTS_PER_TICK;
+    bail!("too many contacts in one tick: the limit is {limit}; are many \"{kind}\" entities in one place?")
+}

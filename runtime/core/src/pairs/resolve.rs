@@ -1,0 +1,45 @@
+//! Picks, from the rules that match two parties, the ones that count.
+
+use super::{Match, Outcome, PairRule};
+use crate::defs::Specificity;
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub matched: Match,
+    /// How closely the rule fits each party.
+    pub fit: [Specificity; 2],
+}
+
+pub(super) fn resolve(rules: &[PairRule], candidates: &mut [Candidate]) -> Outcome {
+    candidates.sort_by_key(|candidate| (candidate.matched.rule, candidate.matched.swapped));
+    let winning = winners(rules, candidates.iter().copied());
+
+    let responds = |matched: &Match| rules[matched.rule].response.is_some();
+    let mut responding: Vec<Match> = winning.iter().copied().filter(responds).collect();
+    if responding.is_empty() {
+        // An override inherits the response of the best rule that it displaced.
+        responding = winners(rules, candidates.iter().copied().filter(|candidate| responds(&candidate.matched)));
+    }
+    let mut responses = [None; 2];
+    for matched in responding {
+        responses[usize::from(matched.swapped)] = rules[matched.rule].response;
+    }
+
+    let mut handlers: Vec<Match> = winning.into_iter().filter(|matched| rules[matched.rule].has_handler()).collect();
+    // A rule that fits both ways round still runs once.
+    handlers.dedup_by_key(|matched| matched.rule);
+    Outcome { handlers, responses }
+}
+
+/// Those of the highest priority that no other beats on one side while matching it on the other.
+fn winners(rules: &[PairRule], candidates: impl Iterator<Item = Candidate> + Clone) -> Vec<Match> {
+    let priority = |candidate: &Candidate| rules[candidate.matched.rule].priority;
+    let highest = candidates.clone().map(|candidate| priority(&candidate)).fold(f64::NEG_INFINITY, f64::max);
+    let contenders = candidates.filter(|candidate| priority(candidate) == highest);
+    let mut fits: Vec<_> = contenders.clone().map(|candidate| candidate.fit).collect();
+    fits.sort_unstable();
+    fits.dedup();
+    let beaten =
+        |fit: [Specificity; 2]| fits.iter().any(|other| *other != fit && other[0] >= fit[0] && other[1] >= fit[1]);
+    contenders.filter(|candidate| !beaten(candidate.fit)).map(|candidate| candidate.matched).collect()
+}

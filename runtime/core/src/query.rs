@@ -1,0 +1,256 @@
+//! Questions that scripts ask of the world: who is there, who is near, what is in the way.
+
+use fixedbitset::FixedBitSet;
+use glam::DVec2;
+
+use crate::defs::{KindDef, Selection};
+use crate::entities::{Row, Table};
+use crate::geometry::{along, passage};
+use crate::map::{Map, TileAt};
+use crate::motion::{Obstacle, Surroundings};
+use crate::pairs::Response;
+use crate::spatial::{Bounds, Grid, Item};
+use crate::{EntityId, KindId, World, limits};
+
+/// A table's boxes in a grid, built only when enough is asked between two moves to pay for it.
+#[derive(Clone, Default)]
+pub(crate) struct Locator {
+    grid: Grid,
+    items: Vec<Item>,
+    /// The rows before this are in the grid. It is 0 while there is no grid.
+    filed: usize,
+    /// Filed rows that have teleported since, as a list and as a set.
+    strays: Vec<u32>,
+    is_stray: FixedBitSet,
+    /// Rows looked at one by one since the grid was last built or dropped.
+    scanned: usize,
+}
+
+impl Locator {
+    /// Building a grid costs about this many scans.
+    const BUILD_COST: usize = 4;
+    /// So few rows are always quicker to scan.
+    const FEW: usize = 16;
+
+    pub fn invalidate(&mut self) {
+        (self.filed, self.scanned) = (0, 0);
+        self.strays.drain(..).for_each(|row| self.is_stray.remove(row as usize));
+    }
+
+    #[inline]
+    pub fn note_teleport(&mut self, row: usize) {
+        if row < self.filed && !self.is_stray.put(row) {
+            self.strays.push(row as u32);
+        }
+    }
+}
+
+impl Table {
+    fn unfiled(&self) -> usize {
+        self.len() - self.locator.filed + self.locator.strays.len()
+    }
+
+    /// Files every row, ahead of many searches.
+    pub(crate) fn index_positions(&mut self, kind: KindId, def: &KindDef) {
+        if self.unfiled() <= Locator::FEW {
+            return;
+        }
+        let half = def.half.unwrap_or_default();
+        let mut items = std::mem::take(&mut self.locator.items);
+        let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
+        items.extend(self.living().map(|row| Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
+        self.locator.invalidate();
+        self.locator.grid.build(&mut items);
+        self.locator.is_stray.grow(self.len());
+        (self.locator.items, self.locator.filed) = (items, self.len());
+    }
+
+    fn expect_search(&mut self, kind: KindId, def: &KindDef) {
+        self.locator.scanned += self.unfiled();
+        if self.locator.scanned > Locator::BUILD_COST * self.len() {
+            self.index_positions(kind, def);
+        }
+    }
+
+    /// Visits the living rows whose boxes may touch `area`, until `visit` returns false. It also gets
+    /// the shift that takes `area` to the row's side of a wrapped map.
+    #[inline]
+    pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2) -> bool) {
+        let Locator { grid, filed, strays, is_stray, .. } = &self.locator;
+        let mut going = true;
+        if *filed > 0 {
+            map.shifts(area, grid.extent, |shift| {
+                let filed_here = |row: usize| self.alive[row] && (strays.is_empty() || !is_stray.contains(row));
+                let area = area.map(|corner| corner + shift);
+                going = going && grid.search(area, |row| !filed_here(row.index()) || visit(row.index(), shift));
+            });
+        }
+        let middle = area[0].midpoint(area[1]);
+        for row in strays.iter().map(|row| *row as usize).chain(*filed..self.len()).filter(|row| self.alive[*row]) {
+            let nearest_copy = middle + map.offset(middle, self.positions[row]);
+            let shift = if map.wraps() { self.positions[row] - nearest_copy } else { DVec2::ZERO };
+            if !(going && visit(row, shift)) {
+                return;
+            }
+        }
+    }
+}
+
+/// Where a ray stopped.
+#[derive(Clone, Copy, Debug)]
+pub struct RayHit {
+    pub point: DVec2,
+    pub normal: DVec2,
+    pub distance: f64,
+    pub entity: Option<EntityId>,
+    pub tile: Option<TileAt>,
+}
+
+impl World {
+    /// For each state that a selection matches, its table and the rows that are in it.
+    fn members<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = (&'a Table, &'a FixedBitSet)> {
+        selection.0.iter().flat_map(|(kind, states)| {
+            let table = &self.entities.tables[*kind];
+            states.ones().map(move |state| (table, &table.members[state]))
+        })
+    }
+
+    pub fn count(&self, selection: &Selection) -> usize {
+        let count = |(kind, states): &(KindId, FixedBitSet)| {
+            let table = &self.entities.tables[*kind];
+            let some = || states.ones().map(|state| table.members[state].count_ones(..)).sum();
+            if states.count_ones(..) == table.members.len() { table.population() } else { some() }
+        };
+        selection.0.iter().map(count).sum()
+    }
+
+    pub fn first(&self, selection: &Selection) -> Option<EntityId> {
+        let firsts = self.members(selection).filter_map(|(table, rows)| Some((table, rows.minimum()?)));
+        firsts.min_by_key(|(table, row)| table.serials[*row]).map(|(table, row)| table.ids[row])
+    }
+
+    /// In spawn order.
+    pub fn all(&self, selection: &Selection) -> Vec<EntityId> {
+        let mut found = Vec::with_capacity(self.count(selection));
+        for (kind, states) in &selection.0 {
+            let table = &self.entities.tables[*kind];
+            let rows = table.living().filter(|row| states.contains(table.states[*row].index()));
+            found.extend(rows.map(|row| (table.serials[row], table.ids[row])));
+        }
+        // Each kind's are a sorted run, which this sort merges.
+        found.sort();
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// Visits the matches that may touch `area`, with the shift that [`Table::search`] gives.
+    fn search(&mut self, selection: &Selection, area: [DVec2; 2], mut visit: impl FnMut(&Self, Row, DVec2)) {
+        for (kind, states) in &selection.0 {
+            self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind]);
+            let table = &self.entities.tables[*kind];
+            table.search(&self.map, area, |row, shift| {
+                if states.contains(table.states[row].index()) {
+                    visit(self, Row::new(*kind, row), shift);
+                }
+                true
+            });
+        }
+    }
+
+    /// Visits the matches whose centres are within `radius`, some perhaps twice, with the distance squared.
+    fn within(&mut self, selection: &Selection, center: DVec2, radius: f64, mut visit: impl FnMut(&Self, Row, f64)) {
+        let center = self.map.wrap(center);
+        let reach = if self.map.wraps() { self.map.extent() / 2.0 } else { DVec2::splat(4.0 * limits::MAGNITUDE) };
+        let reach = reach.min(DVec2::splat(radius));
+        self.search(selection, [center - reach, center + reach], |world, row, shift| {
+            let squared = (center + shift).distance_squared(world.position(row));
+            if squared <= radius * radius {
+                visit(world, row, squared);
+            }
+        });
+    }
+
+    /// In spawn order.
+    pub fn near(&mut self, selection: &Selection, center: DVec2, radius: f64) -> Vec<EntityId> {
+        let mut found = Vec::new();
+        self.within(selection, center, radius, |world, row, _| {
+            found.push((world.entities.serial(row), world.entities.id(row)))
+        });
+        found.sort_unstable_by_key(|(serial, _)| *serial);
+        found.dedup();
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// The nearest match but `except`, and its distance. Of equals, it is the oldest.
+    pub fn nearest(
+        &mut self,
+        selection: &Selection,
+        center: DVec2,
+        radius: f64,
+        except: Option<Row>,
+    ) -> Option<(Row, f64)> {
+        const FIRST_RADIUS: f64 = 16.0;
+        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.filed > 0;
+        let mut trial = if selection.0.iter().any(is_filed) { FIRST_RADIUS } else { radius };
+        loop {
+            let mut best: Option<(f64, u64, Row)> = None;
+            self.within(selection, center, trial.min(radius), |world, row, squared| {
+                let serial = || world.entities.serial(row);
+                if Some(row) != except
+                    && best.is_none_or(|best| squared <= best.0 && (squared, serial()) < (best.0, best.1))
+                {
+                    best = Some((squared, serial(), row));
+                }
+            });
+            if best.is_some() || trial >= radius {
+                return best.map(|(squared, _, row)| (row, squared.sqrt()));
+            }
+            trial = if trial < 64.0 * FIRST_RADIUS { trial * 2.0 } else { radius };
+        }
+    }
+
+    /// The first solid tile, or box of a match, on a line. What the line starts inside is passed over.
+    pub fn raycast(&mut self, from: DVec2, to: DVec2, selection: Option<&Selection>) -> Option<RayHit> {
+        let mut travel = to - from;
+        if self.map.wraps() {
+            travel *= (limits::LAPS_PER_TICK / (travel.abs() / self.map.extent()).max_element()).min(1.0);
+        }
+        let hit = |time: f64, axis: usize, entity, tile| {
+            let (point, normal) = (from + travel * time, along(axis, -travel[axis].signum()));
+            RayHit { point, normal, distance: travel.length() * time, entity, tile }
+        };
+        let solid = |tile: &crate::defs::TileDef| if tile.solid { Response::Block } else { Response::Pass };
+        let tiles: smallvec::SmallVec<[Response; 64]> = self.defs.tiles.iter().map(solid).collect();
+        let around = Surroundings { map: &self.map, tiles: &tiles, blockers: &[], half: DVec2::ZERO };
+        let wall = around.first_tile(from, travel, 1.0);
+        let mut best = (wall.map_or(1.0, |wall| wall.time), u64::MAX);
+        let mut found = wall.and_then(|wall| match wall.obstacle {
+            Obstacle::Tile(cell) => Some(hit(wall.time, wall.axis, None, Some(self.map.tile_at(cell)))),
+            Obstacle::Entity(_) => None,
+        });
+        let Some(selection) = selection else { return found };
+
+        // Searching piece by piece follows a diagonal closely, and ends at the first piece with a hit.
+        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.filed > 0;
+        let piece = if self.map.wraps() { self.map.extent().min_element() / 2.0 } else { f64::INFINITY };
+        let piece = if selection.0.iter().any(is_filed) { piece.min(64.0) } else { piece };
+        let pieces = (travel.length() / piece).ceil().clamp(1.0, 256.0);
+        for index in 0..pieces as usize {
+            let [start, end] = [index, index + 1].map(|index| index as f64 / pieces);
+            if start > best.0 {
+                break;
+            }
+            let [a, b] = [start, end].map(|time| from + travel * time);
+            self.search(selection, [a.min(b), a.max(b)], |world, row, shift| {
+                let passes =
+                    world.kind(row).half.and_then(|half| passage(from + shift - world.position(row), travel, half));
+                if let Some(passage) =
+                    passes.filter(|it| it.enter >= 0.0 && (it.enter, world.entities.serial(row)) < best)
+                {
+                    best = (passage.enter, world.entities.serial(row));
+                    found = Some(hit(passage.enter, passage.axis, Some(world.entities.id(row)), None));
+                }
+            });
+        }
+        found
+    }
+}

@@ -1,0 +1,211 @@
+//! The diffusion kernel.
+//!
+//! A pass makes each cell `own * u + side * (sum of its neighbours)`. Several passes go down the map
+//! together, each a row behind the last and keeping only three rows, so the field is read and written
+//! once however many passes there are. Threads take bands of rows, and each works out for itself the
+//! few rows that it needs of its neighbours'.
+//!
+//! Every lane does the same operations in the same order, none fused, so the result doesn't depend on
+//! the vector width or on where the bands are cut.
+
+use fearless_simd::{dispatch, f32x16, prelude::*};
+
+use super::terrain::{CLOSED, NEIGHBOURS};
+use super::{Field, Spot};
+use crate::Workers;
+use crate::defs::Diffusion;
+use crate::map::Map;
+
+const LANES: usize = 16;
+/// Smaller magnitudes become 0, since subnormals are slow.
+const FAINTEST: f32 = 1e-30;
+/// Passes in one trip down the map. More would spill their rows out of the cache.
+const DEEPEST: usize = 8;
+/// Cells times passes that are worth a thread.
+const GRAIN: usize = 300_000;
+
+/// One thread's working space.
+#[derive(Default)]
+pub(super) struct Band {
+    /// The rows above the band and then those below it, from before any thread wrote to them.
+    margins: Vec<f32>,
+    rows: Vec<f32>,
+}
+
+/// One trip down the map.
+struct Trip<'a> {
+    cols: usize,
+    rows: usize,
+    wraps: bool,
+    depth: usize,
+    /// `own` is `own_base - own_per_neighbour * open neighbours`.
+    own_base: f32,
+    own_per_neighbour: f32,
+    side: f32,
+    terrain: &'a [u8],
+    masks: &'a [Spot],
+    pins: &'a [Spot],
+    strongest: f32,
+}
+
+impl Field {
+    pub(super) fn diffuse(&mut self, model: Diffusion, map: &Map, bands: &mut Vec<Band>, workers: &Workers) {
+        let (cols, rows, keep) = (map.cols(), map.rows(), 1.0 - model.decay);
+        let side = keep * model.spread;
+        let (own_base, own_per_neighbour) = if model.absorb { (keep - 4.0 * side, 0.0) } else { (keep, side) };
+        let strongest = self.pins.iter().fold(0.0, |strongest: f32, pin| strongest.max(pin.value.abs()));
+        let (terrain, masks, pins) = (&self.terrain.cells[..], &self.masks[..], &self.pins[..]);
+        for done in (0..model.passes as usize).step_by(DEEPEST) {
+            let depth = DEEPEST.min(model.passes as usize - done);
+            let wraps = map.wraps();
+            let trip =
+                Trip { cols, rows, wraps, depth, own_base, own_per_neighbour, side, terrain, masks, pins, strongest };
+            let height = rows.div_ceil(workers.parts(cols * rows * depth, GRAIN));
+            bands.resize_with(bands.len().max(rows.div_ceil(height)), Band::default);
+            for (first, band) in (0..rows).step_by(height).zip(&mut *bands) {
+                trip.copy_margins(&self.values, first, (first + height).min(rows), &mut band.margins);
+            }
+            let simd = workers.simd;
+            workers.run(
+                self.values.chunks_mut(height * cols).zip(&mut *bands).enumerate(),
+                |(index, (values, band))| {
+                    dispatch!(simd, simd => trip.run(simd, index * height, values, band));
+                },
+            );
+        }
+    }
+}
+
+impl Trip<'_> {
+    /// The row of the map that stands `offset` rows below `depth` rows above `first`.
+    #[inline(always)]
+    fn map_row(&self, first: usize, offset: usize) -> Option<usize> {
+        let row = (first + offset) as isize - self.depth as isize;
+        let inside = (row as usize) < self.rows;
+        if inside { Some(row as usize) } else { self.wraps.then(|| row.rem_euclid(self.rows as isize) as usize) }
+    }
+
+    fn copy_margins(&self, values: &[f32], first: usize, end: usize, margins: &mut Vec<f32>) {
+        margins.clear();
+        let below = end - first + self.depth;
+        for offset in (0..self.depth).chain(below..below + self.depth) {
+            match self.map_row(first, offset) {
+                Some(row) => margins.extend_from_slice(&values[row * self.cols..][..self.cols]),
+                None => margins.resize(margins.len() + self.cols, 0.0),
+            }
+        }
+    }
+
+    /// Takes the band that starts at row `first` through all of the trip's passes.
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, first: usize, values: &mut [f32], band: &mut Band) {
+        let (cols, depth, height) = (self.cols, self.depth, values.len() / self.cols);
+        // A working row has a vector of padding at each end, for the cells beyond the edges.
+        let width = cols.next_multiple_of(LANES);
+        let stride = width + 2 * LANES;
+        let own_rows = (depth + 1).next_power_of_two();
+        band.rows.clear();
+        band.rows.resize((own_rows + 3 * depth + 1) * stride + LANES, 0.0);
+        let aligned = band.rows.as_ptr().align_offset(LANES * size_of::<f32>()).min(LANES);
+        let (owns, levels) = band.rows[aligned..].split_at_mut(own_rows * stride);
+        let mut cursors = [Cursor::default(); DEEPEST];
+
+        for step in 0..height + 2 * depth {
+            let source = match step.checked_sub(depth) {
+                Some(row) if row < height => &values[row * cols..],
+                Some(_) => &band.margins[(step - height) * cols..],
+                None => &band.margins[step * cols..],
+            };
+            let fresh = &mut levels[step % 3 * stride..][..stride];
+            fresh[LANES..][..cols].copy_from_slice(&source[..cols]);
+            self.pad(fresh);
+            self.weigh(self.map_row(first, step), &mut owns[step % own_rows * stride..][..cols]);
+
+            // Pass `n` has the rows that it needs from step `2n` on, and then works `n` rows behind.
+            for pass in 1..=depth.min(step / 2) {
+                let offset = step - pass;
+                let (inputs, outputs) = levels[(pass - 1) * 3 * stride..].split_at_mut(3 * stride);
+                let input = |offset: usize| &inputs[offset % 3 * stride..][..stride];
+                let output = &mut outputs[if pass == depth { 0 } else { offset % 3 * stride }..][..stride];
+                let own = &owns[offset % own_rows * stride..][..width];
+                self.spread(
+                    simd,
+                    [input(offset - 1), input(offset), input(offset + 1)],
+                    own,
+                    &mut output[LANES..][..width],
+                );
+                if let Some(row) = self.map_row(first, offset) {
+                    self.mask_and_pin(row, &mut output[LANES..][..cols], &mut cursors[pass - 1]);
+                }
+                if pass == depth {
+                    values[(offset - depth) * cols..][..cols].copy_from_slice(&output[LANES..][..cols]);
+                } else {
+                    self.pad(output);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pad(&self, row: &mut [f32]) {
+        let (first, last) = (LANES, LANES + self.cols - 1);
+        (row[first - 1], row[last + 1]) = if self.wraps { (row[last], row[first]) } else { (0.0, 0.0) };
+    }
+
+    /// A closed cell weighs NaN, which fails the test for faintness and so comes out as 0.
+    #[inline(always)]
+    fn weigh(&self, row: Option<usize>, own: &mut [f32]) {
+        let Some(row) = row else { return own.fill(f32::NAN) };
+        for (own, cell) in own.iter_mut().zip(&self.terrain[row * self.cols..]) {
+            let weight = self.own_base - self.own_per_neighbour * f32::from(cell & NEIGHBOURS);
+            *own = if cell & CLOSED == 0 { weight } else { f32::NAN };
+        }
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd>(&self, simd: S, [above, middle, below]: [&[f32]; 3], own: &[f32], output: &mut [f32]) {
+        let output = output.as_chunks_mut::<LANES>().0;
+        let count = output.len();
+        let [above, below, left, center, right, own] =
+            [&above[LANES..], &below[LANES..], &middle[LANES - 1..], &middle[LANES..], &middle[LANES + 1..], own]
+                .map(|row| &row.as_chunks::<LANES>().0[..count]);
+        for index in 0..count {
+            let sides = f32x16::from_slice(simd, &left[index]) + f32x16::from_slice(simd, &right[index]);
+            let ends = f32x16::from_slice(simd, &above[index]) + f32x16::from_slice(simd, &below[index]);
+            let kept = f32x16::from_slice(simd, &own[index]) * f32x16::from_slice(simd, &center[index]);
+            let value = kept + (sides + ends) * self.side;
+            value.abs().simd_ge(FAINTEST).select(value, f32x16::splat(simd, 0.0)).store_slice(&mut output[index]);
+        }
+    }
+
+    #[inline(always)]
+    fn mask_and_pin(&self, row: usize, values: &mut [f32], cursor: &mut Cursor) {
+        let start = (row * self.cols) as u32;
+        if cursor.next_row != Some(row) {
+            [cursor.mask, cursor.pin] =
+                [self.masks, self.pins].map(|spots| spots.partition_point(|it| it.cell < start));
+        }
+        cursor.next_row = Some(row + 1);
+        while let Some(mask) = self.masks.get(cursor.mask)
+            && let Some(value) = values.get_mut((mask.cell - start) as usize)
+        {
+            let most = self.strongest.max(value.abs());
+            *value = (*value * mask.value).clamp(-most, most);
+            cursor.mask += 1;
+        }
+        while let Some(pin) = self.pins.get(cursor.pin)
+            && let Some(value) = values.get_mut((pin.cell - start) as usize)
+        {
+            *value = pin.value;
+            cursor.pin += 1;
+        }
+    }
+}
+
+/// How far one pass has got through the masks and the pins.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    next_row: Option<usize>,
+    mask: usize,
+    pin: usize,
+}

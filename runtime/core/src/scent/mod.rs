@@ -1,0 +1,201 @@
+//! Scent: one value for each cell of the map, which emitters feed and pursuers climb.
+//!
+//! Each tick, a field brings its [`terrain`] up to date with the map, gathers its emitters and masks,
+//! and takes one step of its model. A closed cell always holds 0, which spares the kernels a test.
+
+mod diffuse;
+mod distance;
+mod nose;
+mod terrain;
+
+use fearless_simd::dispatch;
+use glam::DVec2;
+
+pub(crate) use nose::Nose;
+
+use crate::defs::{Defs, ScentDef, ScentModel};
+use crate::entities::Entities;
+use crate::map::{Map, SIDES};
+use crate::{Result, ScentId, Workers, World, bail, limits};
+use terrain::Terrain;
+
+/// Keeps sums of neighbours finite.
+const STRONGEST: f64 = 1e30;
+
+/// What the emitters and masks in one cell do to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Spot {
+    cell: u32,
+    value: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Emitter {
+    spot: Spot,
+    position: DVec2,
+}
+
+#[derive(Clone, Default)]
+pub struct Field {
+    values: Vec<f32>,
+    terrain: Terrain,
+    /// In the order of their cells, and within a cell from weakest to strongest.
+    emitters: Vec<Emitter>,
+    /// The emitters and the masks, with one spot for each cell, in order.
+    pins: Vec<Spot>,
+    masks: Vec<Spot>,
+    /// The pins that a distance field was last computed for, unless the map has changed since.
+    computed_for: Option<Vec<Spot>>,
+}
+
+#[derive(Default)]
+pub struct Scents {
+    fields: Vec<Field>,
+    bands: Vec<diffuse::Band>,
+    frontier: distance::Frontier,
+}
+
+impl Field {
+    /// Row by row, as the map's tiles are.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// The value under a point or, for an entity that masks the scent, the strongest beside it.
+    #[inline]
+    pub fn smell(&self, map: &Map, point: DVec2, masked: bool) -> f32 {
+        let cell = map.cell(point);
+        let value = |cell| map.index(cell).map_or(0.0, |index| self.values[index]);
+        let stronger = |a: f32, b: f32| if b.abs() > a.abs() { b } else { a };
+        if masked { SIDES.iter().map(|side| value(cell + side)).fold(0.0, stronger) } else { value(cell) }
+    }
+
+    fn gather(&mut self, scent: ScentId, defs: &Defs, entities: &Entities, map: &Map) {
+        self.emitters.clear();
+        self.masks.clear();
+        let tiles =
+            self.terrain.emitters().map(|spot| Emitter { spot, position: map.center(map.cell_of(spot.cell as usize)) });
+        self.emitters.extend(tiles);
+        for (def, table) in defs.kinds.iter().zip(&entities.tables).filter(|(_, table)| table.population() > 0) {
+            for (state, members) in def.states.iter().zip(&table.members) {
+                let spots = |amounts: &[_]| {
+                    let amount = amounts.iter().find(|(id, _)| *id == scent).map(|(_, amount)| *amount);
+                    amount.into_iter().flat_map(|amount| members.ones().map(move |row| (row, amount))).filter_map(
+                        |(row, amount)| {
+                            let cell =
+                                map.index_at(table.position(row)).filter(|cell| self.terrain.is_open(*cell))? as u32;
+                            let value = table.amount(row, amount).clamp(-STRONGEST, STRONGEST) as f32;
+                            Some(Emitter { spot: Spot { cell, value }, position: table.position(row) })
+                        },
+                    )
+                };
+                self.emitters.extend(spots(&state.emits).filter(|emitter| emitter.spot.value != 0.0));
+                self.masks
+                    .extend(spots(&state.masks).map(|mask| Spot { value: mask.spot.value.max(0.0), ..mask.spot }));
+            }
+        }
+        self.emitters.sort_unstable_by(|a, b| a.spot.order(&b.spot));
+        self.pins.clear();
+        // In one cell, the strongest attraction and the strongest repulsion add up.
+        self.pins.extend(self.emitters.chunk_by(|a, b| a.spot.cell == b.spot.cell).map(|group| {
+            let (least, most) = (group[0].spot, group[group.len() - 1].spot);
+            Spot { value: least.value.min(0.0) + most.value.max(0.0), ..most }
+        }));
+        self.masks.sort_unstable_by(Spot::order);
+        self.masks.dedup_by(|next, kept| {
+            let same = next.cell == kept.cell;
+            kept.value = if same { (kept.value * next.value).min(f32::MAX) } else { kept.value };
+            same
+        });
+    }
+
+    fn evaporate(&mut self, decay: f32, workers: &Workers) {
+        dispatch!(workers.simd, _ => self.values.iter_mut().for_each(|value| *value -= value.clamp(-decay, decay)));
+        for pin in &self.pins {
+            let value = &mut self.values[pin.cell as usize];
+            *value = if pin.value < 0.0 { value.min(pin.value) } else { value.max(pin.value) };
+        }
+    }
+}
+
+impl Spot {
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        self.cell.cmp(&other.cell).then_with(|| self.value.total_cmp(&other.value))
+    }
+}
+
+impl Scents {
+    #[inline]
+    pub fn field(&self, scent: ScentId) -> &Field {
+        &self.fields[scent]
+    }
+
+    /// Empties every field, and fits it to a new map.
+    pub(crate) fn clear(&mut self, map: &Map) {
+        self.fields.iter_mut().for_each(|field| *field = blank(map));
+    }
+
+    pub(crate) fn resize(&mut self, old: &Map, new: &Map) {
+        for field in &mut self.fields {
+            let before = std::mem::replace(field, blank(new));
+            crate::map::copy_shared(old, &before.values, new.cols(), &mut field.values);
+        }
+    }
+
+    /// Adds the fields that new definitions need. What they mean for each cell is worked out afresh.
+    pub(crate) fn redefine(&mut self, count: usize, map: &mut Map) {
+        self.fields.resize_with(count, || blank(map));
+        map.mark_all_edited();
+    }
+}
+
+fn blank(map: &Map) -> Field {
+    Field { values: vec![0.0; map.cell_count()], terrain: Terrain::unknown(map), ..Field::default() }
+}
+
+/// Refuses a map and scents that together would take too much memory or time.
+pub fn check_size(cells: usize, scents: &[ScentDef]) -> Result<()> {
+    let passes =
+        |scent: &ScentDef| if let ScentModel::Diffuse(model) = scent.model { model.passes as usize } else { 1 };
+    let passes: usize = scents.iter().filter(|scent| !scent.dormant).map(passes).sum();
+    if cells * scents.len() > limits::SCENT_CELLS {
+        bail!(
+            "{} scents on {cells} cells are too many: the limit is {} cells in all",
+            scents.len(),
+            limits::SCENT_CELLS
+        );
+    }
+    if cells * passes > limits::SCENT_WORK {
+        bail!("{passes} scent passes on {cells} cells are too many: the limit is {} cells a tick", limits::SCENT_WORK);
+    }
+    Ok(())
+}
+
+impl World {
+    pub(crate) fn spread_scent(&mut self, defs: &Defs) {
+        if self.paused() || self.map.cell_count() == 0 {
+            return;
+        }
+        let Scents { fields, bands, frontier } = &mut self.scents;
+        for (index, (field, def)) in
+            fields.iter_mut().zip(&defs.scents).enumerate().filter(|(_, (_, def))| !def.dormant)
+        {
+            let scent = ScentId::new(index);
+            if field.terrain.refresh(scent, defs, &self.map, &mut field.values) {
+                field.computed_for = None;
+            }
+            field.gather(scent, defs, &self.entities, &self.map);
+            match def.model {
+                ScentModel::Diffuse(model) => field.diffuse(model, &self.map, bands, &self.workers),
+                ScentModel::Trail { decay } => field.evaporate(decay, &self.workers),
+                ScentModel::Distance { diagonal } => field.measure(diagonal, &self.map, frontier),
+            }
+        }
+        self.map.clear_edits();
+    }
+
+    /// The uphill direction at a point, or zero.
+    pub fn gradient(&self, scent: ScentId, point: DVec2) -> DVec2 {
+        Nose::new(self.scents.field(scent), &self.map, crate::defs::Slope::Up, false).gradient(point)
+    }
+}

@@ -1,0 +1,124 @@
+//! Reads a direction off a field.
+//!
+//! Each axis leans only toward a neighbour that is really higher, by as much as it is higher. Unlike
+//! a central difference, that never points into a wall and never stalls on a ridge.
+
+use glam::DVec2;
+
+use super::Field;
+use super::terrain::CRAMPED;
+use crate::DT;
+use crate::defs::Slope;
+use crate::geometry::{SKIN, along};
+use crate::map::{Cell, Map, SIDES, cell_on};
+use crate::motion::Surroundings;
+
+/// The scent on each of a cell's [`SIDES`], with uphill as the way to go. A side that is no way to
+/// go is minus infinity.
+type Levels = [f32; 4];
+
+pub(crate) struct Nose<'a> {
+    field: &'a Field,
+    map: &'a Map,
+    /// -1 turns the field upside down.
+    sign: f32,
+    masked: bool,
+}
+
+impl<'a> Nose<'a> {
+    #[inline]
+    pub fn new(field: &'a Field, map: &'a Map, slope: Slope, masked: bool) -> Self {
+        Self { field, map, sign: if slope == Slope::Up { 1.0 } else { -1.0 }, masked }
+    }
+
+    #[inline]
+    pub fn levels_around(&self, cell: Cell, is_open: impl Fn(usize) -> bool) -> Levels {
+        std::array::from_fn(|side| {
+            let index =
+                self.map.index(cell + SIDES[side]).filter(|index| self.field.terrain.is_open(*index) && is_open(side));
+            index.map_or(f32::NEG_INFINITY, |index| self.sign * self.field.values[index])
+        })
+    }
+
+    /// Where the emitter is, if this cell is the peak that it makes.
+    pub fn source_in(&self, cell: Cell, levels: Levels) -> Option<DVec2> {
+        let index = self.map.index(cell)?;
+        let own = self.sign * self.field.values[index];
+        if self.sign < 0.0 || own <= 0.0 || levels.iter().any(|level| *level > own) {
+            return None;
+        }
+        let emitters = &self.field.emitters;
+        let strongest = emitters[..emitters.partition_point(|emitter| emitter.spot.cell as usize <= index)].last()?;
+        (strongest.spot.cell as usize == index).then_some(strongest.position)
+    }
+
+    /// Not of any set length.
+    #[inline]
+    fn rise(&self, index: usize, levels: Levels) -> DVec2 {
+        let own = if self.masked { unmasked(levels) } else { self.sign * self.field.values[index] };
+        let lean = |forward: f32, backward: f32| {
+            let (higher, sign) = if forward >= backward { (forward, 1.0) } else { (backward, -1.0) };
+            if higher > own { f64::from(higher - own) * sign } else { 0.0 }
+        };
+        DVec2::new(lean(levels[0], levels[1]), lean(levels[2], levels[3]))
+    }
+
+    pub fn gradient(&self, point: DVec2) -> DVec2 {
+        let cell = self.map.cell(point);
+        let rise = self.map.index(cell).map(|index| self.rise(index, self.levels_around(cell, |_| true)));
+        rise.unwrap_or_default().normalize_or_zero()
+    }
+
+    /// How a free mover should go, unless there is nothing to go by.
+    #[inline]
+    pub fn velocity(&self, position: DVec2, around: &Surroundings, speed: f64) -> Option<DVec2> {
+        let cell = self.map.cell(position);
+        let index = self.map.index(cell)?;
+        let cramped = self.field.terrain.cells[index] & CRAMPED != 0;
+        let levels = if cramped {
+            self.levels_around(cell, |side| !around.is_walled(cell + SIDES[side], SIDES[side]))
+        } else {
+            let cols = self.map.cols();
+            [index + 1, index - 1, index + cols, index - cols].map(|index| self.sign * self.field.values[index])
+        };
+        let rise = self.rise(index, levels);
+        if rise == DVec2::ZERO || self.masked {
+            if let Some(source) = self.source_in(cell, levels) {
+                return Some((self.map.offset(position, source) / DT).clamp_length_max(speed));
+            }
+            if rise == DVec2::ZERO {
+                return None;
+            }
+        }
+        Some(if cramped { round_corners(rise, cell, position, around, speed) } else { rise * (speed / rise.length()) })
+    }
+}
+
+/// An entity that masks a scent has spoilt its own cell, so it goes by a little under its neighbours' mean.
+fn unmasked(levels: Levels) -> f32 {
+    let open = levels.into_iter().filter(|level| level.is_finite());
+    let mean = open.clone().sum::<f32>() / open.count().max(1) as f32;
+    mean - mean.abs() / 1024.0
+}
+
+/// Keeps a box that is heading for the next cell clear of the walls on either side of that cell.
+fn round_corners(mut rise: DVec2, cell: Cell, position: DVec2, around: &Surroundings, speed: f64) -> DVec2 {
+    let axis = usize::from(rise.y.abs() > rise.x.abs());
+    let (across, forward) = (1 - axis, rise[axis].signum());
+    let step = cell_on(axis, forward as i64, 0);
+    let off_center = (position - around.map.center(cell))[across];
+    let room = around.map.tile_size()[across] / 2.0 - around.half[across];
+    let mut sidestep = 0.0;
+    for side in [-1.0, 1.0] {
+        if around.is_walled(cell + step + cell_on(axis, 0, side as i64), step) {
+            rise[across] = side * (side * rise[across]).min(0.0);
+            let overhang = side * off_center - room;
+            sidestep -= if overhang > SKIN / 2.0 { side * overhang } else { 0.0 };
+        }
+    }
+    if sidestep == 0.0 {
+        return rise * (speed / rise.length());
+    }
+    let sideways = (sidestep / DT).clamp(-0.8 * speed, 0.8 * speed);
+    along(across, sideways) + along(axis, forward * (speed * speed - sideways * sideways).sqrt())
+}

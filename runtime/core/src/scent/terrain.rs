@@ -1,0 +1,115 @@
+//! What the map means to one scent, as a byte for each cell, kept up to date edit by edit.
+
+use std::collections::BTreeMap;
+
+use super::Spot;
+use crate::defs::Defs;
+use crate::map::{Cell, Map};
+use crate::{ScentId, TileId};
+
+/// The bits that count a cell's open neighbours.
+pub(super) const NEIGHBOURS: u8 = 0b111;
+pub(super) const CLOSED: u8 = 0b1000;
+/// Within a step of an obstacle or the map's edge, diagonals included, where steering must take care.
+pub(super) const CRAMPED: u8 = 0b1_0000;
+
+#[derive(Clone, Default)]
+pub(super) struct Terrain {
+    pub cells: Vec<u8>,
+    emitting_tiles: BTreeMap<u32, f32>,
+    /// For each tile, `CLOSED` and `CRAMPED` if it makes its cell the one or its neighbours the other.
+    traits: Vec<u8>,
+}
+
+impl Terrain {
+    pub fn unknown(map: &Map) -> Self {
+        Self { cells: vec![CRAMPED; map.cell_count()], ..Self::default() }
+    }
+
+    #[inline]
+    pub fn is_open(&self, cell: usize) -> bool {
+        self.cells[cell] & CLOSED == 0
+    }
+
+    pub fn emitters(&self) -> impl Iterator<Item = Spot> {
+        self.emitting_tiles
+            .iter()
+            .map(|(cell, value)| Spot { cell: *cell, value: *value })
+            .filter(|it| self.is_open(it.cell as usize))
+    }
+
+    /// Catches up with the map's edits, empties the cells that have closed, and says whether any
+    /// opened or closed.
+    pub fn refresh(&mut self, scent: ScentId, defs: &Defs, map: &Map, values: &mut [f32]) -> bool {
+        let strength =
+            |tile: TileId| defs.tiles[tile].emits.iter().find(|(id, _)| *id == scent).map(|(_, value)| *value);
+        let Some(edits) = map.edits() else {
+            let traits = defs.tiles.iter().enumerate().map(|(index, tile)| {
+                let closed = tile.solid && !defs.scents[scent].through.contains(&TileId::new(index));
+                (u8::from(closed) * CLOSED) | (u8::from(closed || defs.pairs.obstacles.contains(index)) * CRAMPED)
+            });
+            self.traits = traits.collect();
+            self.survey_all(map);
+            values
+                .iter_mut()
+                .zip(&self.cells)
+                .for_each(|(value, cell)| *value = if cell & CLOSED == 0 { *value } else { 0.0 });
+            let any_emits = (0..defs.tiles.len()).any(|tile| strength(TileId::new(tile)).is_some());
+            let tiles = (0..).zip(map.tiles()).take_while(|_| any_emits);
+            self.emitting_tiles = tiles.filter_map(|(cell, tile)| Some((cell, strength(*tile)?))).collect();
+            return true;
+        };
+        let mut changed = false;
+        for &index in edits {
+            let (tile, cell) = (map.tiles()[index as usize], map.cell_of(index as usize));
+            match strength(tile) {
+                Some(strength) => self.emitting_tiles.insert(index, strength),
+                None => self.emitting_tiles.remove(&index),
+            };
+            for near in
+                (-1..=1).flat_map(|y| (-1..=1).map(move |x| cell + Cell::new(x, y))).filter_map(|it| map.index(it))
+            {
+                let surveyed = self.survey(map, near);
+                changed |= (std::mem::replace(&mut self.cells[near], surveyed) ^ surveyed) & CLOSED != 0;
+            }
+            if !self.is_open(index as usize) {
+                values[index as usize] = 0.0;
+            }
+        }
+        changed
+    }
+
+    fn survey(&self, map: &Map, index: usize) -> u8 {
+        let cell = map.cell_of(index);
+        let traits = |x, y| map.index(cell + Cell::new(x, y)).map_or(CLOSED, |index| self.traits[map.tiles()[index]]);
+        let on_edge = cell.cmpeq(Cell::ZERO).any() || cell.cmpeq(map.size() - 1).any();
+        combine([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| traits(x, y)))) | (u8::from(on_edge) * CRAMPED)
+    }
+
+    /// The inside goes by rows, in a form that the compiler vectorises; the edge goes cell by cell.
+    fn survey_all(&mut self, map: &Map) {
+        let (cols, rows) = (map.cols(), map.rows());
+        let traits: Vec<u8> = map.tiles().iter().map(|tile| self.traits[*tile]).collect();
+        for row in 1..rows.saturating_sub(1) {
+            let [above, middle, below] =
+                [row - 1, row, row + 1].map(|row| traits[row * cols..][..cols].array_windows());
+            for (cell, ((above, middle), below)) in
+                self.cells[row * cols + 1..].iter_mut().zip(above.zip(middle).zip(below))
+            {
+                *cell = combine([*above, *middle, *below]);
+            }
+        }
+        let sides = (0..rows).flat_map(|row| [row * cols, row * cols + cols - 1]);
+        for index in (0..cols).chain((rows - 1) * cols..rows * cols).chain(sides) {
+            self.cells[index] = self.survey(map, index);
+        }
+    }
+}
+
+/// A cell's byte, from the traits of the nine tiles around it.
+#[inline]
+fn combine(around: [[u8; 3]; 3]) -> u8 {
+    let closed_sides = [around[0][1], around[1][0], around[1][2], around[2][1]].map(|side| (side & CLOSED) / CLOSED);
+    let any = around.as_flattened().iter().fold(0, |any, traits| any | traits);
+    (4 - closed_sides.iter().sum::<u8>()) | (around[1][1] & CLOSED) | (any & CRAMPED)
+}

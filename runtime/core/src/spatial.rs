@@ -1,0 +1,166 @@
+//! Finds the boxes that touch a box, among many of any size spread over any distance.
+//!
+//! Boxes are sorted into levels by size. A level is a grid of cells a little larger than its boxes,
+//! hashed into about as many buckets as it has boxes, and filled by a counting sort. Each box is filed
+//! once, under its top left corner; neighbours in a row of cells are neighbours in memory.
+
+use glam::{DVec2, Vec2};
+
+use crate::KindId;
+use crate::entities::Row;
+
+/// Rounding to `f32` keeps order, so boxes that overlap in `f64` at least touch here.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    low: Vec2,
+    high: Vec2,
+}
+
+impl Bounds {
+    #[inline]
+    pub fn new([low, high]: [DVec2; 2]) -> Self {
+        Self { low: low.as_vec2(), high: high.as_vec2() }
+    }
+
+    #[inline]
+    fn touches(&self, other: &Self) -> bool {
+        (self.low.x <= other.high.x)
+            & (self.low.y <= other.high.y)
+            & (other.low.x <= self.high.x)
+            & (other.low.y <= self.high.y)
+    }
+
+    #[inline]
+    fn size(&self) -> f32 {
+        (self.high - self.low).max_element()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub bounds: Bounds,
+    pub row: Row,
+}
+
+const BLANK: Item =
+    Item { bounds: Bounds { low: Vec2::ZERO, high: Vec2::ZERO }, row: Row { kind: KindId(0), index: 0 } };
+
+#[derive(Clone, Default)]
+pub struct Grid {
+    levels: Vec<Level>,
+    levels_in_use: usize,
+    /// The corners of a box around everything.
+    pub extent: [DVec2; 2],
+}
+
+#[derive(Clone, Default)]
+struct Level {
+    cells_per_pixel: f32,
+    /// The size of its largest box.
+    reach: f32,
+    /// One less than the number of buckets, which is a power of two.
+    mask: u32,
+    /// Where each bucket starts in `items`, and one more for the end.
+    starts: Vec<u32>,
+    items: Vec<Item>,
+}
+
+impl Grid {
+    /// Files `items`, which it uses up, in place of what was there.
+    pub fn build(&mut self, items: &mut Vec<Item>) {
+        let around = |(low, high): (Vec2, Vec2), item: &Item| (low.min(item.bounds.low), high.max(item.bounds.high));
+        let (low, high) = items.iter().fold((Vec2::MAX, Vec2::MIN), around);
+        self.extent = [low.as_dvec2(), high.as_dvec2()];
+        self.levels_in_use = 0;
+        while !items.is_empty() {
+            if self.levels_in_use == self.levels.len() {
+                self.levels.push(Level::default());
+            }
+            self.levels[self.levels_in_use].take_small_ones(items);
+            self.levels_in_use += 1;
+        }
+    }
+
+    /// Visits each item that touches `area` once, until `visit` returns false.
+    #[inline]
+    pub fn search(&self, area: [DVec2; 2], mut visit: impl FnMut(Row) -> bool) -> bool {
+        let area = Bounds::new(area);
+        self.levels[..self.levels_in_use].iter().all(|level| level.search(&area, &mut visit))
+    }
+}
+
+impl Level {
+    /// Far from any round number, so that things set out on a lattice don't share buckets.
+    const CELL_PER_BOX: f32 = 1.37;
+    const SMALLEST_BOX: f32 = 6.0;
+    const ROW_STRIDE: u32 = 0x9E37_79B1;
+
+    #[inline]
+    fn cell(&self, coordinate: f32) -> i64 {
+        crate::geometry::floor(f64::from(coordinate * self.cells_per_pixel))
+    }
+
+    #[inline]
+    fn bucket(&self, col: i64, row: i64) -> usize {
+        ((row as u32).wrapping_mul(Self::ROW_STRIDE).wrapping_add(col as u32) & self.mask) as usize
+    }
+
+    /// Takes the items up to twice the typical size, which is most of them, and leaves the rest.
+    fn take_small_ones(&mut self, items: &mut Vec<Item>) {
+        let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
+        let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).max(Self::SMALLEST_BOX);
+        self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
+        self.mask = items.len().next_power_of_two() as u32 - 1;
+        self.reach = 0.0;
+
+        let mut starts = std::mem::take(&mut self.starts);
+        starts.clear();
+        starts.resize(self.mask as usize + 3, 0);
+        let bucket =
+            |level: &Self, item: &Item| level.bucket(level.cell(item.bounds.low.x), level.cell(item.bounds.low.y));
+        for item in items.iter().filter(|item| item.bounds.size() <= largest) {
+            starts[bucket(self, item) + 2] += 1;
+            self.reach = self.reach.max(item.bounds.size());
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        self.items.resize(total as usize, BLANK);
+        items.retain(|item| {
+            let fits = item.bounds.size() <= largest;
+            if fits {
+                let next = &mut starts[bucket(self, item) + 1];
+                self.items[*next as usize] = *item;
+                *next += 1;
+            }
+            !fits
+        });
+        self.starts = starts;
+    }
+
+    #[inline]
+    fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
+        // The margin covers the rounding of sizes and of this subtraction.
+        let low = area.low - self.reach - (area.low.abs() + self.reach) * (4.0 * f32::EPSILON);
+        let (left, top) = (self.cell(low.x), self.cell(low.y));
+        let (width, height) = (self.cell(area.high.x) - left + 1, self.cell(area.high.y) - top + 1);
+        if width.saturating_mul(height) >= self.items.len() as i64 {
+            return self.items.iter().all(|item| !item.bounds.touches(area) || visit(item.row));
+        }
+        let buckets = self.mask as usize + 1;
+        (top..top + height).all(|row| {
+            let mut scan = |from: usize, to: usize| {
+                let items = &self.items[self.starts[from] as usize..self.starts[to] as usize];
+                // Two rows of the area can share buckets, so each takes only its own items.
+                items
+                    .iter()
+                    .all(|item| !item.bounds.touches(area) || self.cell(item.bounds.low.y) != row || visit(item.row))
+            };
+            let first = self.bucket(left, row);
+            let end = first + width as usize;
+            scan(first, end.min(buckets)) && (end <= buckets || scan(0, end - buckets))
+        })
+    }
+}

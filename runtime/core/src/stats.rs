@@ -1,0 +1,78 @@
+//! Where a game's time goes.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use crate::{KindId, Name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Input,
+    Scent,
+    Rules,
+    Update,
+    Steer,
+    Movement,
+    Detection,
+    Handlers,
+    Removal,
+    Draw,
+}
+
+impl Phase {
+    pub const NAMES: [&str; 10] = [
+        "input",
+        "scent",
+        "rules",
+        "update",
+        "steer",
+        "movement",
+        "pair detection",
+        "pair handlers",
+        "removal",
+        "draw",
+    ];
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub calls: u64,
+    pub time: Duration,
+}
+
+/// Totals since they were last reset. Nothing is measured unless `enabled`.
+#[derive(Clone, Debug, Default)]
+pub struct Stats {
+    pub enabled: bool,
+    pub phases: [Duration; Phase::NAMES.len()],
+    /// The time that the runtime spends steering and moving each kind.
+    pub kinds: FxHashMap<KindId, Duration>,
+    /// Each callback's own time, by its label.
+    pub callbacks: FxHashMap<Name, Cost>,
+}
+
+/// Splits a run of work into laps.
+pub struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub fn start(stats: &Stats) -> Self {
+        Self(stats.enabled.then(Instant::now))
+    }
+
+    fn split(&mut self) -> Option<Duration> {
+        let last = self.0.as_mut()?;
+        let now = Instant::now();
+        Some(now - std::mem::replace(last, now))
+    }
+
+    pub fn lap(&mut self, stats: &mut Stats, phase: Phase) {
+        stats.phases[phase as usize] += self.split().unwrap_or_default();
+    }
+
+    pub(crate) fn lap_kind(&mut self, stats: &mut Stats, kind: KindId) {
+        if let Some(time) = self.split() {
+            *stats.kinds.entry(kind).or_default() += time;
+        }
+    }
+}
