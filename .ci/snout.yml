@@ -27,3 +27,13 @@ globals:
     any: true
   camera:
     any: true
+  extend:
+    any: true
+  font:
+    any: true
+  test:
+    any: true
+  audio:
+    any: true
+  save:
+    any: true

@@ -36,10 +36,20 @@ export type Entity = {
 	turn: (self: Entity, dx: number, dy: number, speed: number?) -> (),
 	--- Adds a fading push that steering doesn't overwrite.
 	impulse: (self: Entity, vx: number, vy: number) -> (),
+	--- Eases numeric fields, and under `view` its `alpha`, `scale` and `rotation`, to new values.
+	tween: (self: Entity, goals: { [string]: any }, seconds: number, options: TweenOptions?) -> (),
 	--- Whether the entity matches a selector.
 	is: (self: Entity, selector: string) -> boolean,
 	despawn: (self: Entity) -> (),
 	[string]: any,
+}
+
+export type TweenOptions = {
+	--- `"linear"`, or `"in_"`, `"out_"` or `"in_out_"` before `quad`, `cubic`, `sine`, `expo`, `back`,
+	--- `elastic` or `bounce`. The default is `"out_quad"`.
+	ease: string?,
+	--- Sent to the entity at the end.
+	message: string?,
 }
 
 --- What an entity shows now. A value written here lasts until a state sets the same key.
@@ -205,6 +215,8 @@ export type Pair = {
 	exit: Handler?,
 	--- Only the matching rules of the highest priority count. The default is 0.
 	priority: number?,
+	--- Displaces the rules registered earlier for the same two selectors.
+	replace: boolean?,
 }
 
 export type TileDefinition = {
@@ -274,8 +286,80 @@ export type TextOptions = {
 	align: string?,
 	--- Wraps lines at this many pixels.
 	width: number?,
+	--- A name given to `font`.
+	font: string?,
 	--- A whole number.
 	scale: number?,
+}
+
+--- A font comes from a PNG of equal frames, or from a TrueType or OpenType file.
+export type Font = {
+	file: string,
+	--- PNG: the size of a frame.
+	frame: { number }?,
+	--- PNG: the character in each frame. The default is ASCII, from the space on.
+	characters: string?,
+	--- TrueType and OpenType: pixels to the em.
+	size: number?,
+}
+
+--- A number, or a `{ min, max }` range that is drawn from for each particle.
+export type Spread = number | { number }
+
+export type Particles = {
+	--- The default is 10.
+	count: number?,
+	--- Pixels per second. The default is `{ 20, 60 }`.
+	speed: Spread?,
+	--- The default is all the way round.
+	angle: Spread?,
+	--- Seconds. The default is `{ 0.3, 0.6 }`.
+	life: Spread?,
+	--- How far from the point they may start.
+	radius: number?,
+	gravity: number?,
+	drag: number?,
+	--- Each particle goes through these in its life. The default is white.
+	colors: { Color }?,
+	--- The side of its square, or `{ first, last }`. The default is 1.
+	size: (number | { number })?,
+	--- They cover the entities of this layer. The default is over everything.
+	layer: number?,
+}
+
+export type SoundOptions = {
+	--- From 0. The default is 1.
+	volume: number?,
+	--- 2 is an octave up, and twice as fast.
+	pitch: number?,
+	--- From -1, left, to 1, right.
+	pan: number?,
+}
+
+export type MusicOptions = {
+	volume: number?,
+	--- Seconds over which the old music gives way to the new.
+	fade: number?,
+	--- The default is true.
+	loop: boolean?,
+}
+
+--- What a test drives its game with.
+export type Test = {
+	--- Runs some ticks, or one.
+	step: (self: Test, ticks: number?) -> (),
+	--- Runs ticks until a function returns true, and fails after `ticks` (600).
+	wait: (self: Test, condition: () -> any, ticks: number?) -> (),
+	--- Holds a key, by the name that `input.bind` takes.
+	press: (self: Test, key: string, player: number?) -> (),
+	release: (self: Test, key: string, player: number?) -> (),
+	--- Presses a key, runs a tick, and releases it.
+	tap: (self: Test, key: string, player: number?) -> (),
+	--- Fails unless two values are equal. Tables are compared by their contents.
+	equal: (self: Test, actual: any, expected: any) -> (),
+	near: (self: Test, actual: number, expected: number, tolerance: number?) -> (),
+	--- Fails unless the game looks like `tests/NAME.png`.
+	frame: (self: Test, name: string) -> (),
 }
 
 --- Defines a kind of entity. Top level only.
@@ -286,6 +370,12 @@ declare function tile(name: string, definition: TileDefinition?): ()
 declare function scent(name: string, definition: Scent?): ()
 --- Says what happens when two selectors touch. A function alone is `enter`. Top level only.
 declare function collide(first: string, second: string, rule: Handler | Pair): ()
+--- Changes a kind: tables merge, `on` and `tags` grow, and callbacks run after the old. Top level only.
+declare function extend(kind: string, changes: Kind): ()
+--- Defines a font for `draw.text`. Top level only.
+declare function font(name: string, definition: Font): ()
+--- Defines a test, which runs in a game of its own. Only under `tests/`.
+declare function test(name: string, body: (t: Test) -> (), options: { seed: number?, args: { [string]: string }? }?): ()
 --- Makes an entity, then runs its `init` and its first `enter`.
 declare function spawn(kind: string, fields: { [string]: any }?): Entity
 
@@ -311,6 +401,8 @@ declare world: {
 	smell: (scent: string, x: number, y: number) -> number,
 	--- The uphill direction, of length 1, or 0, 0 where there is none.
 	gradient: (scent: string, x: number, y: number) -> (number, number),
+	--- Throws specks from a point. They are only for show: nothing can touch or find them.
+	particles: (x: number, y: number, options: Particles?) -> (),
 	--- Ticks since the start, at 60 a second.
 	tick: () -> number,
 	quit: () -> (),
@@ -373,4 +465,23 @@ declare camera: {
 	--- The point at the centre of the view.
 	position: () -> (number, number),
 	shake: (pixels: number, seconds: number?) -> (),
+}
+
+declare audio: {
+	--- Plays a WAV or Ogg file from `assets/`.
+	play: (path: string, options: SoundOptions?) -> (),
+	--- Changes the music, unless it is playing already. Nil ends it.
+	music: (path: string?, options: MusicOptions?) -> (),
+	--- Stops a file wherever it is playing or, with nil, everything.
+	stop: (path: string?, options: { fade: number? }?) -> (),
+	--- Sets the volume of everything, or of `"music"` or `"effects"`, and returns it. Nil only reads it.
+	volume: (level: number?, group: string?) -> number,
+}
+
+--- Data that outlasts the run. The game and each mod have their own.
+declare save: {
+	--- A copy of what was stored, or nil.
+	get: (key: string) -> any,
+	--- Takes nil, booleans, numbers, strings, and tables of those.
+	set: (key: string, value: any) -> (),
 }

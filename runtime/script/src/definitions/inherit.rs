@@ -1,0 +1,107 @@
+//! `extends` and `extend`: one definition laid over another.
+//!
+//! Tables of names merge key by key, `on` and `tags` grow, and anything else is replaced. A child's
+//! callback replaces its parent's, whereas an extension's runs after the one that was there.
+
+use indexmap::IndexMap;
+use snout_core::{Error, Name, Result};
+
+use super::{Context, Draft};
+use crate::node::{Data, Node};
+use crate::vm::OrError;
+
+#[derive(Clone)]
+pub(super) struct Merged {
+    pub node: Node,
+    pub ancestors: Vec<Name>,
+}
+
+/// Parents within parents.
+const MOST_ANCESTORS: usize = 64;
+
+/// Each kind's whole definition. One that can't be worked out is left out, with its problem noted.
+pub(super) fn resolve(cx: &Context, draft: &Draft) -> IndexMap<Name, Merged> {
+    let mut extended = draft.kinds.clone();
+    for (name, extension) in &draft.extensions {
+        let unknown = || Error::unknown("kind", name, draft.kinds.keys()).at(extension.origin());
+        let kind = extended.get_mut(name).ok_or_else(unknown);
+        cx.attempt(kind.and_then(|kind| overlay(kind, extension, Some(cx)).map(|merged| *kind = merged)));
+    }
+    let mut merged = IndexMap::new();
+    for name in extended.keys() {
+        cx.attempt(inherit(name, &extended, &mut merged, 0));
+    }
+    merged
+}
+
+fn inherit(name: &Name, kinds: &IndexMap<Name, Node>, done: &mut IndexMap<Name, Merged>, depth: usize) -> Result<()> {
+    if done.contains_key(name) {
+        return Ok(());
+    }
+    let node = &kinds[name];
+    let merged = match node.get("extends") {
+        None => Merged { node: node.clone(), ancestors: Vec::new() },
+        Some(extends) => {
+            let known =
+                |parent: &str| kinds.get_key_value(parent).ok_or_else(|| Error::unknown("kind", parent, kinds.keys()));
+            let (parent, _) = extends.resolve(known)?;
+            if &**parent == "game" {
+                return Err(extends.error("the game can't be extended, as there is only one"));
+            }
+            if depth < MOST_ANCESTORS {
+                inherit(parent, kinds, done, depth + 1)?;
+            }
+            let Some(inherited) = done.get(parent).filter(|it| it.ancestors.len() < MOST_ANCESTORS) else {
+                return Err(
+                    extends.error(format!("kinds extend each other in a circle, or more than {MOST_ANCESTORS} deep"))
+                );
+            };
+            let ancestors = [parent].into_iter().chain(&inherited.ancestors).cloned().collect();
+            Merged { node: overlay(&inherited.node, node, None)?, ancestors }
+        }
+    };
+    done.insert(name.clone(), merged);
+    Ok(())
+}
+
+/// With `chaining`, callbacks run one after the other.
+fn overlay(base: &Node, over: &Node, chaining: Option<&Context>) -> Result<Node> {
+    // Of each of these groups of keys, a table can have only one.
+    let rivals: &[&[&str]] = match over.key() {
+        Some("steer") => &[&super::rule::AIMS],
+        Some("view") => &[&["sprite", "color"], &["animation", "index"]],
+        _ => &[],
+    };
+    let mut merged = over.clone();
+    match (&base.data, &mut merged.data, chaining) {
+        (Data::Function(first), Data::Function(second), Some(cx)) => {
+            let chain = cx.call.to_mlua(&cx.call.rt.prelude().chain)?;
+            *second = chain.as_function().expect("the prelude's").call((first, &*second)).or_error()?;
+        }
+        (Data::Table(base), Data::Table(over), _) if over.list.is_empty() => {
+            let mut keys = base.keys.clone();
+            for group in rivals.iter().filter(|group| group.iter().any(|key| over.keys.contains_key(*key))) {
+                keys.retain(|key, _| !group.contains(&&**key));
+            }
+            for (key, node) in &over.keys {
+                let node = match keys.get(key) {
+                    Some(below) if matches!(&**key, "on" | "tags") => append(below, node),
+                    Some(below) => overlay(below, node, chaining)?,
+                    None => node.clone(),
+                };
+                keys.insert(key.clone(), node);
+            }
+            (over.keys, over.list) = (keys, base.list.clone());
+        }
+        _ => {}
+    }
+    Ok(merged)
+}
+
+fn append(base: &Node, over: &Node) -> Node {
+    let mut merged = over.clone();
+    if let (Data::Table(base), Data::Table(over)) = (&base.data, &mut merged.data) {
+        over.list.splice(..0, base.list.iter().cloned());
+    }
+    merged
+}

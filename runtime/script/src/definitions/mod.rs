@@ -1,0 +1,207 @@
+//! Turns what top-level code has declared into checked [`Defs`].
+//!
+//! Nothing is checked until every script has run, so definitions may come in any order.
+
+mod inherit;
+mod kind;
+mod map;
+mod pair;
+mod rule;
+mod view;
+
+use std::cell::RefCell;
+
+use indexmap::IndexMap;
+use snout_core::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
+use snout_core::input::{Action, Buttons};
+use snout_core::pairs::PairTable;
+use snout_core::{Callback, Error, KindId, Name, Place, Result, ScentId, bail, limits};
+
+use crate::node::{Data, Node, Reader};
+use crate::vm::{Call, OrError};
+
+/// What top-level code has declared.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub reader: Reader,
+    pub kinds: IndexMap<Name, Node>,
+    pub tiles: IndexMap<Name, Node>,
+    pub scents: IndexMap<Name, Node>,
+    pub extensions: Vec<(Name, Node)>,
+    pub pairs: Vec<DraftPair>,
+    pub bindings: Vec<(Name, Buttons)>,
+}
+
+pub(crate) struct DraftPair {
+    pub selectors: [Name; 2],
+    pub rule: Node,
+}
+
+/// Why definitions were refused: never empty.
+pub(crate) type Problems = Vec<Error>;
+
+/// What reading a definition may need.
+struct Context<'a> {
+    call: Call<'a>,
+    /// Every function and default, by its label, for a reload to match old against new.
+    roots: &'a mlua::Table,
+    scents: Vec<ScentDef>,
+    actions: Vec<Action>,
+    problems: RefCell<Problems>,
+}
+
+impl Context<'_> {
+    /// Sets an error aside, so that one pass can find them all.
+    fn attempt<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.problems.borrow_mut().push(error)).ok()
+    }
+
+    fn root(&self, node: &Node, value: impl mlua::IntoLua) -> Result<()> {
+        let label = node.label();
+        // Two pair rules can have one label.
+        let count = self.roots.raw_get::<Option<u32>>(format!("count of {label}")).or_error()?.unwrap_or(0);
+        self.roots.raw_set(format!("count of {label}"), count + 1).or_error()?;
+        self.roots.raw_set(format!("{label} {count}"), value).or_error()
+    }
+
+    fn callback(&self, table: &Node, key: &str) -> Result<Option<Callback>> {
+        table.read(key, |node| self.function(node))
+    }
+
+    fn function(&self, node: &Node) -> Result<Callback> {
+        let Data::Function(function) = &node.data else { return Err(node.expected("a function")) };
+        self.root(node, function)?;
+        let info = function.info();
+        let arity = if info.is_vararg { usize::MAX } else { info.num_params.into() };
+        Ok(Callback { function: self.call.hold_mlua(function)?, arity, label: node.label() })
+    }
+
+    fn scent(&self, name: &str) -> Result<ScentId> {
+        find("scent", &self.scents, name).map(ScentId::new)
+    }
+}
+
+impl Draft {
+    /// Whatever `old` had keeps its id, and lies dormant if the draft lacks it.
+    pub fn build(&self, call: Call, old: &Defs, roots: &mlua::Table) -> Result<Defs, Problems> {
+        let mut cx = Context { call, roots, scents: Vec::new(), actions: self.actions(), problems: RefCell::default() };
+        let mut tiles = carry_over(
+            &old.tiles,
+            &self.tiles,
+            |tile| TileDef { name: tile.name.clone(), ..TileDef::empty() },
+            |name| TileDef { name, ..TileDef::default() },
+        );
+        let sleeping = |scent: &ScentDef| ScentDef { dormant: true, ..scent.clone() };
+        cx.scents = carry_over(&old.scents, &self.scents, sleeping, map::blank_scent);
+        let mut kinds = carry_over(&old.kinds, &self.kinds, KindDef::put_to_sleep, KindDef::empty);
+        // A pack need not define the game, but one that did and no longer does is only half saved.
+        kinds[KindId::GAME].dormant &= old.kinds[KindId::GAME].place.is_some();
+        kinds[KindId::GAME].persistent = true;
+        self.check_counts(&kinds, &tiles, &cx.scents).map_err(|error| vec![error])?;
+
+        for index in 0..cx.scents.len() {
+            let name = cx.scents[index].name.clone();
+            if let Some(scent) = self.scents.get(&name).and_then(|node| cx.attempt(map::scent(name, node, &tiles))) {
+                cx.scents[index] = scent;
+            }
+        }
+        for tile in &mut tiles {
+            if let Some(read) = self.tiles.get(&tile.name).and_then(|node| cx.attempt(map::tile(&cx, &tile.name, node)))
+            {
+                *tile = read;
+            }
+        }
+        let merged = inherit::resolve(&cx, self);
+        // Selectors in one kind can name any other, so names, tags and states come first.
+        for kind in &mut kinds {
+            if let Some(outline) =
+                merged.get(&kind.name).and_then(|merged| cx.attempt(kind::outline(&kind.name, merged)))
+            {
+                *kind = outline;
+            }
+        }
+        for index in (0..kinds.len()).filter(|_| cx.problems.borrow().is_empty()).collect::<Vec<_>>() {
+            let node = merged.get(&kinds[index].name).map(|merged| &merged.node);
+            if let Some(kind) = node.and_then(|node| cx.attempt(kind::complete(&cx, &kinds[index], node, &kinds))) {
+                kinds[index] = kind;
+            }
+        }
+        let rules = pair::rules(&cx, &self.pairs, &kinds, &tiles);
+        let pairs = cx.attempt(PairTable::new(rules, &kinds, &tiles));
+
+        let Context { scents, actions, problems, .. } = cx;
+        let mut problems = problems.into_inner();
+        // A fault in a parent shows in each of its children.
+        problems.dedup();
+        pairs.filter(|_| problems.is_empty()).map(|pairs| Defs { kinds, tiles, scents, actions, pairs }).ok_or(problems)
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        let mut actions: IndexMap<Name, Buttons> =
+            Action::standard().into_iter().map(|it| (it.name, it.buttons)).collect();
+        actions.extend(self.bindings.iter().cloned());
+        actions.into_iter().map(|(name, buttons)| Action { name, buttons }).collect()
+    }
+
+    fn check_counts(&self, kinds: &[KindDef], tiles: &[TileDef], scents: &[ScentDef]) -> Result<()> {
+        let last = |nodes: &IndexMap<Name, Node>| nodes.last().and_then(|(_, node)| node.origin());
+        check_count("kinds", kinds.len(), limits::KINDS, last(&self.kinds))?;
+        check_count("tiles", tiles.len(), limits::TILES, last(&self.tiles))?;
+        check_count("scents", scents.len(), limits::SCENTS, last(&self.scents))?;
+        check_count(
+            "pair rules",
+            self.pairs.len(),
+            limits::PAIR_RULES,
+            self.pairs.last().and_then(|it| it.rule.origin()),
+        )?;
+        match self.tiles.iter().find(|(name, _)| kinds.iter().any(|kind| kind.name() == Some(name))) {
+            Some((name, node)) => Err(node.error(format!("\"{name}\" is a kind too, and a name can't be both"))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn check_count(what: &str, count: usize, limit: usize, place: Option<Place>) -> Result<()> {
+    if count > limit { Err(Error::new(format!("too many {what}: the limit is {limit}")).at(place)) } else { Ok(()) }
+}
+
+/// The old list, then the names that are new. Those in `declared` are blank, and the rest asleep.
+fn carry_over<T: HasName>(
+    old: &[T],
+    declared: &IndexMap<Name, Node>,
+    sleeping: impl Fn(&T) -> T,
+    blank: impl Fn(Name) -> T,
+) -> Vec<T> {
+    let mut all: IndexMap<Name, T> = old.iter().map(|item| (item.id().clone(), sleeping(item))).collect();
+    all.extend(declared.keys().map(|name| (name.clone(), blank(name.clone()))));
+    all.into_values().collect()
+}
+
+trait HasName {
+    fn id(&self) -> &Name;
+}
+
+macro_rules! has_name {
+    ($($type:ty),*) => {$(
+        impl HasName for $type {
+            fn id(&self) -> &Name {
+                &self.name
+            }
+        }
+    )*};
+}
+
+has_name!(KindDef, TileDef, ScentDef);
+
+/// Refuses a name that a selector couldn't spell.
+pub(crate) fn check_name(name: &str) -> Result<()> {
+    if name.is_empty() || name == "*" || name.contains(':') || name.len() > crate::limits::NAME_BYTES {
+        let longest = crate::limits::NAME_BYTES;
+        bail!("\"{name:.40}\" can't be a name: it must have 1 to {longest} bytes, no colon, and not be \"*\"");
+    }
+    Ok(())
+}
+
+fn tags(node: &Node) -> Result<Vec<Name>> {
+    node.items("tags")?.iter().map(|tag| tag.resolve(|name| check_name(name).map(|()| name.into()))).collect()
+}

@@ -1,0 +1,58 @@
+//! Reads `collide(first, second, rule)`.
+
+use snout_core::defs::{KindDef, Selector, TileDef};
+use snout_core::pairs::{PairRule, Response};
+use snout_core::{Error, Result};
+
+use super::{Context, DraftPair};
+use crate::node::{Data, Node};
+
+const RESPONSES: [(&str, Response); 5] = [
+    ("block", Response::Block),
+    ("one_way", Response::OneWay),
+    ("bounce", Response::Bounce),
+    ("separate", Response::Separate),
+    ("pass", Response::Pass),
+];
+
+pub(super) fn rules(cx: &Context, pairs: &[DraftPair], kinds: &[KindDef], tiles: &[TileDef]) -> Vec<PairRule> {
+    let mut rules: Vec<PairRule> = Vec::new();
+    for (rule, replaces) in pairs.iter().filter_map(|pair| cx.attempt(rule(cx, pair, kinds, tiles))) {
+        if replaces {
+            let [a, b] = &rule.selectors;
+            rules.retain(|other| ![[a, b], [b, a]].contains(&other.selectors.each_ref()));
+        }
+        rules.push(rule);
+    }
+    rules
+}
+
+/// The rule, and whether it displaces earlier ones for the same pair.
+fn rule(cx: &Context, pair: &DraftPair, kinds: &[KindDef], tiles: &[TileDef]) -> Result<(PairRule, bool)> {
+    let (node, place) = (&pair.rule, pair.rule.origin());
+    let [first, second] = pair.selectors.each_ref().map(|text| Selector::parse(text, kinds, tiles));
+    let selectors = [first, second].map(|selector| selector.map_err(|error| error.at(place.clone())));
+    let [first, second] = selectors;
+    let selectors = [first?, second?];
+    if selectors
+        .iter()
+        .all(|selector| kinds.iter().all(|kind| kind.states.iter().all(|state| selector.fit(kind, state).is_none())))
+        && pair.selectors.iter().all(|text| &**text != "*")
+    {
+        return Err(Error::new("two tiles never touch, so one side of a pair must be an entity").at(place));
+    }
+    let mut rule = PairRule { selectors, priority: 0.0, response: None, enter: None, stay: None, exit: None, place };
+    match node.data {
+        Data::Function(_) => rule.enter = Some(cx.function(node)?),
+        Data::Table(_) => {
+            node.record(&["response", "enter", "stay", "exit", "priority", "replace"])?;
+            rule.priority = node.read("priority", Node::number)?.unwrap_or_default();
+            rule.response = node.read("response", |response| response.choice("response", &RESPONSES))?;
+            rule.enter = cx.callback(node, "enter")?;
+            rule.stay = cx.callback(node, "stay")?;
+            rule.exit = cx.callback(node, "exit")?;
+        }
+        _ => return Err(node.expected("a function or a table")),
+    }
+    Ok((rule, node.flag("replace")?))
+}

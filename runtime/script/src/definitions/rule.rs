@@ -1,0 +1,128 @@
+//! Reads a controller's rules and its steering.
+
+use snout_core::defs::{Aim, Amount, Range, Rule, Selector, Slope, Steer, TimerDef, Transition, Trigger, find};
+use snout_core::input::PLAYERS;
+use snout_core::{ActionId, Result};
+
+use super::kind::KindReader;
+use crate::node::{Data, Node};
+
+const TRIGGERS: [&str; 8] = ["after", "every", "smell", "field", "message", "pressed", "released", "animation_end"];
+const TRANSITIONS: [&str; 3] = ["go", "push", "pop"];
+pub(super) const AIMS: [&str; 5] = ["follow", "flee", "seek", "wander", "input"];
+
+/// Whichever of `keys` a table sets. `false` counts as not set.
+fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static str, &'a Node)>> {
+    let mut set = keys
+        .iter()
+        .filter_map(|key| Some((*key, node.get(key)?)))
+        .filter(|(_, it)| !matches!(it.data, Data::Bool(false)));
+    match (set.next(), set.next()) {
+        (Some((first, _)), Some((second, node))) => {
+            Err(node.error(format!("\"{first}\" and \"{second}\" can't go together")))
+        }
+        (only, _) => Ok(only),
+    }
+}
+
+impl KindReader<'_> {
+    /// Reads `on`, giving each timer the next slot.
+    pub fn rules(&mut self, node: &Node) -> Result<Vec<Rule>> {
+        node.items("on")?.iter().map(|rule| self.rule(rule)).collect()
+    }
+
+    pub fn lifetime(&mut self, node: &Node) -> Result<Rule> {
+        Ok(Rule {
+            trigger: self.timer(node, false)?,
+            when: None,
+            run: None,
+            then: Some(Transition::Despawn),
+            place: node.origin(),
+        })
+    }
+
+    fn rule(&mut self, node: &Node) -> Result<Rule> {
+        node.record(&[&TRIGGERS[..], &TRANSITIONS, &["above", "below", "when", "run", "restart"]].concat())?;
+        let state = |node: &Node| node.resolve(|name| self.def.state(name));
+        let then = match one_of(node, &TRANSITIONS)? {
+            Some(("go", go)) => Some(Transition::Go { state: state(go)?, restart: node.flag("restart")? }),
+            Some(("push", push)) => Some(Transition::Push(state(push)?)),
+            Some((_, pop)) => pop.boolean()?.then_some(Transition::Pop),
+            None => None,
+        };
+        if let Some(restart) = node.get("restart").filter(|_| node.get("go").is_none()) {
+            return Err(restart.error("\"restart\" goes only with \"go\""));
+        }
+        let run = self.cx.callback(node, "run")?;
+        if run.is_none() && then.is_none() {
+            return Err(node.error("a rule needs something to do: \"run\", \"go\", \"push\" or \"pop\""));
+        }
+        // Only these can fail with no script running to take the blame, and finding a line is slow.
+        let place = node.get("push").or(node.get("pop")).map_or_else(|| node.origin(), Node::place);
+        Ok(Rule { trigger: self.trigger(node)?, when: self.cx.callback(node, "when")?, run, then, place })
+    }
+
+    fn trigger(&mut self, rule: &Node) -> Result<Trigger> {
+        let Some((key, node)) = one_of(rule, &TRIGGERS)? else {
+            return Err(rule.error(format!("a rule needs a trigger, one of {TRIGGERS:?}")));
+        };
+        match (rule.get("above").or(rule.get("below")), matches!(key, "smell" | "field")) {
+            (None, true) => return Err(node.error("say when it holds, with \"above\" or \"below\"")),
+            (Some(level), false) => return Err(level.error("a level goes only with \"smell\" or \"field\"")),
+            _ => {}
+        }
+        let action = |name: &str| find("action", &self.cx.actions, name).map(ActionId::new);
+        Ok(match key {
+            "after" | "every" => self.timer(node, key == "every")?,
+            "smell" => Trigger::Smell(node.resolve(|name| self.cx.scent(name))?, self.range(rule)?),
+            "field" => node.text().and_then(|_| Ok(Trigger::Field(self.amount(node)?, self.range(rule)?)))?,
+            "message" => Trigger::Message(node.text()?.clone()),
+            "pressed" => Trigger::Pressed(node.resolve(action)?),
+            "released" => Trigger::Released(node.resolve(action)?),
+            _ if matches!(node.data, Data::Bool(true)) => Trigger::AnimationEnd(None),
+            _ => {
+                let animations = &self.def.states[0].view.animations;
+                Trigger::AnimationEnd(Some(
+                    node.resolve(|name| Ok(animations[find("animation", animations, name)?].name.clone()))?,
+                ))
+            }
+        })
+    }
+
+    fn range(&mut self, rule: &Node) -> Result<Range> {
+        let above = rule.read("above", |it| self.amount(it))?.unwrap_or(Amount::Fixed(f64::NEG_INFINITY));
+        let below = rule.read("below", |it| self.amount(it))?.unwrap_or(Amount::Fixed(f64::INFINITY));
+        Ok(Range { above, below })
+    }
+
+    fn timer(&mut self, node: &Node, repeats: bool) -> Result<Trigger> {
+        let (seconds, up_to) = match &node.data {
+            Data::Table(_) if let Ok([least, most]) = node.list() => (self.size(least)?, Some(self.size(most)?)),
+            Data::Table(_) => return Err(node.expected("seconds, or a range such as { 1, 2 }")),
+            _ => (self.size(node)?, None),
+        };
+        self.def.timers += 1;
+        Ok(Trigger::Timer(TimerDef { slot: self.def.timers - 1, repeats, seconds, up_to }))
+    }
+
+    pub fn steer(&mut self, node: &Node) -> Result<Steer> {
+        node.record(&[&AIMS[..], &["speed", "reverse"]].concat())?;
+        let scent = |node: &Node| node.resolve(|name| self.cx.scent(name));
+        let aim = match one_of(node, &AIMS)? {
+            None => Aim::Ahead,
+            Some(("follow", name)) => Aim::Scent(scent(name)?, Slope::Up),
+            Some(("flee", name)) => Aim::Scent(scent(name)?, Slope::Down),
+            Some(("seek", target)) => target.resolve(|name| match self.field(name) {
+                Some(field) => Ok(Aim::SeekField(field)),
+                None => Ok(Aim::SeekNearest(Selector::parse(name, self.kinds, &[])?.select(self.kinds))),
+            })?,
+            Some(("wander", flag)) => flag.boolean().map(|_| Aim::Wander)?,
+            Some((_, Node { data: Data::Bool(_), .. })) => Aim::Input(None),
+            Some((_, player)) => Aim::Input(Some(player.whole(1, PLAYERS as u32)? as usize - 1)),
+        };
+        let Some(speed) = node.read("speed", |speed| self.size(speed))? else {
+            return Err(node.error("steering needs a \"speed\": a number, or the name of a field"));
+        };
+        Ok(Steer { aim, speed, reverse: node.read("reverse", Node::boolean)?.unwrap_or(true) })
+    }
+}

@@ -1,0 +1,66 @@
+//! Adds the Lua values in fields to the world's hash, by what they hold and not by where they are.
+
+use std::ffi::c_void;
+use std::hash::{Hash, Hasher};
+
+use mlua::Value;
+use rustc_hash::FxHashMap;
+use snout_core::{Result, WorldHasher};
+
+use crate::vm::{Call, OrError};
+
+pub(crate) fn digest(call: Call) -> Result<u64> {
+    let (mut hasher, mut tables, mut result) = (WorldHasher::new(), FxHashMap::default(), Ok(()));
+    call.rt.world.borrow().digest(&mut hasher, |held, hasher| {
+        result = result.clone().and_then(|()| add(call.to_mlua(held)?, &mut tables, hasher));
+    });
+    result.map(|()| hasher.finish())
+}
+
+/// `tables` numbers the tables met so far, so that sharing and cycles count too.
+fn add(root: Value, tables: &mut FxHashMap<*const c_void, usize>, hasher: &mut WorldHasher) -> Result<()> {
+    let mut pending = vec![root];
+    while let Some(value) = pending.pop() {
+        shallow(&value).hash(hasher);
+        let Value::Table(table) = value else { continue };
+        let count = tables.len();
+        let number = *tables.entry(table.to_pointer()).or_insert(count);
+        number.hash(hasher);
+        if number == count {
+            // Keys that are objects have no order that holds from run to run, so they are only counted.
+            let mut nested = Vec::new();
+            let mut sum = 0u64;
+            let each = |key: Value, value: Value| {
+                sum = sum.wrapping_add(shallow(&key).wrapping_mul(shallow(&value) | 1));
+                if value.is_table()
+                    && (key.is_string() || key.is_number() || key.is_integer() || key.is_light_userdata())
+                {
+                    nested.push((shallow(&key), value));
+                }
+                Ok(())
+            };
+            table.for_each(each).or_error()?;
+            sum.hash(hasher);
+            nested.sort_by_key(|(key, _)| *key);
+            pending.extend(nested.into_iter().map(|(_, value)| value));
+        }
+    }
+    Ok(())
+}
+
+/// A digest of a value, in which every table or function is alike.
+fn shallow(value: &Value) -> u64 {
+    let mut hasher = WorldHasher::new();
+    value.type_name().hash(&mut hasher);
+    match value {
+        Value::Boolean(flag) => flag.hash(&mut hasher),
+        Value::Integer(number) => number.hash(&mut hasher),
+        Value::Number(number) => number.to_bits().hash(&mut hasher),
+        Value::LightUserData(light) => light.0.addr().hash(&mut hasher),
+        Value::String(text) => hasher.write(&text.as_bytes()),
+        Value::Buffer(buffer) => hasher.write(&buffer.to_vec()),
+        Value::Vector(vector) => [vector.x(), vector.y(), vector.z()].map(f32::to_bits).hash(&mut hasher),
+        _ => {}
+    }
+    hasher.finish()
+}

@@ -1,0 +1,234 @@
+//! A game from the outside: start it, tick it, draw it, reload it.
+
+use std::cell::{Ref, RefMut};
+use std::rc::Rc;
+
+use snout_core::gfx::{Canvas, Font, Renderer};
+use snout_core::{Error, KindId, Result, Value, Workers, World, controller};
+
+use crate::pack::{Manifest, Pack};
+use crate::program::{Prelude, Program};
+use crate::runtime::{Runtime, Stage};
+use crate::vm::{self, Call, OrError};
+use crate::{api, digest, limits, reload};
+
+#[derive(Clone)]
+pub struct Options {
+    pub seed: u64,
+    /// What scripts see as `args`.
+    pub args: Vec<(String, String)>,
+    pub workers: Workers,
+    /// Takes each line that a script prints.
+    pub print: Rc<dyn Fn(&str)>,
+    pub audio: crate::audio::Output,
+    pub saves: crate::save::Saves,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            args: Vec::new(),
+            workers: Workers::default(),
+            print: Rc::new(|line| println!("{line}")),
+            audio: Default::default(),
+            saves: Default::default(),
+        }
+    }
+}
+
+/// A game never fails outright. After an [`error`](Self::error) it stands still, until a
+/// [`reload`](Self::reload) succeeds.
+pub struct Game {
+    /// `None` if start-up failed. It holds Lua values, so it is dropped before the runtime.
+    pub(crate) program: Option<Program>,
+    /// Boxed because the Lua machine points at it.
+    pub(crate) rt: Box<Runtime>,
+    manifest: Manifest,
+    pub(crate) renderer: Renderer,
+    /// The files that differ from those that the running code was loaded from.
+    changed: Vec<String>,
+    /// Every fault in the definitions, when those are why start-up failed.
+    problems: Vec<Error>,
+}
+
+impl Game {
+    /// Runs the scripts of `packs`, which are the game and then its mods, and spawns the game's entity.
+    pub fn start(packs: Vec<Pack>, options: Options) -> Self {
+        let manifest = packs[0].manifest();
+        let rt = Box::new(Runtime::new(packs, options, manifest.clone().unwrap_or_default().window.size()));
+        let (renderer, changed, problems) = Default::default();
+        let mut game =
+            Self { program: None, rt, manifest: manifest.clone().unwrap_or_default(), renderer, changed, problems };
+        let mut problems = Vec::new();
+        let program = manifest.and_then(|_| game.enter(|call| boot(call, &mut problems)));
+        game.problems = problems;
+        match program {
+            Ok(program) => game.program = Some(program),
+            Err(error) => _ = game.rt.error.replace(Some(error)),
+        }
+        game
+    }
+
+    /// Starts over from the files as they are now.
+    pub fn restart(&mut self) {
+        self.has_changed();
+        *self = Self::start(self.rt.packs.clone(), self.rt.options.clone());
+    }
+
+    fn enter<T>(&self, work: impl FnOnce(Call) -> Result<T>) -> Result<T> {
+        self.rt.enter(work)
+    }
+
+    /// Does nothing while there is an error.
+    pub fn tick(&mut self) {
+        if self.error().is_none() {
+            self.rt.run(|call| {
+                controller::tick(&call);
+                crate::save::end_tick(call);
+            });
+        }
+    }
+
+    /// Draws the world as it stands on the canvas.
+    pub fn draw(&mut self) {
+        let (rt, renderer) = (&*self.rt, &mut self.renderer);
+        // The same tick always gives the same picture.
+        rt.side_rng.borrow_mut().seed(rt.options.seed ^ u64::from(rt.world.borrow().tick));
+        rt.during(Stage::Drawing, || rt.run(|call| renderer.draw(&call, &rt.canvas)));
+    }
+
+    /// Whether any file that the game has read, or looked for, differs from when this was last asked.
+    pub fn has_changed(&mut self) -> bool {
+        let changes: Vec<String> = self.rt.packs.iter().flat_map(Pack::take_changes).collect();
+        self.changed.extend(changes.iter().cloned());
+        self.changed.sort();
+        self.changed.dedup();
+        !changes.is_empty()
+    }
+
+    /// The files that differ from those that the running code came from, as of [`Self::has_changed`].
+    pub fn changed_files(&self) -> &[String] {
+        &self.changed
+    }
+
+    /// Switches to the files as they are now, whole or not at all, and returns notes on whatever
+    /// couldn't be carried over. If start-up had failed, it starts again.
+    pub fn reload(&mut self) -> Result<Vec<String>> {
+        self.has_changed();
+        let Some(old) = &self.program else {
+            self.restart();
+            return self.error().map_or(Ok(Vec::new()), Err);
+        };
+        let manifest = self.rt.packs[0].manifest()?;
+        let paused_by = self.rt.error.take();
+        let reloaded = self.enter(|call| reload::reload(call, old, &self.changed));
+        let (program, mut notes) = reloaded.inspect_err(|_| _ = self.rt.error.replace(paused_by))?;
+        if manifest.window != self.manifest.window {
+            notes.push("the window's new size applies when the game restarts".to_owned());
+        }
+        self.manifest = Manifest { window: self.manifest.window, ..manifest };
+        self.program = Some(program);
+        self.changed.clear();
+        Ok(notes)
+    }
+
+    /// Runs Lua among the game's globals, as a callback would run, and returns its results as `print`
+    /// would show them. An expression will do.
+    pub fn eval(&mut self, code: &str) -> Result<String> {
+        let program = self.program.as_ref().ok_or_else(|| Error::new("the game has not started"))?;
+        self.rt.sources.borrow_mut().insert("eval".into(), code.into());
+        self.enter(|call| {
+            let compile = |code: &str| vm::compile(&call.rt.lua, "eval", code.as_bytes(), Some(program.environment()?));
+            call.push_mlua(compile(&format!("return {code}")).or_else(|_| compile(code))?)?;
+            call.call_unprotected(0, None);
+            call.reserve(2)?;
+            Ok((1..=call.count() as i32).map(|index| call.display(index)).collect::<Vec<_>>().join("\t"))
+        })
+    }
+
+    /// What has stopped the game.
+    pub fn error(&self) -> Option<Error> {
+        self.rt.error.borrow().clone()
+    }
+
+    /// Every fault in the definitions, if they are why it didn't start. The first is [`Self::error`].
+    pub fn problems(&self) -> &[Error] {
+        &self.problems
+    }
+
+    /// Whether a script has called `world.quit`.
+    pub fn wants_to_quit(&self) -> bool {
+        self.rt.quit.get()
+    }
+
+    /// The same for two runs exactly when their worlds are.
+    pub fn hash(&self) -> Result<u64> {
+        self.enter(digest::digest)
+    }
+
+    /// Starts timing the game afresh.
+    pub fn start_stats(&mut self) {
+        self.world_mut().stats = snout_core::stats::Stats { enabled: true, ..Default::default() };
+        self.rt.calls.timed.set(true);
+    }
+
+    /// The bytes that Lua has in use, once its garbage is collected.
+    pub fn lua_memory(&self) -> Result<usize> {
+        self.enter(|call| call.rt.lua.gc_collect().or_error().map(|()| call.rt.lua.used_memory()))
+    }
+
+    /// The text of a file that an error names.
+    pub fn source(&self, file: &str) -> Option<Rc<str>> {
+        let read = |pack: &Pack| pack.clone().read_text(pack.path_of(file)?).ok().map(Rc::from);
+        self.rt.sources.borrow().get(file).cloned().or_else(|| self.rt.packs.iter().rev().find_map(read))
+    }
+
+    pub fn world(&self) -> Ref<'_, World> {
+        self.rt.world.borrow()
+    }
+
+    pub fn world_mut(&mut self) -> RefMut<'_, World> {
+        self.rt.world.borrow_mut()
+    }
+
+    pub fn canvas(&self) -> RefMut<'_, Canvas> {
+        self.rt.canvas.borrow_mut()
+    }
+
+    pub fn font(&self) -> &Font {
+        &self.rt.font
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub fn packs(&self) -> &[Pack] {
+        &self.rt.packs
+    }
+}
+
+fn boot(call: Call, problems: &mut Vec<Error>) -> Result<Program> {
+    let rt = call.rt;
+    let prelude = Prelude::load(call)?;
+    rt.prelude.get_or_init(|| prelude);
+    api::install(call)?;
+    rt.lua.sandbox(true).and_then(|()| rt.lua.set_memory_limit(limits::LUA_BYTES)).or_error()?;
+    rt.names.borrow_mut().redefine(&rt.defs());
+
+    let program = Program::load(call, None).map_err(|found| {
+        *problems = found;
+        problems[0].clone()
+    })?;
+    let mut world = rt.world.borrow_mut();
+    world.redefine(Rc::clone(&program.defs), &mut |_: &Value, _, _| None);
+    // A seed that top-level code has set holds for the game.
+    world.rng = rt.side_rng.borrow().clone();
+    drop(world);
+    program.publish_names(call)?;
+    controller::spawn(&call, &program.defs, KindId::GAME, |row| {
+        program.provide_game(rt.world.borrow().entities.id(row))
+    })?;
+    Ok(program)
+}

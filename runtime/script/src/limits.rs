@@ -1,0 +1,22 @@
+//! What a pack may ask of the scripting side. `docs/limits.md` states the same numbers to game makers.
+
+use std::time::Duration;
+
+pub const LUA_BYTES: usize = 1 << 30;
+/// Processor time for all the scripts of one tick, one frame or one load.
+pub const SCRIPT_TIME: Duration = Duration::from_secs(5);
+/// More time for each cell of a map that is loaded, since scripts fill large maps cell by cell.
+pub const SCRIPT_TIME_PER_CELL: Duration = Duration::from_micros(2);
+
+pub const FILE_BYTES: u64 = 256 << 20;
+pub const SCRIPT_BYTES: usize = 16 << 20;
+/// Of all the images that are loaded.
+pub const IMAGE_PIXELS: u64 = 256 << 20;
+/// Values in the definitions, and in one table of options.
+pub const DEFINITION_VALUES: usize = 1_000_000;
+pub const DEFINITION_DEPTH: usize = 32;
+/// Of a name in a definition.
+pub const NAME_BYTES: usize = 200;
+/// Of a side of a collision box, or of a tile.
+pub const SIZE: f64 = 1e6;
+pub const ACTIONS: usize = 1024;

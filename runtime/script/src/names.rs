@@ -1,0 +1,128 @@
+//! Resolves the strings that scripts pass, without hashing or comparing them.
+//!
+//! Luau asks once for each string's atom, a small number, and keeps it with the string. So atoms are
+//! never reused, and a reload only rebuilds the table of what each one means.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use snout_core::defs::{Defs, Named, Selection};
+use snout_core::{ActionId, FieldId, Handle, KindId, ScentId, StateId, TileId};
+
+use crate::api::{Key, Member};
+
+/// A string from a script.
+#[derive(Clone, Copy)]
+pub(crate) struct Word<'a> {
+    pub bytes: &'a [u8],
+    /// Negative if it has none.
+    pub atom: i32,
+}
+
+impl Word<'_> {
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes)
+    }
+}
+
+/// Everything that one name stands for.
+#[derive(Clone, Default)]
+pub(crate) struct Meaning {
+    pub member: Option<Member>,
+    pub key: Option<Key>,
+    pub kind: Option<KindId>,
+    pub tile: Option<TileId>,
+    pub scent: Option<ScentId>,
+    pub action: Option<ActionId>,
+    /// Filled in when it is first used as a selector.
+    pub selection: Option<Rc<Selection>>,
+    within_kinds: Vec<(Option<FieldId>, Option<StateId>)>,
+}
+
+impl Meaning {
+    #[inline]
+    pub fn field(&self, kind: KindId) -> Option<FieldId> {
+        self.within_kinds.get(kind.index())?.0
+    }
+
+    #[inline]
+    pub fn state(&self, kind: KindId) -> Option<StateId> {
+        self.within_kinds.get(kind.index())?.1
+    }
+
+    fn within(&mut self, kind: usize) -> &mut (Option<FieldId>, Option<StateId>) {
+        self.within_kinds.resize(self.within_kinds.len().max(kind + 1), (None, None));
+        &mut self.within_kinds[kind]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Names {
+    numbers: FxHashMap<Box<[u8]>, usize>,
+    meanings: Vec<Meaning>,
+    nothing: Meaning,
+    /// The names that scripts read back most, as ready-made Lua strings.
+    pub kinds: Vec<Handle>,
+    pub states: Vec<Vec<Handle>>,
+    pub tiles: Vec<Handle>,
+}
+
+impl Names {
+    /// Strings that are text and not names would only use the atoms up.
+    const LONGEST_ATOM: usize = 64;
+
+    /// The atom for a string that Luau hasn't asked about before.
+    pub fn atom(&mut self, bytes: &[u8]) -> i16 {
+        let has_room = bytes.len() <= Self::LONGEST_ATOM && self.meanings.len() < i16::MAX as usize;
+        let number = if has_room { Some(self.number(bytes)) } else { self.numbers.get(bytes).copied() };
+        number.and_then(|number| i16::try_from(number).ok()).unwrap_or(-1)
+    }
+
+    fn number(&mut self, bytes: &[u8]) -> usize {
+        self.numbers.get(bytes).copied().unwrap_or_else(|| {
+            self.numbers.insert(bytes.into(), self.meanings.len());
+            self.meanings.push(Meaning::default());
+            self.meanings.len() - 1
+        })
+    }
+
+    #[inline]
+    pub fn by_atom(&self, atom: usize) -> Option<&Meaning> {
+        self.meanings.get(atom)
+    }
+
+    #[inline]
+    pub fn get(&self, word: Word) -> &Meaning {
+        self.by_atom(word.atom as usize).unwrap_or_else(|| self.get_by_text(word.bytes))
+    }
+
+    #[cold]
+    fn get_by_text(&self, bytes: &[u8]) -> &Meaning {
+        self.numbers.get(bytes).map_or(&self.nothing, |number| &self.meanings[*number])
+    }
+
+    pub fn entry(&mut self, name: &str) -> &mut Meaning {
+        let number = self.number(name.as_bytes());
+        &mut self.meanings[number]
+    }
+
+    pub fn redefine(&mut self, defs: &Defs) {
+        self.meanings.fill(Meaning::default());
+        Member::ALL.iter().for_each(|(name, member)| self.entry(name).member = Some(*member));
+        Key::ALL.iter().for_each(|(name, key)| self.entry(name).key = Some(*key));
+        self.assign(&defs.kinds, |meaning, index| meaning.kind = Some(KindId::new(index)));
+        self.assign(&defs.tiles, |meaning, index| meaning.tile = Some(TileId::new(index)));
+        self.assign(&defs.scents, |meaning, index| meaning.scent = Some(ScentId::new(index)));
+        self.assign(&defs.actions, |meaning, index| meaning.action = Some(ActionId::new(index)));
+        for (kind, def) in defs.kinds.iter().enumerate() {
+            self.assign(&def.fields, |meaning, index| meaning.within(kind).0 = Some(FieldId::new(index)));
+            self.assign(&def.states, |meaning, index| meaning.within(kind).1 = Some(StateId::new(index)));
+        }
+    }
+
+    fn assign(&mut self, items: &[impl Named], set: impl Fn(&mut Meaning, usize)) {
+        for (index, name) in items.iter().enumerate().filter_map(|(index, item)| Some((index, item.name()?))) {
+            set(self.entry(name), index);
+        }
+    }
+}

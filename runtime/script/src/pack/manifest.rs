@@ -1,0 +1,63 @@
+//! `pack.toml`, every part of which is optional.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+use snout_core::{Error, Result, UVec2, limits};
+
+use super::Pack;
+
+const PATH: &str = "pack.toml";
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Manifest {
+    pub name: Option<String>,
+    pub version: Option<String>,
+    pub title: Option<String>,
+    /// The packs that a mod needs, each with a range of versions.
+    pub depends: BTreeMap<String, String>,
+    pub window: Window,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Window {
+    #[serde(deserialize_with = "from_one_to::<_, { limits::CANVAS_SIDE }>")]
+    width: u32,
+    #[serde(deserialize_with = "from_one_to::<_, { limits::CANVAS_SIDE }>")]
+    height: u32,
+    /// Window pixels to a canvas pixel at the start, if the screen has room.
+    #[serde(deserialize_with = "from_one_to::<_, 64>")]
+    pub scale: u32,
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self { width: 320, height: 180, scale: 4 }
+    }
+}
+
+impl Window {
+    pub fn size(self) -> UVec2 {
+        UVec2::new(self.width, self.height)
+    }
+}
+
+fn from_one_to<'de, D: Deserializer<'de>, const MOST: u32>(deserializer: D) -> Result<u32, D::Error> {
+    let number = i64::deserialize(deserializer)?;
+    let in_range = u32::try_from(number).ok().filter(|number| (1..=MOST).contains(number));
+    in_range.ok_or_else(|| serde::de::Error::custom(format!("{number} is out of range: it must be from 1 to {MOST}")))
+}
+
+impl Pack {
+    pub fn manifest(&self) -> Result<Manifest> {
+        if !self.has(PATH) {
+            return Ok(Manifest::default());
+        }
+        let text = self.read_text(PATH)?;
+        toml::from_str(&text).map_err(|error| {
+            Error::new(error.message()).at(self.place(PATH, &text, error.span().map_or(0, |span| span.start)))
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! What the runtime's own Luau needs from Rust. No pack can reach these.
+
+use std::rc::Rc;
+
+use snout_core::{Error, Name, Result, bail};
+
+use crate::api::{Library, library};
+use crate::pack::{self, Pack};
+use crate::runtime::Stage;
+use crate::vm::{self, Call, OrError, Slot};
+
+const FOLDER: &str = "scripts";
+const ENDINGS: [&str; 4] = [".lua", ".luau", "/init.lua", "/init.luau"];
+
+pub(super) fn library() -> Library {
+    library! {
+        c"has_file" => |call| call.give(pack(call)?.has(&call.text(2)?)),
+        c"save.get" => crate::save::get,
+        c"save.set" => crate::save::set,
+        c"find_module" => find_module,
+        c"run_file" => run_file,
+        c"compile_text" => compile_text,
+        c"is_top_level" => |call| call.give(call.rt.stage.get() == Stage::Loading),
+        c"fail" => |call| Err(Error::new(call.text(1)?)),
+        c"fail_unknown" => fail_unknown,
+        c"metatable_of" => |call| Ok(call.push_metatable(1)).map(|()| 1),
+        c"set_metatable" => set_context,
+        c"environment_of" => environment_of,
+        c"set_environment" => set_context,
+        c"upvalue" => upvalue,
+        c"set_upvalue" => |call| call.whole(2).map(|number| call.set_upvalue(1, number as i32)).map(|()| 0),
+        c"set_frozen" => |call| table(call, 1).map(|table| table.set_readonly(call.truthy(2))).map(|()| 0),
+    }
+}
+
+fn pack(call: Call<'_>) -> Result<&Pack> {
+    Ok(&call.rt.packs[call.whole(1)? as usize - 1])
+}
+
+fn table(call: Call, index: i32) -> Result<mlua::Table> {
+    call.mlua(index)?.as_table().cloned().ok_or_else(|| Error::new("an environment must be a table"))
+}
+
+/// Takes `ghost`, `ai.ghost` and `ai/ghost` from `scripts/`, and `./ghost` from the asking script's folder.
+fn find_module(call: Call) -> Result<usize> {
+    let pack = pack(call)?;
+    let name =
+        call.text(2).map_err(|_| Error::new(format!("require takes a module's name, not {}", call.describe(2))))?;
+    let stem = name.strip_suffix(".lua").or(name.strip_suffix(".luau")).filter(|_| name.contains('/')).unwrap_or(&name);
+    let base = if stem.starts_with("./") || stem.starts_with("../") {
+        let asker = call.place();
+        pack::normalize(asker.as_ref().and_then(|place| pack.path_of(&place.file)).map_or(FOLDER, pack::parent), stem)?
+    } else if stem.contains(['/', '\\']) {
+        pack::normalize(FOLDER, stem)?
+    } else {
+        pack::normalize(FOLDER, &stem.replace('.', "/"))?
+    };
+    if let Some(path) = ENDINGS.iter().map(|ending| format!("{base}{ending}")).find(|path| pack.has(path)) {
+        return call.give(&*path);
+    }
+    let module = |path: &str| path.strip_prefix(FOLDER).unwrap_or(path).trim_start_matches('/').replace('/', ".");
+    let files = pack.files(FOLDER);
+    let modules = files.iter().filter_map(|path| ENDINGS.iter().rev().find_map(|ending| path.strip_suffix(ending)));
+    Err(pack::not_found("module", &module(&base), modules.map(module)))
+}
+
+fn run_file(call: Call) -> Result<usize> {
+    let (rt, pack, path) = (call.rt, pack(call)?, call.text(2)?);
+    let file: Name = pack.display(&path).into();
+    if rt.running_files.borrow().contains(&file) {
+        bail!("modules require each other in a circle: {} -> {file}", rt.running_files.borrow().join(" -> "));
+    }
+    let source: Rc<str> = pack.read_text(&path)?.into();
+    rt.sources.borrow_mut().insert(file.clone(), Rc::clone(&source));
+    let environment = table(call, 3)?;
+    // Without this, Luau takes the environment for one that a script has tampered with, and runs no native code.
+    environment.set_safeenv(true);
+    call.push_mlua(vm::compile(&rt.lua, &file, source.as_bytes(), Some(environment))?)?;
+    call.push_copy(4);
+    rt.running_files.borrow_mut().push(file);
+    scopeguard::defer!(_ = rt.running_files.borrow_mut().pop());
+    rt.during(Stage::Loading, || call.call_unprotected(1, Some(1)));
+    Ok(1)
+}
+
+fn compile_text(call: Call) -> Result<usize> {
+    if call.slot(1) != Slot::String {
+        bail!("only text can be loaded, not {}", call.describe(1));
+    }
+    // In brackets, it can't pass for a file or for the runtime.
+    let name = format!("[string \"{:.60}\"]", call.display(2).trim_start_matches(['=', '@']));
+    match vm::compile(&call.rt.lua, &name, call.stringify(1), Some(table(call, 3)?)) {
+        Ok(function) => call.push_mlua(function).map(|()| 1),
+        Err(error) => call.give((None::<bool>, &*error.to_string())),
+    }
+}
+
+fn fail_unknown(call: Call) -> Result<usize> {
+    let known: Vec<String> = table(call, 3)?.sequence_values().collect::<mlua::Result<_>>().or_error()?;
+    let mut error = Error::unknown(&call.text(1)?, &call.text(2)?, known);
+    error.message.push_str(" (a new one is declared by assigning to it at top level, or with `local`)");
+    Err(error)
+}
+
+fn set_context(call: Call) -> Result<usize> {
+    call.push_copy(2);
+    call.set_context(1);
+    Ok(0)
+}
+
+fn environment_of(call: Call) -> Result<usize> {
+    let is_scripted = call
+        .source_of(1)
+        .is_some_and(|source| !["[C]", vm::PRELUDE_NAME].contains(&source.to_string_lossy().trim_start_matches('=')));
+    if is_scripted {
+        call.push_environment(1)
+    } else {
+        call.push_nil()
+    }
+    Ok(1)
+}
+
+fn upvalue(call: Call) -> Result<usize> {
+    let Some(name) = call.push_upvalue(1, call.whole(2)? as i32) else { return Ok(0) };
+    call.push_text(&name.to_string_lossy());
+    call.insert(-2);
+    Ok(2)
+}

@@ -1,0 +1,158 @@
+-- Gives each pack an environment of its own, with strict globals and its own `require`.
+
+type Table = { [any]: any }
+type Function = (...any) -> ...any
+
+type Natives = {
+	-- The path of a module, which may be relative to the script that asks for it.
+	find_module: (pack: number, name: string) -> string,
+	compile_text: (text: string, name: string, environment: Table) -> (Function?, string?),
+	-- Runs a file as top-level code, unless it is running already.
+	run_file: (pack: number, path: string, environment: Table, name: string) -> any,
+	is_top_level: () -> boolean,
+	-- Nil for a function that isn't a pack's. Unlike `getfenv`, this doesn't switch native code off.
+	environment_of: (Function) -> Table?,
+	set_metatable: (Table, Table?) -> (),
+	save: { get: (pack: number, key: any) -> any, set: (pack: number, key: any, value: any) -> () },
+	-- These raise an error at the line of the script that led here.
+	fail: (message: string) -> never,
+	fail_unknown: (what: string, name: string, known: { string }) -> never,
+}
+
+export type Scope = {
+	environment: Table,
+	-- What the pack can read but not assign: the API, `require`, `game`.
+	provided: Table,
+	-- Each module's result, by its path.
+	modules: { [string]: any },
+	-- The modules that were first required during play.
+	late: { { path: string, name: string } },
+	run: (path: string, name: string) -> any,
+	-- Makes a table the pack's environment.
+	inhabit: (environment: Table) -> (),
+	-- Told of a module that is first required during play.
+	on_late_module: ((path: string, name: string) -> ())?,
+}
+
+local natives: Natives, api: Table = ...
+
+-- The machine's globals will soon lose these.
+local setfenv, rawget, gcinfo = setfenv, rawget, gcinfo
+local provided_by: { [Table]: Table } = setmetatable({}, { __mode = "k" }) :: any
+
+local function new_scope(pack: number): Scope
+	local declared: { [any]: boolean } = {}
+	local provided: Table = table.clone(api)
+	local scope: Scope
+
+	local function fail_undeclared(name: any): never
+		local known = {}
+		for _, names in { provided, scope.environment } do
+			for other in next, names do
+				table.insert(known, tostring(other))
+			end
+		end
+		return natives.fail_unknown("global", tostring(name), known)
+	end
+
+	local function read(_: Table, name: any): any
+		if name == "game" then
+			natives.fail("game is not there at top level, which only defines things; use it in a callback")
+		end
+		return if declared[name] then nil else fail_undeclared(name)
+	end
+
+	local function write(environment: Table, name: any, value: any)
+		if name == "game" or rawget(provided, name) ~= nil then
+			-- Libraries do write `unpack = unpack or table.unpack`.
+			if not rawequal(rawget(provided, name), value) then
+				natives.fail(`"{name}" is part of Snout's API; use another name, or make yours local`)
+			end
+		elseif declared[name] or natives.is_top_level() then
+			declared[name] = true
+			rawset(environment, name, value)
+		else
+			fail_undeclared(name)
+		end
+	end
+
+	local function run(path: string, name: string): any
+		if scope.modules[path] == nil then
+			local result = natives.run_file(pack, path, scope.environment, name)
+			scope.modules[path] = if result == nil then true else result
+			if scope.on_late_module then
+				scope.on_late_module(path, name)
+			end
+		end
+		return scope.modules[path]
+	end
+
+	function provided.require(name: string): any
+		return run(natives.find_module(pack, name), name)
+	end
+
+	provided.save = table.freeze({
+		get = function(key: any): any
+			return natives.save.get(pack, key)
+		end,
+		set = function(key: any, value: any)
+			natives.save.set(pack, key, value)
+		end,
+	})
+
+	function provided.load(chunk: any, name: string?, _mode: string?, environment: Table?): (Function?, string?)
+		if type(chunk) == "function" then
+			local pieces = {}
+			for piece in chunk do
+				if piece == "" then
+					break
+				end
+				table.insert(pieces, piece)
+			end
+			chunk = table.concat(pieces)
+		end
+		return natives.compile_text(chunk, name or "loaded text", environment or scope.environment)
+	end
+
+	function provided.loadstring(text: string, name: string?): (Function?, string?)
+		return natives.compile_text(text, name or "loaded text", scope.environment)
+	end
+
+	-- Only for the pack's own functions, and never by stack level, which could reach another pack's.
+	function provided.getfenv(target: any): Table
+		local environment = if type(target) == "function" then natives.environment_of(target) else nil
+		return if environment and not provided_by[environment] then environment else scope.environment
+	end
+
+	function provided.setfenv(target: Function, environment: Table): Function
+		local current = if type(target) == "function" then natives.environment_of(target) else nil
+		if not current or (provided_by[current] and current ~= scope.environment) then
+			natives.fail("setfenv takes one of this pack's own functions, not a stack level")
+		end
+		return setfenv(target, environment) :: any
+	end
+
+	-- So that `rawget(_G, name)` finds the API too.
+	function provided.rawget(target: Table, key: any): any
+		local value = rawget(target, key)
+		return if value == nil and provided_by[target] then rawget(provided_by[target], key) else value
+	end
+
+	-- Collection is automatic, so only the count is of use.
+	function provided.collectgarbage(option: string?): number
+		return if option == "count" then gcinfo() else 0
+	end
+
+	local function inhabit(environment: Table)
+		natives.set_metatable(environment, { __index = provided, __newindex = write, __metatable = false })
+		scope.environment, provided_by[environment] = environment, provided
+		rawset(provided, "_G", environment)
+	end
+
+	setmetatable(provided, { __index = read })
+	scope = { environment = {}, provided = provided, modules = {}, late = {}, run = run, inhabit = inhabit }
+	inhabit(scope.environment)
+	return scope
+end
+
+return { new_scope = new_scope, provided_by = provided_by }

@@ -1,0 +1,109 @@
+//! Switches a running game to its edited files, between two ticks.
+//!
+//! First everything that can fail: the assets are read, the scripts are run in fresh environments,
+//! their definitions are checked, and the map's file is compared. Only then does anything change.
+
+use mlua::{Function, Table};
+use rustc_hash::FxHashMap;
+use snout_core::defs::{Defs, FieldDef};
+use snout_core::{Handle, Host, Result, Value, scent};
+
+use crate::program::Program;
+use crate::vm::{Call, OrError};
+
+/// `changed` holds the paths of the files that differ from those of `old`. Returns the new program,
+/// with a note for each thing that couldn't be carried over.
+pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(Program, Vec<String>)> {
+    let rt = call.rt;
+    let fresh_assets = rt.assets.borrow().refreshed(&rt.packs, changed)?;
+    let old_assets = scopeguard::guard(rt.assets.replace(fresh_assets), |old| _ = rt.assets.replace(old));
+    let swap_sounds = crate::audio::refresh(call, changed)?;
+    let new = Program::load(call, Some(old)).map_err(|mut problems| problems.swap_remove(0))?;
+    scent::check_size(rt.world.borrow().map.cell_count(), &new.defs.scents)?;
+    let scripts_changed = changed.iter().any(|path| path.starts_with("scripts/"));
+    let edit =
+        rt.map.borrow_mut().as_mut().map(|map| map.compare(call, &new.defs, scripts_changed)).transpose()?.flatten();
+    drop(scopeguard::ScopeGuard::into_inner(old_assets));
+
+    rt.watchdog.reset();
+    swap_sounds();
+    let mut notes = take_over(call, old, &new)?;
+    if let Some(mut edit) = edit {
+        notes.append(&mut edit.notes);
+        // The new code is in play by now, so a callback that fails is an error like any other.
+        edit.apply(call, &new.defs).unwrap_or_else(|error| call.report(error));
+    }
+    Ok((new, notes))
+}
+
+fn take_over(call: Call, old: &Program, new: &Program) -> Result<Vec<String>> {
+    let take_over = call.to_mlua(&call.rt.prelude().take_over)?;
+    let merged: Table = take_over.as_function().expect("the prelude's").call((&old.state, &new.state)).or_error()?;
+    let mut fields = Fields {
+        call,
+        update: call.hold_mlua(merged.raw_get::<Function>("update").or_error()?)?,
+        edited: FxHashMap::default(),
+    };
+    defaults(&new.defs).try_for_each(|default| fields.updated(default).map(drop))?;
+
+    let mut revalue =
+        |value: &Value, old: Option<&FieldDef>, new: &FieldDef| fields.revalue(value, old, new).ok().flatten();
+    let mut notes = call.rt.world.borrow_mut().redefine(new.defs.clone(), &mut revalue);
+    new.publish_names(call)?;
+    let game = call.rt.world.borrow().game();
+    game.map_or(Ok(()), |game| new.provide_game(game))?;
+
+    let stale: usize = merged.raw_get::<Function>("count_stale").and_then(|count| count.call(())).or_error()?;
+    if stale > 0 {
+        notes.push(format!("closures and coroutines made during play ({stale}) keep their old code"));
+    }
+    Ok(notes)
+}
+
+fn defaults(defs: &Defs) -> impl Iterator<Item = &Value> {
+    defs.kinds.iter().flat_map(|kind| &kind.fields).map(|field| &field.default)
+}
+
+/// Decides what each field of each entity holds after the reload.
+struct Fields<'a> {
+    call: Call<'a>,
+    update: Handle,
+    /// For each old field, by its address, its default if the edit has changed that.
+    edited: FxHashMap<*const FieldDef, Option<Value>>,
+}
+
+impl Fields<'_> {
+    /// The value with old functions in it replaced by the new.
+    fn updated(&self, value: &Value) -> Result<Value> {
+        if let Value::Held(_) = value {
+            self.call.run(&self.update, std::slice::from_ref(value))
+        } else {
+            Ok(value.clone())
+        }
+    }
+
+    fn equal(&self, a: &Value, b: &Value) -> Result<bool> {
+        Ok(match (a, b) {
+            (Value::Held(_), Value::Held(_)) => {
+                matches!(self.call.run(&self.call.rt.prelude().equal, &[a.clone(), b.clone()])?, Value::Bool(true))
+            }
+            (Value::Number(a), Value::Number(b)) => a == b || a.is_nan() && b.is_nan(),
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Nil, Value::Nil) => true,
+            _ => false,
+        })
+    }
+
+    fn revalue(&mut self, value: &Value, old: Option<&FieldDef>, new: &FieldDef) -> Result<Option<Value>> {
+        let Some(old) = old else { return self.call.copy(&new.default).map(Some) };
+        if !self.edited.contains_key(&std::ptr::from_ref(old)) {
+            let default = self.updated(&old.default)?;
+            self.edited.insert(old, (!self.equal(&default, &new.default)?).then_some(default));
+        }
+        let value = self.updated(value)?;
+        match &self.edited[&std::ptr::from_ref(old)] {
+            Some(default) if self.equal(&value, default)? => self.call.copy(&new.default).map(Some),
+            _ => Ok(Some(value)),
+        }
+    }
+}

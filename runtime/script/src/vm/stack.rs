@@ -1,0 +1,403 @@
+//! The binding to Luau's C API, and the only `unsafe` code in Snout.
+//!
+//! mlua's own callbacks cost several times what reading a field may, so the API's functions work on
+//! Luau's stack directly, through [`Call`]. These invariants make that sound:
+//!
+//! - A `Call` exists only inside a C function that Luau is running, or in [`Call::enter`], so its
+//!   state is live, and is the running thread's.
+//! - The main thread's data points at the [`Runtime`], which is boxed and outlives its own `Lua`.
+//! - Luau accepts any positive index, and gives a C function room for 20 more values. What pushes an
+//!   unknown number calls [`Call::reserve`] first.
+//! - Luau's errors are C++ exceptions, which run destructors as they unwind Rust's frames. Whatever
+//!   can raise one runs under [`Call::protect`], and none passes through a callback of mlua's.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::sync::PoisonError;
+
+use mlua::ffi::{self, lua_State};
+use snout_core::{Error, Handle, Result};
+
+use super::OrError;
+use super::trace::Frame;
+use crate::names::Word;
+use crate::runtime::Runtime;
+
+/// A function of the API. It pushes its results, and returns how many.
+#[derive(Clone, Copy)]
+pub(crate) struct Native(ffi::lua_CFunction);
+
+/// Makes a C function for a Rust one, into which the Rust one is inlined.
+pub(crate) fn native<F: Fn(Call) -> Result<usize> + Copy>(_: F) -> Native {
+    unsafe extern "C-unwind" fn trampoline<F: Fn(Call) -> Result<usize> + Copy>(state: *mut lua_State) -> c_int {
+        const { assert!(size_of::<F>() == 0, "a native can't capture anything") };
+        // SAFETY: `F` is `Copy` and has no data, and `native` was given one.
+        let function: F = unsafe { std::mem::zeroed() };
+        // SAFETY: Luau is calling this on its running thread.
+        let call = unsafe { Call::on(state) };
+        match function(call) {
+            Ok(results) => results as c_int,
+            Err(error) => call.raise(error),
+        }
+    }
+    Native(trampoline::<F>)
+}
+
+/// The bits of a light userdata, which scripts can't forge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Light(pub u64);
+
+const _: () = assert!(size_of::<*mut c_void>() == size_of::<u64>(), "an entity's id needs a 64-bit pointer");
+
+/// What is at an index of the stack. Whatever is past the top is nil.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Slot {
+    Nil,
+    Bool(bool),
+    Number(f64),
+    Light(Light),
+    String,
+    Table,
+    Function,
+    Other,
+}
+
+/// One running C function's view of the machine.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    state: *mut lua_State,
+    pub rt: &'a Runtime,
+}
+
+// SAFETY, for every block below: the invariants at the top of this file.
+impl<'a> Call<'a> {
+    /// Connects a runtime to its machine, and runs `work` under protection from outside any script.
+    pub fn enter<T>(rt: &'a Runtime, work: impl FnOnce(Call<'a>) -> Result<T>) -> Result<T> {
+        let state = rt.lua.current_thread().state();
+        unsafe {
+            ffi::lua_setthreaddata(state, std::ptr::from_ref(rt).cast_mut().cast());
+            (*ffi::lua_callbacks(state)).useratom = Some(assign_atom);
+        }
+        let call = Self { state, rt };
+        call.free_released();
+        call.protect(work)
+    }
+
+    #[inline(always)]
+    unsafe fn on(state: *mut lua_State) -> Self {
+        unsafe {
+            let mut data = ffi::lua_getthreaddata(state);
+            if data.is_null() {
+                data = ffi::lua_getthreaddata(ffi::lua_mainthread(state));
+            }
+            Self { state, rt: &*data.cast::<Runtime>() }
+        }
+    }
+
+    /// Runs `work` on a stack of its own, and turns a Lua error inside it into an `Err`.
+    pub fn protect<T>(self, work: impl FnOnce(Call<'a>) -> Result<T>) -> Result<T> {
+        let (mut work, mut result) = (Some(work), None);
+        let mut run: &mut dyn FnMut() = &mut || result = work.take().map(|work| work(self));
+        unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
+            unsafe {
+                let run = ffi::lua_tolightuserdata(state, 1).cast::<&mut dyn FnMut()>();
+                ffi::lua_settop(state, 0);
+                (*run)();
+            }
+            0
+        }
+        self.reserve(3)?;
+        let [handler, runner] = *self.rt.calls.entry_points.get_or_init(|| {
+            // The first call comes before any script has used up the memory.
+            [native(super::trace::catch), Native(trampoline)].map(|function| {
+                self.push_native(c"snout", function);
+                let key = unsafe { ffi::lua_ref(self.state, -1) };
+                self.pop(1);
+                key
+            })
+        });
+        self.push_key(handler);
+        self.push_key(runner);
+        self.push_light(Light(std::ptr::from_mut(&mut run).expose_provenance() as u64));
+        self.finish_protected(1)?;
+        self.pop(2);
+        result.expect("the work ran, as it didn't fail")
+    }
+
+    /// Calls a held function with the `count` values that `push` pushes, and says whether its result
+    /// was truthy. An error in `push` itself is left to an outer [`Self::protect`].
+    #[inline]
+    pub fn call_protected(self, function: &Handle, push: impl FnOnce() -> usize) -> Result<bool> {
+        self.push_key(self.rt.calls.entry_points.get().expect("set on entry")[0]);
+        self.push_held(function);
+        self.finish_protected(push())?;
+        let truthy = self.truthy(-1);
+        self.pop(2);
+        Ok(truthy)
+    }
+
+    /// Leaves the handler and one result on the stack or, after an error, nothing.
+    #[inline]
+    fn finish_protected(self, count: usize) -> Result<()> {
+        let status = unsafe { ffi::lua_pcall(self.state, count as c_int, 1, -2 - count as c_int) };
+        if status == ffi::LUA_OK {
+            return Ok(());
+        }
+        self.pop(2);
+        Err(self.caught(status == ffi::LUA_ERRMEM))
+    }
+
+    /// Calls the function under `count` arguments. `None` keeps all of its results.
+    #[inline]
+    pub fn call_unprotected(self, count: usize, results: Option<usize>) {
+        unsafe { ffi::lua_call(self.state, count as c_int, results.map_or(ffi::LUA_MULTRET, |it| it as c_int)) }
+    }
+
+    #[cold]
+    fn raise(self, error: Error) -> ! {
+        self.push_text(&self.note_raised(error));
+        unsafe { ffi::lua_error(self.state) }
+    }
+
+    /// The function `level` calls up from this one.
+    pub fn frame(self, level: usize) -> Option<Frame> {
+        unsafe {
+            let mut info: ffi::lua_Debug = std::mem::zeroed();
+            let text =
+                |text: *const c_char| (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned());
+            (ffi::lua_getinfo(self.state, level as c_int, c"snl".as_ptr(), &mut info) != 0).then(|| Frame {
+                source: text(info.source).unwrap_or_default(),
+                line: u32::try_from(info.currentline).ok(),
+                function: text(info.name),
+            })
+        }
+    }
+
+    /// The chunk that the function at a positive index is from.
+    pub fn source_of(self, index: c_int) -> Option<&'a CStr> {
+        unsafe {
+            let mut info: ffi::lua_Debug = std::mem::zeroed();
+            // A negative level is an index from the top, and anything but a function there gives 0.
+            let level = index - 1 - ffi::lua_gettop(self.state);
+            (level < 0 && ffi::lua_getinfo(self.state, level, c"s".as_ptr(), &mut info) != 0)
+                .then(|| CStr::from_ptr(info.source))
+        }
+    }
+
+    #[inline]
+    pub fn count(self) -> usize {
+        unsafe { ffi::lua_gettop(self.state) as usize }
+    }
+
+    pub fn reserve(self, count: usize) -> Result<()> {
+        let granted = c_int::try_from(count).is_ok_and(|count| unsafe { ffi::lua_checkstack(self.state, count) } != 0);
+        if granted { Ok(()) } else { Err(Error::new("too many values at once")) }
+    }
+
+    #[inline]
+    pub fn pop(self, count: usize) {
+        unsafe { ffi::lua_pop(self.state, count as c_int) }
+    }
+
+    /// Moves the top value down to `index`.
+    pub fn insert(self, index: c_int) {
+        unsafe { ffi::lua_insert(self.state, index) }
+    }
+
+    #[inline]
+    pub fn slot(self, index: c_int) -> Slot {
+        unsafe {
+            match ffi::lua_type(self.state, index) {
+                ffi::LUA_TNUMBER => Slot::Number(ffi::lua_tonumber(self.state, index)),
+                ffi::LUA_TNONE | ffi::LUA_TNIL => Slot::Nil,
+                ffi::LUA_TBOOLEAN => Slot::Bool(self.truthy(index)),
+                ffi::LUA_TLIGHTUSERDATA => Slot::Light(self.light(index)),
+                ffi::LUA_TSTRING => Slot::String,
+                ffi::LUA_TTABLE => Slot::Table,
+                ffi::LUA_TFUNCTION => Slot::Function,
+                _ => Slot::Other,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn truthy(self, index: c_int) -> bool {
+        unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+    }
+
+    /// Zero for anything else.
+    #[inline]
+    pub fn light(self, index: c_int) -> Light {
+        Light(unsafe { ffi::lua_tolightuserdata(self.state, index) }.addr() as u64)
+    }
+
+    /// Good for as long as the string stays on the stack.
+    #[inline]
+    pub fn word(self, index: c_int) -> Option<Word<'a>> {
+        let (mut length, mut atom) = (0, -1);
+        let bytes = unsafe { ffi::lua_tolstringatom(self.state, index, &mut length, &mut atom) };
+        (!bytes.is_null()).then(|| Word { bytes: unsafe { std::slice::from_raw_parts(bytes.cast(), length) }, atom })
+    }
+
+    /// Any value as `tostring` gives it, which may run a script. It stays on the stack.
+    pub fn stringify(self, index: c_int) -> &'a [u8] {
+        let mut length = 0;
+        unsafe { std::slice::from_raw_parts(ffi::luaL_tolstring(self.state, index, &mut length).cast(), length) }
+    }
+
+    /// The name after the colon, in `__namecall`. Finding its length can wait until it is needed.
+    #[inline]
+    pub fn method<T>(self, by_atom: impl FnOnce(usize) -> Option<T>, by_word: impl FnOnce(Word<'a>) -> T) -> T {
+        let mut atom = -1;
+        let name = unsafe { ffi::lua_namecallatom(self.state, &mut atom) };
+        by_atom(atom as usize).unwrap_or_else(|| {
+            by_word(Word { bytes: if name.is_null() { b"" } else { unsafe { CStr::from_ptr(name) }.to_bytes() }, atom })
+        })
+    }
+
+    pub fn type_name(self, index: c_int) -> &'static str {
+        let name = unsafe { CStr::from_ptr(ffi::lua_typename(self.state, ffi::lua_type(self.state, index).max(0))) };
+        name.to_str().unwrap_or_default()
+    }
+
+    /// Visits a table's pairs, with no metamethods, as the indices of each key and value.
+    #[inline]
+    pub fn pairs(self, table: c_int, mut visit: impl FnMut(c_int, c_int) -> Result<()>) -> Result<()> {
+        assert!(table > 0 && self.slot(table) == Slot::Table);
+        let (top, mut position) = (self.count() as c_int, 0);
+        loop {
+            position = unsafe { ffi::lua_rawiter(self.state, table, position) };
+            if position < 0 {
+                return Ok(());
+            }
+            let visited = visit(top + 1, top + 2);
+            unsafe { ffi::lua_settop(self.state, top) };
+            visited?;
+        }
+    }
+
+    /// Keeps a value that isn't nil alive, off the stack.
+    pub fn hold(self, index: c_int) -> Handle {
+        self.free_released();
+        Handle::new(unsafe { ffi::lua_ref(self.state, index) }, &self.rt.released)
+    }
+
+    pub fn free_released(self) {
+        for key in self.rt.released.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            unsafe { ffi::lua_unref(self.state, key) };
+        }
+    }
+
+    /// Hands a held value to mlua's safe API.
+    pub fn to_mlua(self, held: &Handle) -> Result<mlua::Value> {
+        unsafe { self.rt.lua.exec_raw((), |state| _ = ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, held.key())) }
+            .or_error()
+    }
+
+    /// Holds a value from mlua's safe API.
+    pub fn hold_mlua(self, value: impl mlua::IntoLua) -> Result<Handle> {
+        let mut key = ffi::LUA_REFNIL;
+        unsafe { self.rt.lua.exec_raw::<()>(value, |state| key = ffi::lua_ref(state, -1)) }.or_error()?;
+        Ok(Handle::new(key, &self.rt.released))
+    }
+
+    #[inline]
+    fn push_key(self, key: c_int) {
+        unsafe { ffi::lua_rawgeti_(self.state, ffi::LUA_REGISTRYINDEX, key) };
+    }
+
+    #[inline]
+    pub fn push_held(self, held: &Handle) {
+        self.push_key(held.key());
+    }
+
+    #[inline]
+    pub fn push_nil(self) {
+        unsafe { ffi::lua_pushnil(self.state) }
+    }
+
+    #[inline]
+    pub fn push_bool(self, flag: bool) {
+        unsafe { ffi::lua_pushboolean(self.state, flag.into()) }
+    }
+
+    #[inline]
+    pub fn push_number(self, number: f64) {
+        unsafe { ffi::lua_pushnumber(self.state, number) }
+    }
+
+    #[inline]
+    pub fn push_light(self, light: Light) {
+        unsafe { ffi::lua_pushlightuserdata(self.state, std::ptr::with_exposed_provenance_mut(light.0 as usize)) }
+    }
+
+    pub fn push_text(self, text: &str) {
+        unsafe { ffi::lua_pushlstring_(self.state, text.as_ptr().cast(), text.len()) }
+    }
+
+    /// Luau keeps the pointer to the name.
+    pub fn push_native(self, name: &'static CStr, function: Native) {
+        unsafe { ffi::lua_pushcfunctiond(self.state, function.0, name.as_ptr()) }
+    }
+
+    /// Pushes a list of what `push` pushes for each item.
+    pub fn push_list<T>(self, items: impl Iterator<Item = T>, push: impl Fn(T)) {
+        unsafe { ffi::lua_createtable(self.state, items.size_hint().0.min(1 << 24) as c_int, 0) };
+        for (index, item) in (1..).zip(items) {
+            push(item);
+            unsafe { ffi::lua_rawseti_(self.state, -2, index) };
+        }
+    }
+
+    /// Pushes a table with room for `keys` calls of [`Self::set_key`].
+    pub fn push_table(self, keys: c_int) {
+        unsafe { ffi::lua_createtable(self.state, 0, keys) }
+    }
+
+    /// Pops a value into the table under it.
+    pub fn set_key(self, key: &CStr) {
+        unsafe { ffi::lua_rawsetfield(self.state, -2, key.as_ptr()) }
+    }
+
+    /// Pushes a value's metatable, whatever `__metatable` says, or nil.
+    pub fn push_metatable(self, index: c_int) {
+        if unsafe { ffi::lua_getmetatable(self.state, index) } == 0 {
+            self.push_nil();
+        }
+    }
+
+    /// Pops a table or nil into a table's metatable or a function's environment.
+    pub fn set_context(self, index: c_int) {
+        match (self.slot(index), self.slot(-1)) {
+            (Slot::Table, Slot::Table | Slot::Nil) => unsafe { ffi::lua_setmetatable(self.state, index) },
+            (Slot::Function, Slot::Table) => unsafe { ffi::lua_setfenv(self.state, index) },
+            slots => unreachable!("{slots:?} is no table and metatable, nor function and environment"),
+        };
+    }
+
+    pub fn push_environment(self, function: c_int) {
+        unsafe { ffi::lua_getfenv(self.state, function) }
+    }
+
+    pub fn push_copy(self, index: c_int) {
+        unsafe { ffi::lua_pushvalue(self.state, index) }
+    }
+
+    /// Pushes the `number`th upvalue, from 1, of a function, and returns its name.
+    pub fn push_upvalue(self, function: c_int, number: c_int) -> Option<&'a CStr> {
+        let name = unsafe { ffi::lua_getupvalue(self.state, function, number) };
+        (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) })
+    }
+
+    /// Pops a value into an upvalue of a function.
+    pub fn set_upvalue(self, function: c_int, number: c_int) {
+        unsafe { ffi::lua_setupvalue(self.state, function, number) };
+    }
+}
+
+unsafe extern "C-unwind" fn assign_atom(state: *mut lua_State, text: *const c_char, length: usize) -> i16 {
+    // SAFETY: Luau passes a live thread, and a string of that length.
+    let (call, bytes) = unsafe { (Call::on(state), std::slice::from_raw_parts(text.cast(), length)) };
+    // With no atom, a name is still found, by its text.
+    call.rt.names.try_borrow_mut().map_or(-1, |mut names| names.atom(bytes))
+}
