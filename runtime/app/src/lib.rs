@@ -1,0 +1,15 @@
+//! The `snout` program: its command line, its window, and its watcher.
+
+pub mod audio;
+pub mod cli;
+mod clock;
+mod commands;
+mod headless;
+pub mod load;
+mod log;
+mod notices;
+mod run;
+pub mod session;
+mod stats;
+mod watcher;
+mod window;
