@@ -5,6 +5,7 @@ use std::time::Instant;
 use snout_script::{Game, Result};
 
 use crate::clock::Clock;
+use crate::log;
 use crate::session::Session;
 
 /// As fast as it goes, until `ticks` have passed, the game quits, or a script fails.
@@ -17,7 +18,9 @@ pub fn run(mut game: Game, ticks: Option<u64>, render: bool) -> Result<Game> {
         if render {
             game.draw();
         }
+        game.take_notices().iter().for_each(log::diagnostic);
     }
+    game.take_notices().iter().for_each(log::diagnostic);
     game.error().map_or(Ok(game), Err)
 }
 

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use snout_core::{Vectors, Workers};
+use snout_script::save::Saves;
 use snout_script::{Game, Options};
 
 use crate::session::Session;
@@ -18,6 +19,12 @@ pub struct RunArgs {
     /// The game's folder
     #[arg(default_value = ".")]
     pack: PathBuf,
+    /// Loads a mod after the game; may be given many times
+    #[arg(long = "mod", value_name = "PACK")]
+    mods: Vec<PathBuf>,
+    /// Keeps saved data here [default: the system's data folder, or nowhere when headless]
+    #[arg(long, value_name = "FOLDER")]
+    saves: Option<PathBuf>,
     /// Seeds math.random [default: 0 when headless, else a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -82,13 +89,19 @@ impl RunArgs {
             workers: Workers::new(self.threads, vectors),
             print: Rc::new(|line| log::output(line)),
             audio: if self.headless { Default::default() } else { audio::open() },
-            saves: Default::default(),
+            saves: self.saves(),
         }
+    }
+
+    fn saves(&self) -> Saves {
+        let players = || dirs::data_dir().filter(|_| !self.headless).map(|folder| folder.join("snout"));
+        let folder = self.saves.clone().or_else(players);
+        folder.map(|folder| Saves::in_folder(&folder, &load::name_of(&self.pack))).unwrap_or_default()
     }
 }
 
 pub fn run(args: &RunArgs) -> Result<()> {
-    let mut game = Game::start(load::packs(&args.pack, &[])?, args.options());
+    let mut game = Game::start(load::packs(&args.pack, &args.mods)?, args.options());
     if args.stats {
         game.start_stats();
     }

@@ -56,6 +56,7 @@ impl Game {
     /// Runs the scripts of `packs`, which are the game and then its mods, and spawns the game's entity.
     pub fn start(packs: Vec<Pack>, options: Options) -> Self {
         let manifest = packs[0].manifest();
+        let options = Options { saves: options.saves.open(&packs), ..options };
         let rt = Box::new(Runtime::new(packs, options, manifest.clone().unwrap_or_default().window.size()));
         let (renderer, changed, problems) = Default::default();
         let mut game =
@@ -64,7 +65,10 @@ impl Game {
         let program = manifest.and_then(|_| game.enter(|call| boot(call, &mut problems)));
         game.problems = problems;
         match program {
-            Ok(program) => game.program = Some(program),
+            Ok(program) => {
+                game.program = Some(program);
+                game.rt.options.saves.write_changes();
+            }
             Err(error) => _ = game.rt.error.replace(Some(error)),
         }
         game
@@ -83,10 +87,8 @@ impl Game {
     /// Does nothing while there is an error.
     pub fn tick(&mut self) {
         if self.error().is_none() {
-            self.rt.run(|call| {
-                controller::tick(&call);
-                crate::save::end_tick(call);
-            });
+            self.rt.run(|call| controller::tick(&call));
+            self.rt.options.saves.write_changes();
         }
     }
 
@@ -150,6 +152,11 @@ impl Game {
     /// What has stopped the game.
     pub fn error(&self) -> Option<Error> {
         self.rt.error.borrow().clone()
+    }
+
+    /// What the player should be told, since this was last asked.
+    pub fn take_notices(&mut self) -> Vec<String> {
+        self.rt.options.saves.take_notices().collect()
     }
 
     /// Every fault in the definitions, if they are why it didn't start. The first is [`Self::error`].

@@ -8,6 +8,7 @@ use snout_core::{Error, Result, UVec2, limits};
 use super::Pack;
 
 const PATH: &str = "pack.toml";
+const MODS: &str = "mods/";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -51,6 +52,18 @@ fn from_one_to<'de, D: Deserializer<'de>, const MOST: u32>(deserializer: D) -> R
 }
 
 impl Pack {
+    /// Makes this a mod, whose files messages show under `mods/` and the name of its own file or folder.
+    #[must_use]
+    pub fn into_mod(self, file_name: &str) -> Self {
+        self.labelled(&format!("{MODS}{file_name}"))
+    }
+
+    /// The manifest's or, failing that, the one that a mod's file or folder has.
+    pub fn name(&self) -> Option<String> {
+        let of_file = || Some(self.display("").strip_prefix(MODS)?.strip_suffix('/')?.to_owned());
+        self.manifest().ok().and_then(|manifest| manifest.name).or_else(of_file)
+    }
+
     pub fn manifest(&self) -> Result<Manifest> {
         if !self.has(PATH) {
             return Ok(Manifest::default());

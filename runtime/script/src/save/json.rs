@@ -1,0 +1,149 @@
+//! Lua's data as JSON, and back with nothing lost.
+//!
+//! What JSON has a form for takes that form. The rest is an object whose only key starts with `$`.
+
+use std::ffi::c_void;
+
+use mlua::{IntoLua, Lua};
+use serde_json::{Map, Value as Json, json};
+use snout_core::{Error, Result};
+
+use super::{DEEPEST, MOST_BYTES, MOST_VALUES};
+use crate::vm::{Call, Light, OrError, Slot};
+
+/// Keys and values in turn, for a table that is neither a list nor a record.
+const PAIRS: &str = "$pairs";
+/// A string that isn't UTF-8, with a character for each byte.
+const BYTES: &str = "$bytes";
+/// An infinity, or NaN.
+const NUMBER: &str = "$number";
+
+/// Copies the argument at `value`. Errors name it by the string at `key`.
+pub(super) fn from_lua(call: Call, key: i32, value: i32) -> Result<Json> {
+    Copier { call, keys: vec![key], tables: Vec::new(), values: 0, bytes: 0 }.copy(value)
+}
+
+struct Copier<'a> {
+    call: Call<'a>,
+    /// Where the keys that lead to the value in hand are on the stack.
+    keys: Vec<i32>,
+    /// The tables that it is inside.
+    tables: Vec<*const c_void>,
+    /// Counted on the way, since a small table that shares its parts can stand for a vast one.
+    values: usize,
+    bytes: usize,
+}
+
+impl Copier<'_> {
+    fn copy(&mut self, index: i32) -> Result<Json> {
+        self.values += 1;
+        if self.values > MOST_VALUES {
+            return Err(self.refuse(&format!("the limit is {MOST_VALUES} values under one key")));
+        }
+        self.call.reserve(8)?;
+        match self.call.slot(index) {
+            Slot::Nil => Ok(Json::Null),
+            Slot::Light(Light::NONE) if self.tables.is_empty() => Ok(Json::Null),
+            Slot::Light(Light::NONE) => Err(self.refuse("it is `none`, which only a model can hold")),
+            Slot::Bool(flag) => Ok(flag.into()),
+            Slot::Number(number) if (number as i64 as f64).to_bits() == number.to_bits() => Ok((number as i64).into()),
+            Slot::Number(number) if number.is_finite() => Ok(number.into()),
+            Slot::Number(number) => Ok(json!({ NUMBER: number.to_string() })),
+            Slot::String => self.copy_string(index),
+            Slot::Table => self.copy_table(index),
+            _ => Err(self.refuse(&format!(
+                "it is {}, and only booleans, numbers, strings and tables of those can be saved",
+                self.call.describe(index)
+            ))),
+        }
+    }
+
+    fn copy_string(&mut self, index: i32) -> Result<Json> {
+        let bytes = self.call.stringify(index);
+        self.call.pop(1);
+        self.bytes += bytes.len();
+        if self.bytes > MOST_BYTES {
+            return Err(self.refuse(&format!("the limit for saved data is {} MiB", MOST_BYTES >> 20)));
+        }
+        Ok(str::from_utf8(bytes).map_or_else(|_| json!({ BYTES: encoding_rs::mem::decode_latin1(bytes) }), Json::from))
+    }
+
+    fn copy_table(&mut self, index: i32) -> Result<Json> {
+        let (call, address) = (self.call, self.call.mlua(index)?.to_pointer());
+        if self.tables.contains(&address) {
+            return Err(self.refuse("it is a table that contains itself"));
+        }
+        if self.tables.len() == DEEPEST {
+            return Err(self.refuse(&format!("tables are nested more than {DEEPEST} deep")));
+        }
+        self.tables.push(address);
+        let mut pairs = Vec::new();
+        call.pairs(index, |key, value| {
+            if !matches!(call.slot(key), Slot::Bool(_) | Slot::Number(_) | Slot::String) {
+                return Err(self.refuse(&format!("one of its keys is {}", call.describe(key))));
+            }
+            // A pair counts as one value.
+            self.values -= 1;
+            let copied_key = self.copy(key)?;
+            self.keys.push(key);
+            pairs.push([copied_key, self.copy(value)?]);
+            self.keys.pop();
+            Ok(())
+        })?;
+        self.tables.pop();
+        Ok(table(pairs))
+    }
+
+    #[cold]
+    fn refuse(&self, reason: &str) -> Error {
+        let step = |&key: &i32| match (self.call.slot(key), self.call.display(key)) {
+            (Slot::String, name) if name.chars().all(|it| it.is_alphanumeric() || it == '_') => format!(".{name:.40}"),
+            (Slot::String, name) => format!("[\"{name:.40}\"]"),
+            (_, other) => format!("[{other}]"),
+        };
+        let path: String = self.keys[1..].iter().map(step).collect();
+        Error::new(format!("can't save {:.40}{path:.400}: {reason}", self.call.display(self.keys[0])))
+    }
+}
+
+fn table(pairs: Vec<[Json; 2]>) -> Json {
+    fn name(key: &Json) -> Option<&str> {
+        key.as_str().filter(|name| !name.starts_with('$'))
+    }
+    if pairs.iter().zip(1u64..).all(|([key, _], position)| key.as_u64() == Some(position)) {
+        pairs.into_iter().map(|[_, value]| value).collect()
+    } else if pairs.iter().all(|[key, _]| name(key).is_some()) {
+        pairs.into_iter().filter_map(|[key, value]| Some((name(&key)?.to_owned(), value))).collect()
+    } else {
+        Map::from_iter([(PAIRS.to_owned(), pairs.into_flattened().into())]).into()
+    }
+}
+
+pub(super) fn to_lua(lua: &Lua, json: &Json) -> Result<mlua::Value> {
+    Saved(json).into_lua(lua).or_error()
+}
+
+struct Saved<'a>(&'a Json);
+
+impl IntoLua for Saved<'_> {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
+        match self.0 {
+            Json::Null => Ok(mlua::Nil),
+            Json::Bool(flag) => flag.into_lua(lua),
+            Json::Number(number) => number.as_f64().into_lua(lua),
+            Json::String(text) => text.as_str().into_lua(lua),
+            Json::Array(items) => lua.create_sequence_from(items.iter().map(Saved))?.into_lua(lua),
+            Json::Object(object) => match object.iter().next().map(|(key, value)| (key.as_str(), value)) {
+                Some((NUMBER, Json::String(text))) => text.parse::<f64>().ok().into_lua(lua),
+                Some((BYTES, Json::String(text))) => {
+                    lua.create_string(text.chars().map(|it| it as u8).collect::<Vec<_>>())?.into_lua(lua)
+                }
+                Some((PAIRS, Json::Array(items))) => {
+                    let pairs = items.as_chunks().0.iter().map(|[key, value]| (Saved(key), Saved(value)));
+                    lua.create_table_from(pairs)?.into_lua(lua)
+                }
+                _ => lua.create_table_from(object.iter().map(|(key, it)| (key.as_str(), Saved(it))))?.into_lua(lua),
+            },
+        }
+    }
+}
