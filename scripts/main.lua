@@ -1,8 +1,8 @@
 -- Truffle Hunt: a pig, a hedge maze, and four ghosts who hunt by smell.
 -- Edit any of these files while you play. Saving changes the game on the spot.
 
-require("maze")
 require("pig")
+require("maze")
 require("ghost")
 require("ghosts.cook")
 require("ghosts.hound")

@@ -3,10 +3,10 @@
 local CREAM, GOLD, PINK, GREY = "#fff3c8", "#ffd166", "#ffa9b8", "#8585a8"
 
 local CAST = {
-	{ sprite = "cook.png", name = "COOK", habit = "never lets up", color = "#f5504a" },
-	{ sprite = "hound.png", name = "HOUND", habit = "follows your tracks", color = "#74dff0" },
-	{ sprite = "witch.png", name = "WITCH", habit = "cackles, then swoops", color = "#c48cff" },
-	{ sprite = "farmer.png", name = "FARMER", habit = "smells you up close", color = "#a5e05a" },
+	{ sprite = "cook.png", name = "COOK", habit = "wants bacon", color = "#f5504a" },
+	{ sprite = "hound.png", name = "HOUND", habit = "tracks your steps", color = "#74dff0" },
+	{ sprite = "witch.png", name = "WITCH", habit = "cackles and swoops", color = "#c48cff" },
+	{ sprite = "farmer.png", name = "FARMER", habit = "has a poor nose", color = "#a5e05a" },
 }
 
 local function centered(text: string, x: number, y: number, color: Color)
