@@ -1,1 +1,0 @@
-//! A pack's own tests.

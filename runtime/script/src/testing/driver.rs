@@ -1,0 +1,116 @@
+//! The Rust half of `driver.luau`, which loads a test file into a running game and resumes its tests.
+
+use mlua::{Function, Table};
+use snout_core::input::{Buttons, PLAYERS};
+use snout_core::{Error, Handle, Host, Place, Result, Value, bail};
+
+use super::Test;
+use crate::Game;
+use crate::api::{self, library};
+use crate::node::Reader;
+use crate::vm::{self, Call, OrError, PRELUDE_NAME};
+
+/// What a waiting test wants done.
+pub(super) enum Request {
+    Ticks(u64),
+    Frame(String),
+}
+
+pub(super) struct Driver {
+    path: String,
+    declared: Vec<Table>,
+    resume: Handle,
+}
+
+impl Driver {
+    /// Runs a file of `game.packs()[owner]` among that pack's globals.
+    pub fn load(game: &Game, owner: usize, path: &str) -> Result<Self> {
+        let program = game.program.as_ref().ok_or_else(|| Error::new("the game has not started"))?;
+        game.rt.enter(|call| {
+            let lua = &call.rt.lua;
+            let natives = lua.create_table().or_error()?;
+            let library = library! {
+                c"press" => |call| set_key(call, true),
+                c"release" => |call| set_key(call, false),
+                c"read_options" => read_options,
+                c"place" => |call| call.give(call.place().as_ref().map(|at| (&*at.file, f64::from(at.line)))),
+                c"report" => report,
+            };
+            api::register(call, &natives, library)?;
+            let scopes: Vec<Table> = program.state.raw_get("scopes").or_error()?;
+            let chunk = vm::compile(lua, PRELUDE_NAME, include_bytes!("driver.luau"), None)?;
+            let args = [call.value_from(natives)?, call.value_from(&scopes[owner])?, call.value_from(path)?];
+            let exports = table(call, &call.run(&call.hold_mlua(chunk)?, &args)?)?.expect("the driver returns a table");
+            let resume = call.hold_mlua(exports.raw_get::<Function>("resume").or_error()?)?;
+            Ok(Self { path: path.to_owned(), declared: exports.raw_get("declared").or_error()?, resume })
+        })
+    }
+
+    pub fn tests(&self) -> Result<Vec<Test>> {
+        let read = |(index, test): (usize, &Table)| {
+            Ok(Test {
+                name: test.raw_get::<mlua::LuaString>("name")?.to_string_lossy(),
+                place: place_in(test).unwrap_or(Place { file: self.path.as_str().into(), line: 1 }),
+                path: self.path.clone(),
+                index,
+                seed: test.raw_get("seed")?,
+                args: test.raw_get::<Table>("args")?.pairs().collect::<mlua::Result<_>>()?,
+            })
+        };
+        self.declared.iter().enumerate().map(read).collect::<mlua::Result<_>>().or_error()
+    }
+
+    /// Runs a test until it wants something, or to its end.
+    pub fn resume(&self, game: &Game, index: usize) -> Result<Option<(Request, Option<Place>)>> {
+        let request = game.rt.enter(|call| {
+            let Some(request) = table(call, &call.run(&self.resume, &[Value::Number(index as f64 + 1.0)])?)? else {
+                return Ok(None);
+            };
+            let wanted = match request.raw_get("ticks").or_error()? {
+                Some(ticks) => Request::Ticks(ticks),
+                None => Request::Frame(request.raw_get("frame").or_error()?),
+            };
+            Ok(Some((wanted, place_in(&request))))
+        });
+        game.error().map_or(request, Err)
+    }
+}
+
+fn table(call: Call, value: &Value) -> Result<Option<Table>> {
+    let Value::Held(held) = value else { return Ok(None) };
+    Ok(call.to_mlua(held)?.as_table().cloned())
+}
+
+fn place_in(table: &Table) -> Option<Place> {
+    Some(Place { file: table.raw_get::<String>("file").ok()?.into(), line: table.raw_get("line").ok()? })
+}
+
+fn set_key(call: Call, down: bool) -> Result<usize> {
+    let (key, player) = (Buttons::named(&call.text(1)?)?, call.optional(2, Call::whole)?.unwrap_or(1));
+    if !(1..=PLAYERS as i64).contains(&player) {
+        bail!("there is no player {player}: they count from 1 to {PLAYERS}");
+    }
+    call.rt.world.borrow_mut().input.set(player as usize - 1, key, down);
+    Ok(0)
+}
+
+/// Checks the options of `test`, and gives their seed and arguments.
+fn read_options(call: Call) -> Result<usize> {
+    let options = Reader::default().read(call, 1, "test", None)?;
+    options.record(&["seed", "args"])?;
+    let seed = options.read("seed", |seed| seed.whole(0, u32::MAX))?.unwrap_or(0);
+    let args = call.rt.lua.create_table().or_error()?;
+    for (name, value) in options.entries("args")? {
+        args.raw_set(&**name, &**value.text()?).or_error()?;
+    }
+    call.push_number(seed.into());
+    call.push_mlua(args).map(|()| 2)
+}
+
+/// Calls a function and stops the game with its error, which gets its traceback from the stack as it is.
+fn report(call: Call) -> Result<usize> {
+    if let Err(error) = call.run(&call.hold(1), &[]) {
+        call.report(error);
+    }
+    Ok(0)
+}

@@ -1,0 +1,115 @@
+//! A pack's own tests, each of which runs in a game of its own.
+//!
+//! A test is a coroutine that yields whenever it wants ticks or a frame. So its game is ticked and drawn
+//! from outside any script, just as in play, and each tick has the watchdog's full time.
+
+mod driver;
+mod golden;
+
+use std::rc::Rc;
+
+use snout_core::{Error, Place, Result, bail};
+
+use crate::{Game, Options, Pack};
+use driver::{Driver, Request};
+use golden::Goldens;
+
+const FOLDER: &str = "tests";
+/// An hour of play. These two end a test that would step or draw for ever.
+const MOST_TICKS: u64 = 216_000;
+const MOST_FRAMES: u32 = 1000;
+
+/// One call of `test`.
+pub struct Test {
+    pub name: String,
+    pub place: Place,
+    /// The file that was loaded, and which of its tests this is.
+    path: String,
+    index: usize,
+    seed: u64,
+    args: Vec<(String, String)>,
+}
+
+/// The tests of one pack of a game.
+pub struct Suite {
+    packs: Vec<Pack>,
+    owner: usize,
+    options: Options,
+    goldens: Goldens,
+}
+
+/// The paths of a pack's test files, among which are the modules that they share.
+pub fn files(pack: &Pack) -> Vec<String> {
+    let is_test = |path: &String| crate::pack::parent(path) == FOLDER && is_script(path);
+    pack.files(FOLDER).into_iter().filter(is_test).collect()
+}
+
+pub(crate) fn is_script(path: &str) -> bool {
+    path.ends_with(".lua") || path.ends_with(".luau")
+}
+
+impl Suite {
+    /// The tests of `packs[owner]`, or the error that keeps the game from starting. With `update`, a
+    /// frame that differs from its golden one replaces it.
+    pub fn new(packs: &[Pack], owner: usize, options: Options, update: bool) -> Result<Self> {
+        let suite = Self { packs: packs.to_vec(), owner, options, goldens: Goldens::new(packs[owner].clone(), update) };
+        suite.start_quietly().map(|_| suite)
+    }
+
+    fn start(&self, options: Options) -> Result<Game> {
+        let game = Game::start(self.packs.clone(), options);
+        game.error().map_or(Ok(game), Err)
+    }
+
+    fn start_quietly(&self) -> Result<Game> {
+        self.start(Options { print: Rc::new(|_| {}), ..self.options.clone() })
+    }
+
+    /// The tests in one of the pack's [`files`].
+    pub fn tests_in(&self, path: &str) -> Result<Vec<Test>> {
+        let game = self.start_quietly()?;
+        Driver::load(&game, self.owner, path)?.tests()
+    }
+
+    /// Returns the golden frames that it wrote.
+    pub fn run(&mut self, test: &Test) -> Result<Vec<String>> {
+        self.play(test).map_err(|error| error.at(test.place.clone()))?;
+        Ok(self.goldens.take_written())
+    }
+
+    fn play(&mut self, test: &Test) -> Result<()> {
+        let mut game = self.start(Options { seed: test.seed, args: test.args.clone(), ..self.options.clone() })?;
+        let driver = Driver::load(&game, self.owner, &test.path)?;
+        let (mut ticks, mut frames) = (0, 0);
+        while let Some((request, place)) = driver.resume(&game, test.index)? {
+            let mut serve = || match &request {
+                Request::Ticks(count) => {
+                    ticks += count;
+                    if ticks > MOST_TICKS {
+                        bail!("the test is too long: the limit is {MOST_TICKS} ticks, an hour of play");
+                    }
+                    (0..*count).for_each(|_| game.tick());
+                    game.error().map_or(Ok(()), Err)
+                }
+                Request::Frame(name) => {
+                    frames += 1;
+                    if frames > MOST_FRAMES {
+                        bail!("the test compares too many frames: the limit is {MOST_FRAMES}");
+                    }
+                    game.draw();
+                    game.error().map_or_else(|| self.goldens.compare(name, &game.canvas()), Err)
+                }
+            };
+            serve().map_err(|error| asked_at(error, place))?;
+        }
+        Ok(())
+    }
+}
+
+/// Adds the line of the test that was waiting when the game failed.
+fn asked_at(mut error: Error, place: Option<Place>) -> Error {
+    if error.place.is_some() {
+        error.traceback.extend(place.as_ref().map(Place::to_string));
+    }
+    error.at(place)
+}
