@@ -37,6 +37,7 @@ impl World {
             }
         }
         self.contacts.hash(hasher);
+        self.tweens.hash(hasher);
         (self.map.cols(), self.map.wraps(), self.map.tiles()).hash(hasher);
         for scent in 0..self.defs.scents.len() {
             hasher.write(bytemuck::cast_slice(self.scents.field(crate::ScentId::new(scent)).values()));

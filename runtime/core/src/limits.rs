@@ -27,6 +27,16 @@ pub const SCENT_CELLS: usize = 4 * MAP_CELLS;
 pub const SCENT_WORK: usize = 64 * MAP_CELLS;
 
 pub const IMAGE_SIDE: u32 = 8192;
+/// Of a glyph, in pixels.
+pub const FONT_SIZE: u32 = 256;
+/// Inked pixels in all the glyphs of one font.
+pub const FONT_PIXELS: usize = 16_000_000;
+/// Alive at once. More are left out, with no error.
+pub const PARTICLES: usize = 200_000;
+pub const PARTICLE_SECONDS: f64 = 600.0;
+pub const PARTICLE_SIZE: f64 = 64.0;
+/// In one burst. More are left out.
+pub const PARTICLE_COLORS: usize = 64;
 pub const CANVAS_SIDE: u32 = 4096;
 /// The largest position, speed or other quantity that the model takes. It leaves a position exact
 /// to well under the collision skin, and keeps every product of two quantities finite.

@@ -26,6 +26,7 @@ impl World {
             migration.run(table, &mut self.rng, revalue);
         }
         self.entities.recount();
+        self.renumber_tweens(&old);
         self.contacts.renumber_states(|kind: KindId, state| {
             Migration { old: &old.kinds[kind], new: &defs.kinds[kind] }.state(state)
         });

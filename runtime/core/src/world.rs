@@ -9,12 +9,14 @@ use crate::camera::Camera;
 use crate::controller::Progress;
 use crate::defs::{Builtin, Defs, KindDef, StateDef};
 use crate::entities::{Entities, Row, Table};
+use crate::gfx::Particles;
 use crate::input::Input;
 use crate::map::Map;
 use crate::motion::Mover;
 use crate::pairs::{Contacts, Detector};
 use crate::scent::Scents;
 use crate::stats::Stats;
+use crate::tween::Tweens;
 use crate::{EntityId, Error, FieldId, KindId, Result, ScentId, Value, Workers, bail, limits};
 
 pub struct World {
@@ -23,6 +25,8 @@ pub struct World {
     pub map: Map,
     pub scents: Scents,
     pub(crate) contacts: Contacts,
+    pub(crate) tweens: Tweens,
+    pub particles: Particles,
     pub input: Input,
     pub camera: Camera,
     pub rng: Rng,
@@ -44,6 +48,8 @@ impl World {
             map: Map::default(),
             scents: Scents::default(),
             contacts: Contacts::default(),
+            tweens: Tweens::default(),
+            particles: Particles::default(),
             input: Input::default(),
             camera: Camera::new(view),
             rng: Rng::with_seed(seed),

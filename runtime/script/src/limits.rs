@@ -20,3 +20,4 @@ pub const NAME_BYTES: usize = 200;
 /// Of a side of a collision box, or of a tile.
 pub const SIZE: f64 = 1e6;
 pub const ACTIONS: usize = 1024;
+pub const FONTS: usize = 32;

@@ -62,32 +62,40 @@ pub fn despawn(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
     notify(host, &defs.kinds[row.kind].on_despawn, id)
 }
 
-/// Replaces the map, and with it the scent and every entity but the game and the persistent.
-/// Returns the entity of each placement.
+/// Replaces the map, spawns its entities and tells the game. Returns the entity of each placement.
 pub fn load_map(host: &impl Host, defs: &Defs, map: Map, placements: &[Placement]) -> Result<Vec<EntityId>> {
+    replace_map(host, defs, map)?;
+    let spawned = placements.iter().map(|placement| placement.spawn(host, defs)).collect::<Result<_>>()?;
+    announce_map(host, defs)?;
+    Ok(spawned)
+}
+
+/// Tells the game that its map and the entities on it are ready.
+pub fn announce_map(host: &impl Host, defs: &Defs) -> Result<()> {
+    let world = host.world().borrow();
+    let game = world.game().filter(|_| world.map.cell_count() > 0);
+    drop(world);
+    game.map_or(Ok(()), |game| send(host, defs, game, "map_loaded", &[]))
+}
+
+/// Replaces the map, and with it the scent and every entity but the game and the persistent.
+pub fn replace_map(host: &impl Host, defs: &Defs, map: Map) -> Result<()> {
     crate::scent::check_size(map.cell_count(), &defs.scents)?;
     let passing = |world: &World| world.entities.in_spawn_order(|kind, _| !defs.kinds[kind].persistent);
     let old = passing(&host.world().borrow());
     old.into_iter().try_for_each(|id| despawn(host, defs, id))?;
 
-    let world = host.world().borrow();
+    let world = &mut *host.world().borrow_mut();
     // What the despawned left behind, such as loot, belongs to the old map too.
-    let (leftovers, game) = (passing(&world), world.game());
-    drop(world);
-    let loaded = map.cell_count() > 0;
-    {
-        let world = &mut *host.world().borrow_mut();
-        for id in leftovers {
-            world.entities.find(id).into_iter().for_each(|row| world.entities.kill(row));
-        }
-        world.map = map;
-        world.scents.clear(&world.map);
-        world.contacts.forget_tiles();
-        world.camera.update(&world.entities, &world.map);
+    for id in passing(world) {
+        world.entities.find(id).into_iter().for_each(|row| world.entities.kill(row));
     }
-    let spawned = placements.iter().map(|placement| placement.spawn(host, defs)).collect::<Result<_>>()?;
-    game.filter(|_| loaded).map_or(Ok(()), |game| send(host, defs, game, "map_loaded", &[]))?;
-    Ok(spawned)
+    world.map = map;
+    world.scents.clear(&world.map);
+    world.contacts.forget_tiles();
+    world.particles.clear();
+    world.camera.update(&world.entities, &world.map);
+    Ok(())
 }
 
 impl Placement {

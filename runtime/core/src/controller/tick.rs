@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Host, rules};
 use crate::defs::{Defs, KindDef};
 use crate::stats::{Phase, Stopwatch};
-use crate::{Callback, EntityId, KindId, World, pairs};
+use crate::{Callback, EntityId, KindId, World, pairs, tween};
 
 /// Advances the game by one tick. Errors go to [`Host::report`], and never cut the tick short.
 pub fn tick(host: &impl Host) {
@@ -19,6 +19,7 @@ pub fn tick(host: &impl Host) {
     world().spread_scent(defs);
     finish(Phase::Scent);
     rules::run_due(host, defs);
+    tween::advance(host, defs);
     finish(Phase::Rules);
     update(host, defs);
     finish(Phase::Update);
@@ -99,5 +100,8 @@ impl World {
         self.entities.remove_despawned();
         self.camera.update(&self.entities, &self.map);
         self.camera.calm();
+        if !self.paused() {
+            self.particles.age();
+        }
     }
 }

@@ -40,7 +40,7 @@ pub enum Movement {
 }
 
 /// The numeric fields that every entity has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Builtin {
     X,
     Y,

@@ -1,17 +1,18 @@
 //! Pixel fonts, and the setting of text in them.
 
+use ab_glyph::{Font as _, FontRef, Rect, ScaleFont};
 use glam::{DVec2, UVec2};
 use rustc_hash::FxHashMap;
 
 use super::canvas::Pixel;
 use super::{Canvas, Color, Image, Sheet};
-use crate::{Result, bail};
+use crate::{Error, Result, bail, limits};
 
 #[derive(Clone, Debug, Default)]
 struct Glyph {
     advance: u32,
     /// The pixels that aren't clear, with their offsets from the pen.
-    ink: Vec<([u16; 2], Color)>,
+    ink: Vec<([i16; 2], Color)>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,12 +52,12 @@ impl Font {
         let image = Image::from_png(include_bytes!("../../assets/font.png")).expect("the built-in font is a PNG");
         let sheet = Sheet::new(image.into(), Some(UVec2::new(6, 10))).expect("it has frames of this size");
         let characters = (' '..='~').chain([char::REPLACEMENT_CHARACTER]).chain('\u{a0}'..='\u{ff}');
-        Self::new(&sheet, characters).expect("it has a frame for each character")
+        Self::from_sheet(&sheet, characters).expect("it has a frame for each character")
     }
 
     /// Reads a glyph from each frame. A glyph is as wide as its ink reaches, and one pixel more; a
     /// blank one is half a frame wide.
-    pub fn new(sheet: &Sheet, characters: impl IntoIterator<Item = char>) -> Result<Self> {
+    pub fn from_sheet(sheet: &Sheet, characters: impl IntoIterator<Item = char>) -> Result<Self> {
         let (size, stride) = (sheet.frame_size(), sheet.image.size().x as usize);
         let mut glyphs = FxHashMap::default();
         for (frame, character) in characters.into_iter().enumerate() {
@@ -64,15 +65,44 @@ impl Font {
                 bail!("the image has no frame left for {character:?}")
             };
             let pixels = &sheet.image.pixels[sheet.start_of(frame)..];
-            let offsets = (0..size.y as u16).flat_map(|y| (0..size.x as u16).map(move |x| [x, y]));
-            let colors = offsets.map(|[x, y]| ([x, y], pixels[usize::from(y) * stride + usize::from(x)]));
+            let offsets = (0..size.y as i16).flat_map(|y| (0..size.x as i16).map(move |x| [x, y]));
+            let colors = offsets.map(|[x, y]| ([x, y], pixels[y as usize * stride + x as usize]));
             let ink: Vec<_> = colors.filter(|(_, color)| color.alpha() > 0).collect();
-            let advance = ink.iter().map(|([x, _], _)| u32::from(*x) + 2).max().unwrap_or(size.x / 2);
+            let advance = ink.iter().map(|([x, _], _)| *x as u32 + 2).max().unwrap_or(size.x / 2);
             glyphs.insert(character, Glyph { advance, ink });
         }
-        glyphs.entry(' ').or_insert(Glyph { advance: size.x / 2, ink: Vec::new() });
+        Ok(Self::new(glyphs, size.x / 2, size.y))
+    }
+
+    /// Draws the glyphs of a TrueType or OpenType file at `size` pixels to the em, with hard edges.
+    pub fn from_outlines(bytes: &[u8], size: u32) -> Result<Self> {
+        let unreadable = || Error::new("not a whole, valid TrueType or OpenType font");
+        let face = FontRef::try_from_slice(bytes).map_err(|_| unreadable())?;
+        let face = face.as_scaled(size as f32 * face.height_unscaled() / face.units_per_em().ok_or_else(unreadable)?);
+        let (baseline, reach) = (face.ascent().round(), 4.0 * size as f32);
+        let (mut glyphs, mut inked) = (FxHashMap::default(), 0);
+        for (id, character) in face.codepoint_ids() {
+            let mut ink = Vec::new();
+            let outline = face.outline_glyph(id.with_scale_and_position(face.scale(), (0.0, baseline)));
+            let fits = |Rect { min, max }| [min.x, min.y, max.x, max.y].iter().all(|edge| edge.abs() <= reach);
+            if let Some(outline) = outline.filter(|outline| fits(outline.px_bounds())) {
+                let corner = outline.px_bounds().min;
+                let at = |x: u32, y: u32| [corner.x as i16 + x as i16, corner.y as i16 + y as i16];
+                outline.draw(|x, y, coverage| ink.extend((coverage >= 0.5).then(|| (at(x, y), Color::WHITE))));
+            }
+            inked += ink.len() + 1;
+            if inked > limits::FONT_PIXELS {
+                bail!("the font is too large at this size: the limit is {} pixels in all", limits::FONT_PIXELS);
+            }
+            glyphs.insert(character, Glyph { advance: face.h_advance(id).round().min(reach) as u32, ink });
+        }
+        Ok(Self::new(glyphs, size / 2, (face.height() + face.line_gap()).round().min(reach).max(1.0) as u32))
+    }
+
+    fn new(mut glyphs: FxHashMap<char, Glyph>, space: u32, line_height: u32) -> Self {
+        glyphs.entry(' ').or_insert(Glyph { advance: space, ink: Vec::new() });
         let missing = [char::REPLACEMENT_CHARACTER, '?', ' '].iter().find_map(|it| glyphs.get(it)).cloned();
-        Ok(Self { glyphs, missing: missing.unwrap_or_default(), line_height: size.y })
+        Self { glyphs, missing: missing.unwrap_or_default(), line_height }
     }
 
     pub fn line_height(&self) -> u32 {
@@ -131,7 +161,7 @@ impl Canvas {
             for glyph in line.chars().map(|character| font.glyph(character)) {
                 let corner = Pixel::new(pen, top);
                 pen += i64::from(glyph.advance) * scale;
-                if self.clipped([corner, Pixel::new(pen, top + height)]).is_none() {
+                if self.clipped([corner - height, Pixel::new(pen, top + height) + height]).is_none() {
                     continue;
                 }
                 for ([x, y], ink) in &glyph.ink {

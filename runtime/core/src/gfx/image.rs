@@ -83,6 +83,10 @@ impl Sheet {
         self.frame_size
     }
 
+    pub fn frame_count(&self) -> u32 {
+        self.frames
+    }
+
     pub fn check_frame(&self, frame: f64) -> Result<u32> {
         if !(0.0..f64::from(self.frames)).contains(&frame) {
             bail!("there is no frame {frame}: the sheet's frames are 0 to {}", self.frames - 1);

@@ -34,13 +34,10 @@ impl Overlay {
         canvas.use_screen_space();
         if let Some((scent, peak)) = peak {
             let caption = format!("{}: peak {peak:.4}, log scale", world.defs.scents[scent].name);
-            label(
-                canvas,
-                font,
-                &caption,
-                DVec2::new(2.0, f64::from(canvas.size().y - font.line_height())),
-                Align::Left,
-            );
+            let corner = DVec2::new(0.0, f64::from(canvas.size().y) - f64::from(font.line_height()));
+            let size = DVec2::new(font.width(&caption, &Color::WHITE.into()) + 4.0, font.line_height().into());
+            canvas.rect(corner, size, Color::BLACK, true);
+            canvas.text(font, &caption, corner + 2.0 * DVec2::X, &Color::WHITE.into());
         }
     }
 }
@@ -58,7 +55,7 @@ fn shade_scent(world: &World, scent: ScentId, canvas: &mut Canvas) -> f32 {
         let channel = |level: f32| (level.clamp(0.0, 1.0) * 255.0) as u8;
         let (warm, cool) = (channel(heat * 2.0), channel(0.7 - heat));
         let [red, blue] = if value > 0.0 { [warm, cool] } else { [0, warm.max(96)] };
-        let color = Color::new([red, channel(heat * 2.0 - 1.0), blue, 170]);
+        let color = Color::new([red, channel(heat * 2.0 - 1.0), blue, 120]);
         canvas.rect(cell.as_dvec2() * map.tile_size(), map.tile_size(), color, true);
     }
     peak
@@ -74,14 +71,15 @@ fn outline_entities(world: &World, font: &Font, canvas: &mut Canvas) {
             canvas.rect(center - half, half * 2.0, Color::rgb(0x40ff80), false);
             if labels < MOST_LABELS && !state.is_empty() && (center.cmpge(low) & center.cmple(high)).all() {
                 labels += 1;
-                label(canvas, font, state, center - DVec2::Y * (half.y + f64::from(font.line_height())), Align::Center);
+                label(canvas, font, state, center - DVec2::Y * (half.y + f64::from(font.line_height())));
             }
         }
     }
 }
 
 /// Text with a dark outline, to read over anything.
-fn label(canvas: &mut Canvas, font: &Font, text: &str, position: DVec2, align: Align) {
+fn label(canvas: &mut Canvas, font: &Font, text: &str, position: DVec2) {
+    let align = Align::Center;
     for offset in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
         canvas.text(font, text, position + offset, &TextStyle { align, ..Color::BLACK.into() });
     }

@@ -20,8 +20,14 @@ struct Entry {
     /// Minus infinity for tiles, the lowest number for an entity without `y_sort`, else its `y`.
     depth: f32,
     serial: u64,
-    /// `None` for the layer's tiles.
-    row: Option<Row>,
+    subject: Subject,
+}
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Tiles,
+    Entity(Row),
+    Particles(u32),
 }
 
 #[derive(Default)]
@@ -42,7 +48,7 @@ impl Renderer {
         self.paint(host, defs, canvas, &self.entries);
         canvas.borrow_mut().use_screen_space();
         if host.world().borrow().game().is_some() {
-            let game = Entry { layer: 0.0, depth: 0.0, serial: 0, row: Some(Row::new(KindId::GAME, 0)) };
+            let game = Entry { layer: 0.0, depth: 0.0, serial: 0, subject: Subject::Entity(Row::new(KindId::GAME, 0)) };
             self.paint(host, defs, canvas, &[game]);
         }
         stopwatch.lap(&mut host.world().borrow_mut().stats, Phase::Draw);
@@ -53,7 +59,7 @@ impl Renderer {
         for (_, tile) in world.defs.tiles.iter().enumerate().filter(|(id, _)| world.map.count(TileId::new(*id)) > 0) {
             let layer = tile.view.layer as f32;
             if !matches!(tile.view.picture, Picture::Nothing) && self.entries.iter().all(|entry| entry.layer != layer) {
-                self.entries.push(Entry { layer, depth: f32::NEG_INFINITY, serial: 0, row: None });
+                self.entries.push(Entry { layer, depth: f32::NEG_INFINITY, serial: 0, subject: Subject::Tiles });
             }
         }
         let [low, high] = canvas.visible();
@@ -76,10 +82,18 @@ impl Renderer {
                 };
                 if look.visible && may_show {
                     let depth = if view.y_sort { position.y as f32 } else { f32::MIN };
-                    let (serial, row) = (table.serials[row], Some(Row::new(KindId::new(kind), row)));
-                    self.entries.push(Entry { layer: view.layer as f32, depth, serial, row });
+                    let (serial, subject) = (table.serials[row], Subject::Entity(Row::new(KindId::new(kind), row)));
+                    self.entries.push(Entry { layer: view.layer as f32, depth, serial, subject });
                 }
             }
+        }
+        for (index, layer) in (0..).zip(world.particles.layers()) {
+            self.entries.push(Entry {
+                layer,
+                depth: f32::INFINITY,
+                serial: index.into(),
+                subject: Subject::Particles(index),
+            });
         }
         self.entries.sort_unstable_by(|a, b| {
             a.layer.total_cmp(&b.layer).then(a.depth.total_cmp(&b.depth)).then(a.serial.cmp(&b.serial))
@@ -92,9 +106,9 @@ impl Renderer {
             let (scripted, id) = {
                 let (world, canvas) = (&*host.world().borrow(), &mut *canvas.borrow_mut());
                 let done = dispatch!(canvas.simd, simd => canvas.pictures(simd, world, entries));
-                let last = entries[done - 1].row;
+                let last = entries[done - 1].subject;
                 entries = &entries[done..];
-                let Some(row) = last else { continue };
+                let Subject::Entity(row) = last else { continue };
                 let table = world.table(row);
                 (&defs.kinds[row.kind].states[table.states[row.index()]].view.draw, table.ids[row.index()])
             };
@@ -139,9 +153,16 @@ impl Canvas {
     #[inline(always)]
     fn pictures<S: Simd>(&mut self, simd: S, world: &World, entries: &[Entry]) -> usize {
         for (index, entry) in entries.iter().enumerate() {
-            let Some(row) = entry.row else {
-                self.tiles(simd, world, entry.layer);
-                continue;
+            let row = match entry.subject {
+                Subject::Entity(row) => row,
+                Subject::Tiles => {
+                    self.tiles(simd, world, entry.layer);
+                    continue;
+                }
+                Subject::Particles(burst) => {
+                    world.particles.draw(burst as usize, self);
+                    continue;
+                }
             };
             let (def, table) = (world.kind(row), world.table(row));
             let view = &def.states[table.states[row.index()]].view;

@@ -66,6 +66,8 @@ pub(crate) struct Course {
     pub intent: Intent,
     /// Whether to turn back only in a dead end, for this tick.
     pub forward_only: bool,
+    /// Whether a script has set its velocity to zero since it last moved.
+    pub halted: bool,
 }
 
 impl Course {
@@ -73,6 +75,7 @@ impl Course {
     pub fn take_velocity(&mut self, velocity: DVec2, axis_set_last: usize) {
         self.pace = velocity.abs().max_element();
         self.wish = Side::of(velocity, axis_set_last);
+        self.halted = self.wish.is_none();
     }
 
     /// Wishes to go in a direction. Of a diagonal, the part that is a turn is the one meant.
@@ -93,6 +96,11 @@ impl Course {
         let chooser = Chooser { around, scents, state, intent: self.intent, forward_only: self.forward_only };
         (self.intent, self.forward_only) = Default::default();
         journey.velocity = DVec2::ZERO;
+        // One that a script has stopped at a centre starts afresh, as when it was spawned.
+        if std::mem::take(&mut self.halted) && journey.position == around.map.center(around.map.cell(journey.position))
+        {
+            self.heading = None;
+        }
         if self.pace <= 0.0 || self.heading.or(self.wish).is_none() && matches!(chooser.intent, Intent::Ahead) {
             return;
         }

@@ -17,6 +17,7 @@ pub(super) fn library() -> Library {
         c"entity" => |call| declare(call, "kind", MODEL, |draft| &mut draft.kinds),
         c"tile" => |call| declare(call, "tile", None, |draft| &mut draft.tiles),
         c"scent" => |call| declare(call, "scent", None, |draft| &mut draft.scents),
+        c"font" => |call| declare(call, "font", None, |draft| &mut draft.fonts),
         c"collide" => collide,
         c"extend" => extend,
     }

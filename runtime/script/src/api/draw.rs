@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::cell::RefMut;
 
-use snout_core::defs::Look;
-use snout_core::gfx::{Align, Canvas, Color, Pose, Sheet, TextStyle};
+use snout_core::defs::{Look, find};
+use snout_core::gfx::{Align, Canvas, Color, Font, Pose, Sheet, TextStyle};
 use snout_core::{DVec2, Result, bail};
 
 use super::{Key, Library, library};
@@ -16,7 +16,7 @@ pub(super) fn library() -> Library {
     library! {
         c"draw.sprite" => sprite,
         c"draw.text" => text,
-        c"draw.text_width" => |call| call.give(call.rt.font.width(&words(call)?, &style(call, 2)?)),
+        c"draw.text_width" => |call| call.give(typeset(call, 2, |font, text, style| Ok(font.width(text, style)))?),
         c"draw.rect" => |call| paint(call, |it| Ok(it.rect(call.point(1)?, call.point(3)?, color(call, 5)?, filled(call, 6)?))),
         c"draw.circle" => |call| paint(call, |it| Ok(it.circle(call.point(1)?, call.number(3)?, color(call, 4)?, filled(call, 5)?))),
         c"draw.line" => |call| paint(call, |it| Ok(it.line(call.point(1)?, call.point(3)?, color(call, 5)?))),
@@ -96,18 +96,20 @@ fn words(call: Call<'_>) -> Result<Cow<'_, str>> {
     .ok_or_else(|| call.wrong_argument(1, "a number, or a string of up to 1 MiB"))
 }
 
-/// A colour, or a table of options.
-fn style(call: Call, index: i32) -> Result<TextStyle> {
+/// Hands on the text, with the font and style that a colour or a table of options at `index` asks for.
+fn typeset<T>(call: Call, index: i32, work: impl FnOnce(&Font, &str, &TextStyle) -> Result<T>) -> Result<T> {
+    let (text, defs) = (words(call)?, call.rt.defs());
+    let (mut font, mut style) = (&call.rt.font, TextStyle::from(Color::WHITE));
     if call.slot(index) == Slot::String {
-        return call.color(index).map(TextStyle::from);
+        return work(font, &text, &call.color(index)?.into());
     }
-    let mut style = TextStyle::from(Color::WHITE);
-    options(call, index, &[Key::Color, Key::Align, Key::Width, Key::Scale], |key, value| {
+    options(call, index, &[Key::Color, Key::Align, Key::Width, Key::Scale, Key::Font], |key, value| {
         let alignments = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
         match key {
             Key::Color => style.color = Color::parse(&key.text(call, value)?)?,
             Key::Align => style.align = choose("alignment", &key.text(call, value)?, &alignments)?,
             Key::Width => style.width = key.number(call, value)?,
+            Key::Font => font = &defs.fonts[find("font", &defs.fonts, &key.text(call, value)?)?].font,
             _ => match key.number(call, value)? {
                 scale @ 1.0..=64.0 if scale.fract() == 0.0 => style.scale = scale as u32,
                 _ => return Err(key.needs(call, value, "a whole number from 1 to 64")),
@@ -115,11 +117,9 @@ fn style(call: Call, index: i32) -> Result<TextStyle> {
         }
         Ok(())
     })?;
-    Ok(style)
+    work(font, &text, &style)
 }
 
 fn text(call: Call) -> Result<usize> {
-    let (words, position, style) = (words(call)?, call.point(2)?, style(call, 4)?);
-    canvas(call)?.text(&call.rt.font, &words, position, &style);
-    Ok(0)
+    typeset(call, 4, |font, text, style| Ok(canvas(call)?.text(font, text, call.point(2)?, style))).map(|_| 0)
 }

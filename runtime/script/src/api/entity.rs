@@ -71,6 +71,7 @@ methods! {
     c"flee" Flee => |call| follow(call, Slope::Down),
     c"turn" Turn => turn,
     c"impulse" Impulse => impulse,
+    c"tween" Tween => |call: Call| this_row(call.playing()?).and_then(|(id, row)| super::effects::tween(call, id, row)),
     c"is" Is => is,
     c"despawn" Despawn => despawn,
 }

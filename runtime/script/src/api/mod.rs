@@ -6,6 +6,7 @@ mod audio;
 mod camera;
 mod define;
 mod draw;
+mod effects;
 mod entity;
 mod input;
 mod map;

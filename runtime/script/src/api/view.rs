@@ -25,6 +25,7 @@ pub(crate) enum Key {
     Color,
     Align,
     Width,
+    Font,
 }
 
 impl Key {
@@ -43,6 +44,7 @@ impl Key {
         ("color", Self::Color),
         ("align", Self::Align),
         ("width", Self::Width),
+        ("font", Self::Font),
     ];
 
     const OF_VIEW: &[Self] = &[

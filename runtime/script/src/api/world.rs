@@ -20,6 +20,7 @@ pub(super) fn library() -> Library {
         c"world.send" => send,
         c"world.smell" => smell,
         c"world.gradient" => gradient,
+        c"world.particles" => super::effects::particles,
         c"world.tick" => |call| call.give(f64::from(world(call)?.tick)),
         c"world.quit" => |call| call.playing().map(|call| call.rt.quit.set(true)).map(|()| 0),
     }

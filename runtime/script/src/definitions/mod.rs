@@ -2,6 +2,7 @@
 //!
 //! Nothing is checked until every script has run, so definitions may come in any order.
 
+mod font;
 mod inherit;
 mod kind;
 mod map;
@@ -27,6 +28,7 @@ pub(crate) struct Draft {
     pub kinds: IndexMap<Name, Node>,
     pub tiles: IndexMap<Name, Node>,
     pub scents: IndexMap<Name, Node>,
+    pub fonts: IndexMap<Name, Node>,
     pub extensions: Vec<(Name, Node)>,
     pub pairs: Vec<DraftPair>,
     pub bindings: Vec<(Name, Buttons)>,
@@ -126,6 +128,7 @@ impl Draft {
                 kinds[index] = kind;
             }
         }
+        let fonts = self.fonts.iter().filter_map(|(name, node)| cx.attempt(font::font(&cx, name, node))).collect();
         let rules = pair::rules(&cx, &self.pairs, &kinds, &tiles);
         let pairs = cx.attempt(PairTable::new(rules, &kinds, &tiles));
 
@@ -133,7 +136,10 @@ impl Draft {
         let mut problems = problems.into_inner();
         // A fault in a parent shows in each of its children.
         problems.dedup();
-        pairs.filter(|_| problems.is_empty()).map(|pairs| Defs { kinds, tiles, scents, actions, pairs }).ok_or(problems)
+        pairs
+            .filter(|_| problems.is_empty())
+            .map(|pairs| Defs { kinds, tiles, scents, actions, fonts, pairs })
+            .ok_or(problems)
     }
 
     fn actions(&self) -> Vec<Action> {
@@ -147,6 +153,7 @@ impl Draft {
         let last = |nodes: &IndexMap<Name, Node>| nodes.last().and_then(|(_, node)| node.origin());
         check_count("kinds", kinds.len(), limits::KINDS, last(&self.kinds))?;
         check_count("tiles", tiles.len(), limits::TILES, last(&self.tiles))?;
+        check_count("fonts", self.fonts.len(), crate::limits::FONTS, last(&self.fonts))?;
         check_count("scents", scents.len(), limits::SCENTS, last(&self.scents))?;
         check_count(
             "pair rules",

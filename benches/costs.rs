@@ -1,0 +1,29 @@
+//! What one of each thing costs, at two sizes a hundred times apart: the same cost means linear time.
+//!
+//! `cargo bench --bench costs [NAME]`
+
+mod common;
+
+use common::{Workload, is_wanted, median};
+
+const SIZES: [u32; 2] = [1_000, 100_000];
+
+fn nanoseconds_each(case: &str, size: u32) -> f64 {
+    let args = [("case", case.to_owned()), ("size", size.to_string())];
+    let mut workload = Workload::start("costs", &args, case.starts_with("draw:"));
+    // Warm up for 30 ticks or a second, then take rounds of about 40 ms.
+    let first = workload.time(1);
+    let warm = workload.time((1000.0 / first).clamp(1.0, 30.0) as u32);
+    let ticks = (40.0 / warm).clamp(1.0, 100.0) as u32;
+    median((0..5).map(|_| workload.time(ticks)).collect()) * 1e6 / f64::from(size)
+}
+
+fn main() {
+    let mut cases = Workload::start("costs", &[], false).printed.take();
+    cases.sort();
+    println!("| case | ns each, of {} | ns each, of {} |\n|---|--:|--:|", SIZES[0], SIZES[1]);
+    for case in cases.iter().filter(|case| is_wanted(case)) {
+        let [small, large] = SIZES.map(|size| nanoseconds_each(case, size));
+        println!("| {case} | {small:.1} | {large:.1} |");
+    }
+}

@@ -1,0 +1,250 @@
+-- Each case does one thing `size` times a tick.   --arg case=NAME --arg size=N
+-- With no case, it prints their names. Those that begin with "draw:" need --render.
+local N = tonumber(args.size) or 1000
+local SIDE = math.sqrt(N) * 16 -- one body to four cells, at every size
+local CELLS = math.ceil(math.sqrt(N))
+
+local function anywhere(kind, side, speed)
+	local e = spawn(kind, { x = math.random() * side, y = math.random() * side })
+	e.vx, e.vy = math.random(-speed, speed), math.random(-speed, speed)
+	return e
+end
+
+local function scatter(kind, side, speed, count)
+	for _ = 1, count or N do
+		anywhere(kind, side, speed)
+	end
+end
+
+local function arena()
+	map.load({ size = { 2 * CELLS, 2 * CELLS }, wrap = true })
+end
+
+local function pillars(side)
+	map.load({ size = { side, side } })
+	for row = 3, side - 1, 5 do
+		for col = 3, side - 1, 5 do
+			map.set(col, row, "wall")
+		end
+	end
+end
+
+local function nothing() end
+
+-- A crowd that calls `update` each tick.
+local function each(update, extra)
+	return function()
+		local kind = { size = { 4, 4 }, model = { n = 0 }, update = update, on = { { message = "hi", run = nothing } } }
+		for key, value in extra or {} do
+			kind[key] = value
+		end
+		entity("e", kind)
+		return function()
+			pillars(2 * CELLS)
+			scatter("e", SIDE, 20)
+		end
+	end
+end
+
+local function view(look)
+	return function()
+		entity("e", { view = look })
+		return function()
+			map.load({ size = { 80, 45 }, wrap = true })
+			scatter("e", 640, 60)
+		end
+	end
+end
+
+local function drawing(paint)
+	return function()
+		return nothing, nil, function()
+			for i = 1, N do
+				paint(i * 37 % 640, i * 17 % 360)
+			end
+		end
+	end
+end
+
+local function pairs_of(define, populate)
+	return function()
+		define()
+		return populate
+	end
+end
+
+local function two_kinds(rule)
+	return function()
+		entity("a", { size = { 4, 4 } })
+		entity("b", { size = { 4, 4 } })
+		collide("a", "b", rule)
+	end
+end
+
+local function field(settings)
+	return function()
+		scent("s", settings)
+		entity("e", { emits = { s = 10000 } })
+		local source
+		return function()
+			pillars(CELLS)
+			source = spawn("e")
+		end, function()
+			source.x = world.tick() % 3 * 8
+		end
+	end
+end
+
+local turned = { rotation = 0.5, scale = 1.5 }
+
+-- Each returns what to do at the start, each tick, and when drawing.
+local cases = {
+	["still entity"] = pairs_of(two_kinds(nothing), function()
+		scatter("a", SIDE, 0)
+		spawn("b", { x = -50, vx = -1 })
+	end),
+	["moving entity"] = pairs_of(two_kinds(nothing), function()
+		arena()
+		scatter("a", SIDE, 60)
+	end),
+	["empty update"] = each(nothing),
+	["field read and write"] = each(function(self)
+		self.n += 1
+	end),
+	["go"] = each(function(self)
+		self:go(if self.state == "a" then "b" else "a")
+	end, { initial = "a", states = { a = {}, b = {} } }),
+	["send"] = each(function(self)
+		self:send("hi", 1)
+	end),
+	["world.near"] = each(function(self)
+		world.near("e", self.x, self.y, 16)
+	end),
+	["world.nearest"] = each(function(self)
+		world.nearest("e", self.x + 9, self.y)
+	end),
+	["world.raycast"] = each(function(self)
+		world.raycast(self.x, self.y, self.x + 70, self.y + 40, "e")
+	end),
+	["world.count and first"] = each(function()
+		return world.count("e"), world.first("e")
+	end),
+	["tween"] = each(function(self)
+		if (world.tick() + math.floor(self.y)) % 30 == 0 then
+			self:tween({ n = 100 }, 0.5)
+		end
+	end),
+	["spawn and despawn"] = function()
+		entity("e", { size = { 4, 4 }, model = { hp = 3 } })
+		return nothing, function()
+			for i = 1, N do
+				spawn("e", { x = i, y = i }):despawn()
+			end
+		end
+	end,
+	["world.all and send"] = function()
+		return each(nil)(), function()
+			world.all("e")
+			world.send("e", "hi")
+		end
+	end,
+	["seek, between two far armies"] = pairs_of(function()
+		entity("a", { steer = { seek = "b", speed = 1 } })
+		entity("b", { steer = { seek = "a", speed = 1 } })
+	end, function()
+		for _ = 1, N / 2 do
+			anywhere("a", SIDE, 0)
+			anywhere("b", SIDE, 0).x += 3 * SIDE
+		end
+	end),
+	["grid mover"] = each(nil, { move = "grid", steer = { wander = true, speed = 60 } }),
+	["200 kinds, 2,000 pair rules"] = pairs_of(function()
+		for i = 0, 199 do
+			entity(`k{i}`, { size = { 4, 4 } })
+			for j = 1, 10 do
+				collide(`k{i}`, `k{(i + j * 7) % 200}`, nothing)
+			end
+		end
+	end, function()
+		arena()
+		for i = 1, N do
+			anywhere(`k{i % 200}`, SIDE, 60)
+		end
+	end),
+	["bodies of 1 to 200 pixels"] = pairs_of(function()
+		for _, side in { 1, 8, 200 } do
+			entity(`s{side}`, { size = { side, side } })
+		end
+		collide("*", "*", nothing)
+	end, function()
+		scatter("s1", 2 * SIDE, 20, N * 0.8)
+		scatter("s8", 2 * SIDE, 20, N * 0.2)
+		scatter("s200", 2 * SIDE, 20, N * 0.001)
+	end),
+	["everyone in one corner"] = pairs_of(two_kinds(nothing), function()
+		scatter("a", 8, 1, N * 0.9)
+		scatter("b", 100000, 1, N * 0.1)
+	end),
+	["huge sparse world"] = pairs_of(two_kinds(nothing), function()
+		scatter("a", 1e8, 60, N / 2)
+		scatter("b", 1e8, 60, N / 2)
+	end),
+	["block"] = pairs_of(two_kinds({ response = "block" }), function()
+		arena()
+		scatter("a", SIDE, 60, N / 2)
+		scatter("b", SIDE, 0, N / 2)
+	end),
+	["separate, from one spot"] = pairs_of(function()
+		entity("a", { size = { 4, 4 } })
+		collide("a", "a", { response = "separate" })
+	end, function()
+		scatter("a", 0, 0)
+	end),
+	["diffuse cell"] = field({}),
+	["trail cell"] = field({ model = "trail" }),
+	["distance cell"] = field({ model = "distance", diagonal = true }),
+	["draw: sprite"] = view({ sprite = "ball.png" }),
+	["draw: y-sorted sprite"] = view({ sprite = "ball.png", y_sort = true }),
+	["draw: flipped sprite"] = view({ sprite = "ball.png", flip_x = true }),
+	["draw: translucent sprite"] = view({ sprite = "ball.png", alpha = 0.5 }),
+	["draw: rotated sprite"] = view({ sprite = "ball.png", rotation = 0.5 }),
+	["draw: draw.sprite"] = drawing(function(x, y)
+		draw.sprite("ball.png", x, y)
+	end),
+	["draw: draw.sprite, turned"] = drawing(function(x, y)
+		draw.sprite("ball.png", x, y, turned)
+	end),
+	["draw: draw.rect"] = drawing(function(x, y)
+		draw.rect(x, y, 12, 12, "#ff8800")
+	end),
+	["draw: draw.circle"] = drawing(function(x, y)
+		draw.circle(x, y, 6, "#ff8800")
+	end),
+	["draw: draw.line"] = drawing(function(x, y)
+		draw.line(x, y, x + 30, y + 11, "#ff8800")
+	end),
+	["draw: draw.text"] = drawing(function(x, y)
+		draw.text("Score 1200", x, y, "#ff8800")
+	end),
+	["draw: particle"] = function()
+		return nothing, function()
+			world.particles(320, 180, { count = N / 30, life = 0.5, speed = { 0, 300 }, size = 2 })
+		end
+	end,
+	["draw: tile, up to a screenful"] = function()
+		return function()
+			map.load({ size = { CELLS, CELLS }, tile_size = 16, legend = { [" "] = "wall" } })
+		end
+	end,
+}
+
+tile("wall", { solid = true, view = { sprite = "ball.png" } })
+
+if args.case then
+	local start, update, paint = cases[args.case]()
+	entity("game", { init = start, update = update, view = { draw = paint } })
+else
+	for name in cases do
+		print(name)
+	end
+end

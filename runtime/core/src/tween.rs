@@ -1,0 +1,143 @@
+//! Eases an entity's numbers to new values over time, with no script running meanwhile.
+
+use std::hash::{Hash, Hasher};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::defs::{Builtin, Defs};
+use crate::entities::Row;
+use crate::{EntityId, FieldId, Host, Name, Value, World, controller, limits};
+
+/// Maps the share of the time that has passed to the share of the way.
+pub type Ease = fn(f32) -> f32;
+
+pub const EASES: &[(&str, Ease)] = {
+    use simple_easing::*;
+    &[
+        ("linear", linear),
+        ("in_quad", quad_in),
+        ("out_quad", quad_out),
+        ("in_out_quad", quad_in_out),
+        ("in_cubic", cubic_in),
+        ("out_cubic", cubic_out),
+        ("in_out_cubic", cubic_in_out),
+        ("in_sine", sine_in),
+        ("out_sine", sine_out),
+        ("in_out_sine", sine_in_out),
+        ("in_expo", expo_in),
+        ("out_expo", expo_out),
+        ("in_out_expo", expo_in_out),
+        ("in_back", back_in),
+        ("out_back", back_out),
+        ("in_out_back", back_in_out),
+        ("in_elastic", elastic_in),
+        ("out_elastic", elastic_out),
+        ("in_out_elastic", elastic_in_out),
+        ("in_bounce", bounce_in),
+        ("out_bounce", bounce_out),
+        ("in_out_bounce", bounce_in_out),
+    ]
+};
+
+/// A number of an entity's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tweened {
+    Builtin(Builtin),
+    Field(FieldId),
+    Alpha,
+    Scale,
+    Rotation,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tween {
+    pub from: f64,
+    pub to: f64,
+    pub elapsed: u32,
+    pub ticks: u32,
+    pub ease: Ease,
+    /// Sent to the entity at the end.
+    pub message: Option<Name>,
+}
+
+#[derive(Default)]
+pub(crate) struct Tweens {
+    /// A number has one tween at most, so a new one takes over from the old.
+    running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
+    messages: Vec<(EntityId, Name)>,
+}
+
+impl Tweens {
+    pub fn hash(&self, hasher: &mut impl Hasher) {
+        for (key, tween) in &self.running {
+            (key, tween.from.to_bits(), tween.to.to_bits(), tween.elapsed, tween.ticks, &tween.message).hash(hasher);
+        }
+    }
+}
+
+impl World {
+    /// `None` for a field that holds something else.
+    pub fn tweened(&self, row: Row, what: Tweened) -> Option<f64> {
+        let table = self.table(row);
+        let look = table.look(row.index(), self.kind(row));
+        match what {
+            Tweened::Builtin(builtin) => Some(table.builtin(row.index(), builtin)),
+            Tweened::Field(field) => table.field(row.index(), field).as_number(),
+            Tweened::Alpha => Some(look.alpha),
+            Tweened::Scale => Some(look.scale),
+            Tweened::Rotation => Some(look.rotation),
+        }
+    }
+
+    pub fn start_tween(&mut self, id: EntityId, what: Tweened, tween: Tween) {
+        self.tweens.running.insert((id, what), tween);
+    }
+
+    fn advance_tweens(&mut self, defs: &Defs) {
+        let paused = self.paused();
+        let Tweens { running, messages } = &mut self.tweens;
+        running.retain(|(id, what), tween| {
+            let Some(row) = self.entities.find_alive(*id) else { return false };
+            let (def, table, index) = (&defs.kinds[row.kind], &mut self.entities.tables[row.kind], row.index());
+            if !def.runs(paused) {
+                return true;
+            }
+            tween.elapsed += 1;
+            let share = f64::from((tween.ease)(tween.elapsed as f32 / tween.ticks as f32));
+            let finished = tween.elapsed == tween.ticks;
+            let number = if finished { tween.to } else { tween.from + (tween.to - tween.from) * share };
+            let number = number.clamp(-limits::MAGNITUDE, limits::MAGNITUDE);
+            match *what {
+                Tweened::Builtin(builtin) => table.set_builtin(index, builtin, number),
+                Tweened::Field(field) => *table.field_mut(index, field) = Value::Number(number),
+                Tweened::Alpha => table.look_mut(index, def).alpha = number.clamp(0.0, 1.0),
+                Tweened::Scale => table.look_mut(index, def).scale = number,
+                Tweened::Rotation => table.look_mut(index, def).rotation = number,
+            }
+            messages.extend(tween.message.take_if(|_| finished).map(|message| (*id, message)));
+            !finished
+        });
+    }
+
+    /// Follows fields to their new places after a reload, and drops the tweens of those that are gone.
+    pub(crate) fn renumber_tweens(&mut self, old: &Defs) {
+        let renumber = |((id, what), tween)| {
+            let Tweened::Field(field) = what else { return Some(((id, what), tween)) };
+            let kind = self.entities.find(id)?.kind;
+            let name = &old.kinds[kind].fields[field].name;
+            let field = self.defs.kinds[kind].fields.iter().position(|field| field.name == *name)?;
+            Some(((id, Tweened::Field(FieldId::new(field))), tween))
+        };
+        self.tweens.running = std::mem::take(&mut self.tweens.running).into_iter().filter_map(renumber).collect();
+    }
+}
+
+pub(crate) fn advance(host: &impl Host, defs: &Defs) {
+    host.world().borrow_mut().advance_tweens(defs);
+    let mut messages = std::mem::take(&mut host.world().borrow_mut().tweens.messages);
+    for (id, message) in messages.drain(..) {
+        controller::send(host, defs, id, &message, &[]).unwrap_or_else(|error| host.report(error));
+    }
+    host.world().borrow_mut().tweens.messages = messages;
+}
