@@ -87,7 +87,7 @@ impl Page<'_> {
     }
 }
 
-pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error) {
+pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error, can_be_fixed: bool) {
     if canvas.size().cmplt(SMALLEST).any() {
         *canvas = Canvas::new(SMALLEST, &game.world().workers);
     }
@@ -109,7 +109,8 @@ pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error) {
     }
     page.y = bottom;
     page.shade(2, PANEL);
-    page.paragraph("Save a fix to go on, or press F5 to restart.", 1, CODE, PANEL);
+    let advice = if can_be_fixed { "Save a fix to go on, or press F5 to restart." } else { "Press F5 to restart." };
+    page.paragraph(advice, 1, CODE, PANEL);
 }
 
 /// For a save that didn't load.

@@ -11,7 +11,10 @@ use crate::{log, notices};
 
 /// How long a file may be missing or empty before that is taken to be meant.
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
-const NOTICE_TIME: Duration = Duration::from_secs(2);
+/// A notice stays for as long as it takes to read.
+const TIME_PER_LETTER: Duration = Duration::from_millis(70);
+const SHORTEST_NOTICE: Duration = Duration::from_secs(2);
+const LONGEST_NOTICE: Duration = Duration::from_secs(10);
 
 pub struct Session {
     pub game: Game,
@@ -21,7 +24,7 @@ pub struct Session {
     reload_at: Option<Instant>,
     /// Why the last reload failed, while the old code runs on.
     pub load_error: Option<Error>,
-    /// What the last good reload had to say, and when.
+    /// The latest news, and when it leaves the screen.
     pub notice: Option<(Vec<String>, Instant)>,
     /// How many reloads have been tried.
     pub reloads: usize,
@@ -82,6 +85,10 @@ impl Session {
                 self.game.tick();
             }
         }
+        let news = self.game.take_notices();
+        if !news.is_empty() {
+            self.announce(news);
+        }
         self.log_error();
     }
 
@@ -89,11 +96,10 @@ impl Session {
         let files = self.game.changed_files().join(", ");
         let result = self.game.reload();
         self.reloads += 1;
-        self.watcher.iter_mut().for_each(|watcher| watcher.watch_folders(self.game.packs()));
         match result {
             Ok(mut notes) => {
                 notes.insert(0, format!("reloaded {files}"));
-                self.announce(notes);
+                self.start_afresh(notes);
             }
             Err(error) => {
                 log::diagnostic(format_args!("error: {error:#}"));
@@ -104,13 +110,20 @@ impl Session {
 
     pub fn restart(&mut self) {
         self.game.restart();
-        self.announce(vec!["restarted".to_owned()]);
+        self.start_afresh(vec!["restarted".to_owned()]);
+    }
+
+    fn start_afresh(&mut self, news: Vec<String>) {
+        (self.load_error, self.error_is_logged) = (None, false);
+        self.announce(news);
     }
 
     /// Logs some lines, and shows them for a moment.
     pub fn announce(&mut self, lines: Vec<String>) {
         lines.iter().for_each(log::diagnostic);
-        (self.load_error, self.error_is_logged, self.notice) = (None, false, Some((lines, Instant::now())));
+        let letters: usize = lines.iter().map(String::len).sum();
+        let time = (TIME_PER_LETTER * letters as u32).clamp(SHORTEST_NOTICE, LONGEST_NOTICE);
+        self.notice = Some((lines, Instant::now() + time));
     }
 
     fn log_error(&mut self) {
@@ -130,11 +143,11 @@ impl Session {
         screen.copy_from(&game.canvas());
         if let Some(error) = game.error() {
             // A fix that doesn't load is the more pressing news.
-            notices::error_screen(screen, game, self.load_error.as_ref().unwrap_or(&error));
+            notices::error_screen(screen, game, self.load_error.as_ref().unwrap_or(&error), !self.is_shipped);
             return screen;
         }
         self.overlay.draw(&game.world(), game.font(), screen);
-        self.notice.take_if(|(lines, since)| since.elapsed() > NOTICE_TIME * lines.len().min(4) as u32);
+        self.notice.take_if(|(_, until)| *until < Instant::now());
         match (&self.load_error, &self.notice) {
             (Some(error), _) => notices::banner(screen, game.font(), error),
             (None, Some((lines, _))) => notices::notice(screen, game.font(), lines),

@@ -4,11 +4,11 @@
 //! anything really changed is for the pack to say, by comparing contents.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use snout_script::Pack;
 
 /// Long enough for one save of several files to finish.
@@ -21,6 +21,8 @@ pub struct Watcher {
     /// When each event came, and its paths.
     events: Receiver<(Instant, Vec<PathBuf>)>,
     folders: BTreeSet<PathBuf>,
+    /// How many files the game had asked for when the folders were chosen.
+    files: usize,
     /// The first and the last event that have not been reported.
     burst: Option<(Instant, Instant)>,
 }
@@ -28,14 +30,16 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(packs: &[Pack]) -> notify::Result<Self> {
         let (sender, events) = channel();
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {
+        let handler = move |event: notify::Result<notify::Event>| match event {
             // On Linux, reading a file is an event too.
             Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
             // An error may mean that events were lost.
             event => _ = sender.send((Instant::now(), event.map(|event| event.paths).unwrap_or_default())),
-        })?;
+        };
+        // A link may lead out of the pack, to any number of folders.
+        let mut watcher = RecommendedWatcher::new(handler, Config::default().with_follow_symlinks(false))?;
         packs.iter().filter_map(Pack::folder).try_for_each(|root| watcher.watch(root, RecursiveMode::NonRecursive))?;
-        let mut this = Self { watcher, events, folders: BTreeSet::new(), burst: None };
+        let mut this = Self { watcher, events, folders: BTreeSet::new(), files: 0, burst: None };
         this.watch_folders(packs);
         Ok(this)
     }
@@ -45,10 +49,10 @@ impl Watcher {
         &self.folders
     }
 
-    pub fn watch_folders(&mut self, packs: &[Pack]) {
+    fn watch_folders(&mut self, packs: &[Pack]) {
+        self.files = count_in_use(packs);
         for (pack, root) in packs.iter().filter_map(|pack| Some((pack, pack.folder()?))) {
-            let names = pack.folders_in_use().into_iter().chain(["scripts", "assets"].map(String::from));
-            for folder in names.map(|name| root.join(name)) {
+            for folder in folders_in_use(pack, root) {
                 if !self.folders.contains(&folder) && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
                     self.folders.insert(folder);
                     // It may have changed before the watch began.
@@ -71,9 +75,23 @@ impl Watcher {
                 _ = self.watcher.unwatch(folder);
             }
         }
-        if self.burst.is_some() {
+        let settled = self.burst.take_if(|(first, last)| last.elapsed() >= QUIET || first.elapsed() >= LONGEST_WAIT);
+        if settled.is_some() || self.files != count_in_use(packs) {
             self.watch_folders(packs);
         }
-        self.burst.take_if(|(first, last)| last.elapsed() >= QUIET || first.elapsed() >= LONGEST_WAIT).is_some()
+        settled.is_some()
     }
+}
+
+/// The folders at the top of a pack that hold the files in use, or what those are links to.
+fn folders_in_use(pack: &Pack, root: &Path) -> BTreeSet<PathBuf> {
+    let named = pack.files_in_use().into_iter().chain(["scripts", "assets"].map(String::from));
+    let paths = named.map(|path| root.join(path)).flat_map(|path| [path.canonicalize().ok(), Some(path)]).flatten();
+    let tops: BTreeSet<PathBuf> =
+        paths.filter_map(|path| Some(root.join(path.strip_prefix(root).ok()?.iter().next()?))).collect();
+    tops.into_iter().filter(|top| top.is_dir() && !top.is_symlink()).collect()
+}
+
+fn count_in_use(packs: &[Pack]) -> usize {
+    packs.iter().map(Pack::count_in_use).sum()
 }

@@ -6,8 +6,7 @@
 mod folder;
 mod manifest;
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -45,6 +44,14 @@ struct Seen {
     digest: Option<u64>,
     exists: bool,
     stamp: Option<SystemTime>,
+    /// Two reads have differed, so whatever it holds now, something has used other contents.
+    wavered: bool,
+}
+
+impl Seen {
+    fn differs_from(self, other: Self) -> bool {
+        self.wavered || (self.digest, self.exists) != (other.digest, other.exists)
+    }
 }
 
 #[derive(Clone)]
@@ -55,11 +62,13 @@ pub struct Pack {
     /// Each file that has been asked for.
     seen: RefCell<FxHashMap<String, Seen>>,
     listings: RefCell<FxHashMap<String, Rc<[String]>>>,
+    is_off: Cell<bool>,
 }
 
 impl Pack {
     pub fn new(source: impl Source + 'static) -> Self {
-        Self { source: Rc::new(source), prefix: String::new(), seen: RefCell::default(), listings: RefCell::default() }
+        let (prefix, seen, listings, is_off) = Default::default();
+        Self { source: Rc::new(source), prefix, seen, listings, is_off }
     }
 
     pub fn from_folder(path: &Path) -> Result<Self> {
@@ -86,7 +95,21 @@ impl Pack {
         displayed.strip_prefix(&self.prefix)
     }
 
+    /// Makes the pack read as empty, so that the next reload takes all that it gave out of the game.
+    pub fn switch_off(&self) {
+        self.is_off.set(true);
+        self.listings.borrow_mut().clear();
+        self.seen.borrow_mut().values_mut().for_each(|seen| seen.stamp = None);
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.is_off.get()
+    }
+
     fn list(&self, folder: &str) -> Rc<[String]> {
+        if self.is_off() {
+            return Rc::default();
+        }
         let mut listings = self.listings.borrow_mut();
         Rc::clone(listings.entry(folder.to_owned()).or_insert_with(|| self.source.list(folder).into()))
     }
@@ -129,8 +152,9 @@ impl Pack {
     /// `path` must come from [`normalize`].
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let (bytes, seen) = self.look_at(path);
-        // The first sight stands, or a later read would hide a change from whatever used the first.
-        self.seen.borrow_mut().entry(path.to_owned()).or_insert(seen);
+        let mut all = self.seen.borrow_mut();
+        let first = all.entry(path.to_owned()).or_insert(seen);
+        first.wavered = first.differs_from(seen);
         bytes
     }
 
@@ -141,7 +165,7 @@ impl Pack {
         let stamp = self.source.stamp(&located);
         let bytes = self.source.read(&located).map_err(|error| error.within(self.display(path)));
         let digest = bytes.as_ref().ok().filter(|bytes| !bytes.is_empty()).map(|bytes| xxh3_64(bytes));
-        (bytes, Seen { digest, exists: true, stamp })
+        (bytes, Seen { digest, exists: true, stamp, wavered: false })
     }
 
     /// Reads UTF-8, or whatever a byte order mark says.
@@ -166,9 +190,9 @@ impl Pack {
         let mut seen = self.seen.borrow_mut();
         let mut changed = Vec::new();
         for (path, before) in seen.iter_mut() {
-            if before.stamp.is_none() || before.stamp != self.source.stamp(path) {
+            if before.wavered || before.stamp.is_none() || before.stamp != self.source.stamp(path) {
                 let now = self.look_at(path).1;
-                changed.extend(((now.digest, now.exists) != (before.digest, before.exists)).then(|| path.clone()));
+                changed.extend(before.differs_from(now).then(|| path.clone()));
                 *before = now;
             }
         }
@@ -181,9 +205,13 @@ impl Pack {
         self.seen.borrow().get(path).is_some_and(|seen| seen.digest.is_none())
     }
 
-    /// The folders at the top of the pack in which files have been asked for.
-    pub fn folders_in_use(&self) -> BTreeSet<String> {
-        self.seen.borrow().keys().filter_map(|path| Some(path.split_once('/')?.0.to_owned())).collect()
+    /// The files that have been asked for, whether or not they are there. None ever leaves the list.
+    pub fn files_in_use(&self) -> Vec<String> {
+        self.seen.borrow().keys().cloned().collect()
+    }
+
+    pub fn count_in_use(&self) -> usize {
+        self.seen.borrow().len()
     }
 }
 

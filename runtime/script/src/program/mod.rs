@@ -8,6 +8,8 @@ use mlua::{Function, Table};
 use snout_core::defs::{Defs, KindDef};
 use snout_core::{EntityId, Error, Handle, Name, Result, Value, bail};
 
+pub(crate) use natives::module_path;
+
 use crate::definitions::{Draft, Problems};
 use crate::runtime::Stage;
 use crate::vm::{self, Call, OrError, PRELUDE_NAME};
@@ -35,8 +37,14 @@ impl Prelude {
         private.raw_set("debug", lua.create_table_from([("info", debug)]).or_error()?).or_error()?;
         private.set_safeenv(true);
         let chunk = |source: &str| vm::compile(lua, PRELUDE_NAME, source.as_bytes(), Some(private.clone()));
-        let parts = [include_str!("scope.luau"), include_str!("values.luau"), include_str!("../reload/merge.luau")];
-        let parts = parts.map(chunk).into_iter().collect::<Result<mlua::Variadic<_>>>()?;
+        let parts = [
+            ("scope", chunk(include_str!("scope.luau"))?),
+            ("values", chunk(include_str!("values.luau"))?),
+            ("objects", chunk(include_str!("../reload/objects.luau"))?),
+            ("pairing", chunk(include_str!("../reload/pairing.luau"))?),
+            ("merge", chunk(include_str!("../reload/merge.luau"))?),
+        ];
+        let parts = lua.create_table_from(parts).or_error()?;
         let exports: Table = chunk(include_str!("prelude.luau"))?.call((natives, lua.globals(), parts)).or_error()?;
         let export = |name: &str| call.hold_mlua(exports.raw_get::<Function>(name).or_error()?);
         Ok(Self {

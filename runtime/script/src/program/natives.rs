@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use snout_core::{Error, Name, Result, bail};
+use snout_core::{Error, Name, Place, Result, bail};
 
 use crate::api::{Library, library};
 use crate::pack::{self, Pack};
@@ -29,6 +29,9 @@ pub(super) fn library() -> Library {
         c"set_environment" => set_context,
         c"upvalue" => upvalue,
         c"set_upvalue" => |call| call.whole(2).map(|number| call.set_upvalue(1, number as i32)).map(|()| 0),
+        c"upvalue_cell" => |call| call.give(call.upvalue_cell(1, call.whole(2)? as i32)),
+        c"share_upvalue" => share_upvalue,
+        c"body_of" => |call| Ok(call.push_body(1)).map(|()| 1),
         c"set_frozen" => |call| table(call, 1).map(|table| table.set_readonly(call.truthy(2))).map(|()| 0),
     }
 }
@@ -46,9 +49,13 @@ fn find_module(call: Call) -> Result<usize> {
     let pack = pack(call)?;
     let name =
         call.text(2).map_err(|_| Error::new(format!("require takes a module's name, not {}", call.describe(2))))?;
-    let stem = name.strip_suffix(".lua").or(name.strip_suffix(".luau")).filter(|_| name.contains('/')).unwrap_or(&name);
+    call.give(&*module_path(pack, &name, || call.place())?)
+}
+
+pub(crate) fn module_path(pack: &Pack, name: &str, asker: impl FnOnce() -> Option<Place>) -> Result<String> {
+    let stem = name.strip_suffix(".lua").or(name.strip_suffix(".luau")).filter(|_| name.contains('/')).unwrap_or(name);
     let base = if stem.starts_with("./") || stem.starts_with("../") {
-        let asker = call.place();
+        let asker = asker();
         pack::normalize(asker.as_ref().and_then(|place| pack.path_of(&place.file)).map_or(FOLDER, pack::parent), stem)?
     } else if stem.contains(['/', '\\']) {
         pack::normalize(FOLDER, stem)?
@@ -56,7 +63,7 @@ fn find_module(call: Call) -> Result<usize> {
         pack::normalize(FOLDER, &stem.replace('.', "/"))?
     };
     if let Some(path) = ENDINGS.iter().map(|ending| format!("{base}{ending}")).find(|path| pack.has(path)) {
-        return call.give(&*path);
+        return Ok(path);
     }
     let module = |path: &str| path.strip_prefix(FOLDER).unwrap_or(path).trim_start_matches('/').replace('/', ".");
     let files = pack.files(FOLDER);
@@ -89,6 +96,9 @@ fn compile_text(call: Call) -> Result<usize> {
     }
     // In brackets, it can't pass for a file or for the runtime.
     let name = format!("[string \"{:.60}\"]", call.display(2).trim_start_matches(['=', '@']));
+    // Such text is mostly data, read once, and native code takes memory that the limit doesn't count.
+    call.rt.lua.enable_jit(false);
+    scopeguard::defer!(call.rt.lua.enable_jit(true));
     match vm::compile(&call.rt.lua, &name, call.stringify(1), Some(table(call, 3)?)) {
         Ok(function) => call.push_mlua(function).map(|()| 1),
         Err(error) => call.give((None::<bool>, &*error.to_string())),
@@ -118,6 +128,11 @@ fn environment_of(call: Call) -> Result<usize> {
         call.push_nil()
     }
     Ok(1)
+}
+
+fn share_upvalue(call: Call) -> Result<usize> {
+    call.share_upvalue((1, call.whole(2)? as i32), (3, call.whole(4)? as i32));
+    Ok(0)
 }
 
 fn upvalue(call: Call) -> Result<usize> {

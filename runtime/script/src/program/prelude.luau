@@ -14,17 +14,20 @@ type Load = {
 	finish: () -> (),
 }
 
-local natives: Natives, api: Table, scope_chunk: Function, values_chunk: Function, merge_chunk: Function = ...
-local scoping = scope_chunk(natives, api)
-local values = values_chunk(natives)
-local merging = merge_chunk(natives, scoping.provided_by, values.chain(print, print))
+local natives: Natives, api: Table, parts: { [string]: Function } = ...
+local scoping = parts.scope(natives, api)
+local values = parts.values(natives)
+local objects = parts.objects(natives, scoping.provided_by)
+local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
 
 local function load(packs: number, entry: string, previous: Load?): Load
 	local scopes, definitions = {}, {}
-	local generation = { roots = { definitions = definitions, scopes = {} }, initial = {} }
+	local generation = { roots = { definitions }, initial = {}, shelves = {} }
 	for pack = 1, packs do
 		local scope = scoping.new_scope(pack)
-		scopes[pack], generation.roots.scopes[pack] = scope, { environment = scope.environment, modules = scope.modules }
+		scopes[pack] = scope
+		table.insert(generation.roots, scope.environment)
+		table.insert(generation.roots, scope.modules)
 		-- A mod may be nothing but assets.
 		if natives.has_file(pack, `scripts/{entry}.lua`) or natives.has_file(pack, `scripts/{entry}.luau`) then
 			scope.provided.require(entry)
@@ -38,13 +41,22 @@ local function load(packs: number, entry: string, previous: Load?): Load
 		end
 	end
 
+	local function note(root: Table, key: any)
+		generation.initial[root][key] = rawget(root, key)
+		objects.record(generation.initial, rawget(root, key), objects.slots_of)
+	end
+
 	local function finish()
-		merging.remember(generation, generation.roots)
+		for _, root in generation.roots do
+			objects.record(generation.initial, root, objects.slots_of)
+		end
 		for _, scope in scopes do
-			function scope.on_late_module(path: string, name: string)
+			function scope.on_late_module(path: string, name: string, globals: { any })
 				table.insert(scope.late, { path = path, name = name })
-				merging.remember(generation, scope.modules[path])
-				generation.initial[scope.modules][path] = scope.modules[path]
+				note(scope.modules, path)
+				for _, global in globals do
+					note(scope.environment, global)
+				end
 			end
 		end
 	end
@@ -53,13 +65,13 @@ local function load(packs: number, entry: string, previous: Load?): Load
 end
 
 -- Returns what `merge` does.
-local function take_over(old: Load, new: Load): Table
-	local update, count_stale = merging.merge(old.generation, new.generation)
+local function take_over(old: Load, new: Load): (Function, Table)
+	local update, outdated = merge(old.generation, new.generation)
 	for _, scope in new.scopes do
 		scope.inhabit(update(scope.environment))
 		scope.modules = update(scope.modules)
 	end
-	return { update = update, count_stale = count_stale }
+	return update, outdated
 end
 
 return { load = load, take_over = take_over, copy = values.copy, equal = values.equal, chain = values.chain }

@@ -4,6 +4,7 @@ type Table = { [any]: any }
 type Function = (...any) -> ...any
 
 type Natives = {
+	has_file: (pack: number, path: string) -> boolean,
 	-- The path of a module, which may be relative to the script that asks for it.
 	find_module: (pack: number, name: string) -> string,
 	compile_text: (text: string, name: string, environment: Table) -> (Function?, string?),
@@ -30,18 +31,31 @@ export type Scope = {
 	run: (path: string, name: string) -> any,
 	-- Makes a table the pack's environment.
 	inhabit: (environment: Table) -> (),
-	-- Told of a module that is first required during play.
-	on_late_module: ((path: string, name: string) -> ())?,
+	-- Told of a module that is first required during play, and of the globals that it declared.
+	on_late_module: ((path: string, name: string, globals: { any }) -> ())?,
 }
 
 local natives: Natives, api: Table = ...
 
 -- The machine's globals will soon lose these.
-local setfenv, rawget, gcinfo = setfenv, rawget, gcinfo
-local provided_by: { [Table]: Table } = setmetatable({}, { __mode = "k" }) :: any
+local setfenv, rawget, gcinfo, info = setfenv, rawget, gcinfo, debug.info
+-- Its values lead back to its keys, so both must be weak.
+local provided_by: { [Table]: Table } = setmetatable({}, { __mode = "kv" }) :: any
+
+-- Libraries read these to find out which Lua they are in, so they are nil and not errors.
+local OTHER_LUAS = { _ENV = true, bit = true, jit = true }
+local OUTSIDE = { dofile = true, io = true, loadfile = true, package = true }
+local LIBRARIES = { bit32 = true, coroutine = true, debug = true, math = true, os = true, string = true, table = true, utf8 = true }
+
+-- The function that `getfenv` or `setfenv` means: one given as it is, or by its level in the stack.
+local function function_at(target: any): Function?
+	local found = if type(target) == "number" and target >= 1 then info(target + 2, "f") else target
+	return if type(found) == "function" then found else nil
+end
 
 local function new_scope(pack: number): Scope
 	local declared: { [any]: boolean } = {}
+	local declared_in_order: { any } = {}
 	local provided: Table = table.clone(api)
 	local scope: Scope
 
@@ -58,8 +72,10 @@ local function new_scope(pack: number): Scope
 	local function read(_: Table, name: any): any
 		if name == "game" then
 			natives.fail("game is not there at top level, which only defines things; use it in a callback")
+		elseif OUTSIDE[name] and not declared[name] then
+			natives.fail(`there is no "{name}", as a pack can't reach outside itself; use require for code, and save for data`)
 		end
-		return if declared[name] then nil else fail_undeclared(name)
+		return if declared[name] or OTHER_LUAS[name] then nil else fail_undeclared(name)
 	end
 
 	local function write(environment: Table, name: any, value: any)
@@ -68,8 +84,11 @@ local function new_scope(pack: number): Scope
 			if not rawequal(rawget(provided, name), value) then
 				natives.fail(`"{name}" is part of Snout's API; use another name, or make yours local`)
 			end
-		elseif declared[name] or natives.is_top_level() then
+		elseif declared[name] then
+			rawset(environment, name, value)
+		elseif natives.is_top_level() then
 			declared[name] = true
+			table.insert(declared_in_order, name)
 			rawset(environment, name, value)
 		else
 			fail_undeclared(name)
@@ -78,16 +97,21 @@ local function new_scope(pack: number): Scope
 
 	local function run(path: string, name: string): any
 		if scope.modules[path] == nil then
+			local known = #declared_in_order
 			local result = natives.run_file(pack, path, scope.environment, name)
 			scope.modules[path] = if result == nil then true else result
 			if scope.on_late_module then
-				scope.on_late_module(path, name)
+				scope.on_late_module(path, name, table.move(declared_in_order, known + 1, #declared_in_order, 1, {}))
 			end
 		end
 		return scope.modules[path]
 	end
 
 	function provided.require(name: string): any
+		-- In other Luas these are modules too.
+		if LIBRARIES[name] and not natives.has_file(pack, `scripts/{name}.lua`) then
+			return api[name]
+		end
 		return run(natives.find_module(pack, name), name)
 	end
 
@@ -118,18 +142,20 @@ local function new_scope(pack: number): Scope
 		return natives.compile_text(text, name or "loaded text", scope.environment)
 	end
 
-	-- Only for the pack's own functions, and never by stack level, which could reach another pack's.
+	-- These two never reach the runtime's environment, or another pack's.
 	function provided.getfenv(target: any): Table
-		local environment = if type(target) == "function" then natives.environment_of(target) else nil
+		local found = function_at(target or 1)
+		local environment = found and natives.environment_of(found)
 		return if environment and not provided_by[environment] then environment else scope.environment
 	end
 
-	function provided.setfenv(target: Function, environment: Table): Function
-		local current = if type(target) == "function" then natives.environment_of(target) else nil
+	function provided.setfenv(target: any, environment: Table): Function
+		local found = function_at(target)
+		local current = found and natives.environment_of(found)
 		if not current or (provided_by[current] and current ~= scope.environment) then
-			natives.fail("setfenv takes one of this pack's own functions, not a stack level")
+			natives.fail("setfenv can only change one of this pack's own functions")
 		end
-		return setfenv(target, environment) :: any
+		return setfenv(found :: any, environment) :: any
 	end
 
 	-- So that `rawget(_G, name)` finds the API too.

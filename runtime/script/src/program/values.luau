@@ -46,6 +46,7 @@ local function equal(first: any, second: any): boolean
 
 	local alike = may_match(first, second)
 	for _, a in pending do
+		alike = alike and rawequal(natives.metatable_of(a), natives.metatable_of(matched[a]))
 		for key, value in next, a do
 			alike = alike and may_match(value, rawget(matched[a], key))
 		end
@@ -58,11 +59,13 @@ end
 
 -- For `extend`: the result is the second's, unless it gives none.
 local function chain(first: Function, second: Function): Function
-	return function(...: any): any
+	-- A reload knows it by this name.
+	local function chained(...: any): any
 		local earlier = first(...)
 		local later = second(...)
 		return if later == nil then earlier else later
 	end
+	return chained
 end
 
 return { copy = copy, equal = equal, chain = chain }

@@ -3,6 +3,8 @@
 //! First everything that can fail: the assets are read, the scripts are run in fresh environments,
 //! their definitions are checked, and the map's file is compared. Only then does anything change.
 
+use std::collections::BTreeMap;
+
 use mlua::{Function, Table};
 use rustc_hash::FxHashMap;
 use snout_core::defs::{Defs, FieldDef};
@@ -25,9 +27,8 @@ pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(P
         rt.map.borrow_mut().as_mut().map(|map| map.compare(call, &new.defs, scripts_changed)).transpose()?.flatten();
     drop(scopeguard::ScopeGuard::into_inner(old_assets));
 
-    rt.watchdog.reset();
     swap_sounds();
-    let mut notes = take_over(call, old, &new)?;
+    let mut notes = rt.watchdog.excusing(|| call.without_collector(|| take_over(call, old, &new, changed)))?;
     if let Some(mut edit) = edit {
         notes.append(&mut edit.notes);
         // The new code is in play by now, so a callback that fails is an error like any other.
@@ -36,14 +37,11 @@ pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(P
     Ok((new, notes))
 }
 
-fn take_over(call: Call, old: &Program, new: &Program) -> Result<Vec<String>> {
+fn take_over(call: Call, old: &Program, new: &Program, changed: &[String]) -> Result<Vec<String>> {
     let take_over = call.to_mlua(&call.rt.prelude().take_over)?;
-    let merged: Table = take_over.as_function().expect("the prelude's").call((&old.state, &new.state)).or_error()?;
-    let mut fields = Fields {
-        call,
-        update: call.hold_mlua(merged.raw_get::<Function>("update").or_error()?)?,
-        edited: FxHashMap::default(),
-    };
+    let (update, outdated): (Function, Table) =
+        take_over.as_function().expect("the prelude's").call((&old.state, &new.state)).or_error()?;
+    let mut fields = Fields { call, update: call.hold_mlua(update)?, edited: FxHashMap::default() };
     defaults(&new.defs).try_for_each(|default| fields.updated(default).map(drop))?;
 
     let mut revalue =
@@ -53,9 +51,10 @@ fn take_over(call: Call, old: &Program, new: &Program) -> Result<Vec<String>> {
     let game = call.rt.world.borrow().game();
     game.map_or(Ok(()), |game| new.provide_game(game))?;
 
-    let stale: usize = merged.raw_get::<Function>("count_stale").and_then(|count| count.call(())).or_error()?;
-    if stale > 0 {
-        notes.push(format!("closures and coroutines made during play ({stale}) keep their old code"));
+    let outdated: BTreeMap<String, u32> = outdated.pairs().collect::<mlua::Result<_>>().or_error()?;
+    let is_edited = |file: &str| call.rt.packs.iter().any(|pack| changed.iter().any(|path| pack.display(path) == file));
+    for (file, line) in outdated.iter().filter(|(file, _)| is_edited(file)) {
+        notes.push(format!("{file}:{line}: a closure or coroutine made during play keeps its old code"));
     }
     Ok(notes)
 }

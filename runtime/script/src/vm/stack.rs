@@ -393,6 +393,83 @@ impl<'a> Call<'a> {
     pub fn set_upvalue(self, function: c_int, number: c_int) {
         unsafe { ffi::lua_setupvalue(self.state, function, number) };
     }
+
+    /// Where a Lua function keeps an upvalue, if that is a cell which other functions can share.
+    fn shared_upvalue(self, function: c_int, number: c_int) -> Option<*mut RawValue> {
+        let is_lua =
+            self.slot(function) == Slot::Function && unsafe { ffi::lua_iscfunction(self.state, function) } == 0;
+        assert!(is_lua && self.push_upvalue(function, number).is_some(), "no such upvalue");
+        self.push_environment(function);
+        unsafe {
+            let (value_type, environment) = (ffi::lua_type(self.state, -2), ffi::lua_topointer(self.state, -1));
+            self.pop(2);
+            let closure = ffi::lua_topointer(self.state, function).cast_mut().cast::<RawClosure>();
+            assert!((*closure).environment == environment, "Luau has changed the layout of its closures");
+            let upvalue = (&raw mut (*closure).upvalues).cast::<RawValue>().add(number as usize - 1);
+            // A variable that is never assigned to is copied into the function, and has no cell.
+            ((*upvalue).tag != value_type).then_some(upvalue)
+        }
+    }
+
+    /// Like Lua 5.2's `lua_upvalueid`, which Luau lacks.
+    pub fn upvalue_cell(self, function: c_int, number: c_int) -> Option<usize> {
+        self.shared_upvalue(function, number).map(|upvalue| unsafe { (*upvalue).payload })
+    }
+
+    /// Like Lua 5.2's `lua_upvaluejoin`, which Luau lacks. Each argument is a function and a number.
+    pub fn share_upvalue(self, to: (c_int, c_int), from: (c_int, c_int)) {
+        assert!(!self.rt.lua.gc_is_running(), "there is no write barrier here, so it needs `without_collector`");
+        if let (Some(to), Some(from)) = (self.shared_upvalue(to.0, to.1), self.shared_upvalue(from.0, from.1)) {
+            unsafe { *to = *from };
+        }
+    }
+
+    /// Runs `work` with the collector stopped between two cycles, and so with no limit on memory.
+    pub fn without_collector<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let lua = &self.rt.lua;
+        let limit = lua.set_memory_limit(0).or_error()?;
+        scopeguard::defer! {
+            lua.gc_restart();
+            if lua.used_memory() > limit / 2 {
+                _ = lua.gc_collect();
+            }
+            _ = lua.set_memory_limit(limit);
+        }
+        lua.gc_collect().or_error()?;
+        lua.gc_stop();
+        work()
+    }
+
+    /// Pushes the function of a coroutine that has not started, or nil.
+    pub fn push_body(self, coroutine: c_int) {
+        unsafe {
+            let thread = ffi::lua_tothread(self.state, coroutine);
+            if !thread.is_null() && ffi::lua_type(thread, 1) == ffi::LUA_TFUNCTION {
+                ffi::lua_xpush(thread, self.state, 1);
+            } else {
+                self.push_nil();
+            }
+        }
+    }
+}
+
+/// `TValue`, from Luau's `lobject.h`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct RawValue {
+    payload: usize,
+    extra: c_int,
+    tag: c_int,
+}
+
+/// `Closure`, from the same file, for a Lua function.
+#[repr(C)]
+struct RawClosure {
+    header: [u8; 7],
+    gray_list: *const c_void,
+    environment: *const c_void,
+    prototype: *const c_void,
+    upvalues: [RawValue; 0],
 }
 
 unsafe extern "C-unwind" fn assign_atom(state: *mut lua_State, text: *const c_char, length: usize) -> i16 {

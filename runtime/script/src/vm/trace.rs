@@ -79,7 +79,12 @@ impl Call<'_> {
             let place = (file != PRELUDE_NAME).then(|| Place { file: file.into(), line });
             (place.is_none() || sources.contains_key(file)).then(|| Error::new(message).at(place))
         });
-        located.unwrap_or_else(|| if text == "not enough memory" { out_of_memory() } else { Error::new(text) })
+        let mut error =
+            located.unwrap_or_else(|| if text == "not enough memory" { out_of_memory() } else { Error::new(text) });
+        if error.message == "attempt to modify a readonly table" {
+            error.message.push_str(" (Snout's tables, and Lua's own such as math, are shared by all packs)");
+        }
+        error
     }
 
     /// Sets an error aside, and returns the string to raise for it.

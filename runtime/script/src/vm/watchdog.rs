@@ -14,7 +14,7 @@ use mlua::{Lua, VmState};
 use snout_core::{Error, Place};
 
 use super::trace::Frame;
-use crate::limits;
+use crate::{Game, limits};
 
 const NUDGE_INTERVAL: Duration = Duration::from_millis(50);
 /// What the rest of the tick gets, after a callback has been stopped.
@@ -29,6 +29,8 @@ pub(crate) struct Watchdog {
     /// The first nudge of this tick, frame or load.
     since: Cell<Option<ThreadTime>>,
     allowed: Cell<Duration>,
+    /// Stands in for [`limits::SCRIPT_TIME`].
+    limit: Cell<Duration>,
     /// Set from when a script is stopped until it has unwound.
     verdict: RefCell<Option<Error>>,
     /// The functions that have been stopped in this tick, by their keys.
@@ -37,7 +39,7 @@ pub(crate) struct Watchdog {
 
 impl Watchdog {
     pub fn guard(lua: &Lua) -> Rc<Self> {
-        let watchdog = Rc::new(Self::default());
+        let watchdog = Rc::new(Self { limit: limits::SCRIPT_TIME.into(), ..Self::default() });
         let checker = Rc::clone(&watchdog);
         let handle = Arc::new(lua.set_interrupt_oneshot(move |lua| checker.check(lua)));
         let weak = Arc::downgrade(&handle);
@@ -53,14 +55,21 @@ impl Watchdog {
     /// Starts the count for a tick, a frame or a load.
     pub fn reset(&self) {
         self.since.set(None);
-        self.allowed.set(limits::SCRIPT_TIME);
+        self.allowed.set(self.limit.get());
         self.verdict.take();
         self.stopped.borrow_mut().clear();
     }
 
     /// Allows for filling a map. It doesn't add up, or loading maps in a loop would never be stopped.
     pub fn allow_for_cells(&self, cells: usize) {
-        self.allowed.update(|allowed| allowed.max(limits::SCRIPT_TIME + limits::SCRIPT_TIME_PER_CELL * cells as u32));
+        self.allowed.update(|allowed| allowed.max(self.limit.get() + limits::SCRIPT_TIME_PER_CELL * cells as u32));
+    }
+
+    /// Runs the runtime's own Luau, which always ends, and must not be stopped half way.
+    pub fn excusing<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.allowed.set(Duration::MAX);
+        scopeguard::defer!(self.reset());
+        work()
     }
 
     pub fn verdict(&self) -> Option<Error> {
@@ -91,13 +100,20 @@ impl Watchdog {
             if since.elapsed() < self.allowed.get() {
                 return Ok(VmState::Continue);
             }
-            let seconds = self.allowed.get().max(limits::SCRIPT_TIME).as_secs();
-            let message = format!("stopped after running for {seconds} seconds; is there an endless loop?");
+            let seconds = self.allowed.get().max(self.limit.get()).as_secs_f32();
+            let message = format!("stopped after running for {seconds:.0} seconds; is there an endless loop?");
             *verdict = Some(Error::new(message).at(running_line(lua)));
         }
         // `pcall` would swallow one interrupt, so they keep coming until the script has unwound.
         self.handle.borrow().iter().for_each(|handle| _ = handle.arm());
         Err(mlua::Error::runtime("stopped"))
+    }
+}
+
+impl Game {
+    /// Changes the time that scripts get from [`limits::SCRIPT_TIME`], until the game restarts.
+    pub fn limit_script_time(&mut self, limit: Duration) {
+        self.rt.watchdog.limit.set(limit);
     }
 }
 

@@ -1,0 +1,80 @@
+//! Images and maps that are edited during play.
+
+use crate::common::Folder;
+use crate::{Live, MAIN, png};
+
+fn with_sprites() -> Live {
+    let folder = Folder::new(&[(
+        MAIN,
+        "entity('pig', { view = { sprite = 'pig.png' } })
+        entity('game', {
+            init = function() spawn('pig', { x = 100, y = 100 }) end,
+            view = { draw = function() draw.sprite('hud/icon.png', 0, 100) end },
+        })",
+    )]);
+    ["assets/pig.png", "assets/hud/icon.png"].iter().for_each(|path| folder.write(path, png(0xff0000)));
+    let mut live = Live::start(folder);
+    assert_eq!([live.pixel(100, 100), live.pixel(2, 102)], ["#ff0000"; 2]);
+    live
+}
+
+#[test]
+fn an_image_is_swapped_in_place() {
+    let mut live = with_sprites();
+    live.save(|folder| folder.write("assets/pig.png", png(0x00ff00)));
+    live.save(|folder| folder.write("assets/hud/icon.png", png(0x0000ff)));
+    assert_eq!([live.pixel(100, 100), live.pixel(2, 102)], ["#00ff00", "#0000ff"]);
+}
+
+#[test]
+fn a_half_written_image_leaves_the_old_one_showing() {
+    for (path, x) in [("assets/pig.png", 100), ("assets/hud/icon.png", 2)] {
+        let (mut live, image) = (with_sprites(), png(0x00ff00));
+        let error = live.try_save(|folder| folder.write(path, &image[..image.len() / 2])).unwrap_err();
+        assert!(error.to_string().contains(path), "{error}");
+        assert_eq!(live.ticks(1).pixel(x, 102), "#ff0000");
+        live.save(|folder| folder.write(path, &image));
+        assert_eq!(live.ticks(1).pixel(x, 102), "#00ff00");
+    }
+}
+
+const MAP: &str = "assets/map.txt";
+
+fn with_map() -> Live {
+    let main = "tile('wall', { solid = true }) tile('crumb') entity('dot', {}) entity('pig', { model = { hp = 3 } })
+        local level = { file = 'map.txt', legend = { ['#'] = 'wall', [','] = 'crumb', ['.'] = 'dot', P = 'pig' } }
+        entity('game', { init = function() map.load(level) end })";
+    Live::of(&[(MAIN, main), (MAP, "#####\n#...#\n#,,P#\n#   #\n")])
+}
+
+#[test]
+fn only_the_edited_cells_of_a_map_change() {
+    let mut live = with_map();
+    live.eval("world.first('dot'):despawn() map.set(1, 2, nil)");
+    live.ticks(1).save(|folder| folder.write(MAP, "## ##\n#..##\n#,,P#\n#   #\n"));
+    let ask = "world.count('dot'), map.get(1, 2), map.get(2, 2), map.get(2, 0), map.get(3, 1)";
+    assert_eq!(live.eval(ask), "1 nil crumb nil wall");
+    live.save(|folder| folder.edit(MAP, "#   #", "#.. #"));
+    assert_eq!(live.eval(ask), "3 nil crumb nil wall");
+}
+
+#[test]
+fn an_entity_goes_with_its_character() {
+    let mut live = with_map();
+    live.eval("world.first('pig').hp = 1");
+    live.save(|folder| folder.edit(MAP, "P#\n#   #", " #\n#P  #"));
+    assert_eq!(
+        live.eval("local pig = world.first('pig') return world.count('pig'), pig.hp, pig.x, pig.y"),
+        "1 1 12 28"
+    );
+}
+
+#[test]
+fn a_map_can_grow_and_shrink() {
+    let mut live = with_map();
+    live.eval("map.set(1, 2, nil)");
+    live.save(|folder| folder.edit(MAP, "#   #\n", "#   #,\n#####\n"));
+    assert_eq!(live.eval("map.get(1, 2), map.get(5, 3), map.get(0, 4), map.size()"), "nil crumb wall 6 5");
+    live.save(|folder| folder.write(MAP, "###\n#..\n"));
+    assert_eq!(live.ticks(1).eval("world.count('*'), map.size()"), "2 3 2");
+}
