@@ -14,4 +14,6 @@ entity("apple", {
 collide("pig", "apple", function(_: Entity, apple: Entity)
 	game:send("bonus", 250 * game.level, apple)
 	apple:despawn()
+	world.particles(apple.x, apple.y, { gravity = 120, size = { 2, 1 }, colors = { "#ffc9b8", "#f03e3e" } })
+	audio.play("sounds/apple.wav")
 end)

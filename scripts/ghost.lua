@@ -94,6 +94,7 @@ entity("ghost", {
 
 local function catch(pig: Entity)
 	pig:go("hurt")
+	audio.play("sounds/squeal.ogg")
 	game:send("caught")
 end
 
@@ -102,6 +103,8 @@ local function eat(_: Entity, ghost: Entity)
 	game:send("bonus", game.bounty, ghost)
 	game.bounty *= 2
 	camera.shake(1, 0.15)
+	world.particles(ghost.x, ghost.y, { count = 24, size = { 3, 1 }, colors = { "#ffffff", "#7f93ff", "#4456d9" } })
+	audio.play("sounds/gulp.wav")
 end
 
 -- A rule that names a state overrides one that doesn't.

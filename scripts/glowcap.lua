@@ -13,6 +13,14 @@ entity("glowcap", {
 
 collide("pig", "glowcap", function(_: Entity, glowcap: Entity)
 	glowcap:despawn()
+	world.particles(glowcap.x, glowcap.y, {
+		count = 40,
+		speed = { 40, 130 },
+		drag = 3,
+		size = { 2, 1 },
+		colors = { "#d8fff4", "#4df0c8", "#1fa896" },
+	})
+	audio.play("sounds/glowcap.ogg")
 	world.send("ghost", "scare")
 	game.bounty = 200
 	game:send("ate", 50)

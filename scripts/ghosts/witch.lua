@@ -1,5 +1,13 @@
 -- The witch stops to cackle, then swoops faster than the pig can run. The cackle is your warning.
 
+local function cackle()
+	audio.play("sounds/cackle.ogg")
+end
+
+local function sparkle(self: Entity)
+	world.particles(self.x, self.y, { count = 2, speed = 8, radius = 4, colors = { "#ecd0ff", "#8d5ad6" } })
+end
+
 entity("witch", {
 	extends = "ghost",
 	model = { nap = 6 },
@@ -7,6 +15,7 @@ entity("witch", {
 	states = {
 		roam = { on = { { after = { 3, 5 }, go = "cackle" } } },
 		cackle = {
+			enter = cackle,
 			view = { animation = "cackle" },
 			steer = { speed = 0 },
 			on = { { after = 0.8, go = "swoop" } },
@@ -15,7 +24,7 @@ entity("witch", {
 			view = { animation = "chase" },
 			steer = { follow = "pig", speed = 80, reverse = false },
 			masks = { pig = 0 },
-			on = { { after = 1.8, go = "roam" } },
+			on = { { after = 1.8, go = "roam" }, { every = 0.05, run = sparkle } },
 		},
 	},
 })
