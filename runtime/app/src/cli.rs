@@ -2,9 +2,11 @@
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::run::{self, RunArgs};
+use crate::load::Shipped;
+use crate::run::{self, PlayArgs, RunArgs};
 use crate::{commands, log};
 
 #[derive(Parser)]
@@ -14,6 +16,13 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     run: RunArgs,
+}
+
+/// A game made with Snout
+#[derive(Parser)]
+struct ShippedCli {
+    #[command(flatten)]
+    play: PlayArgs,
 }
 
 #[derive(Subcommand)]
@@ -32,17 +41,28 @@ enum Command {
     Export(commands::export::Args),
 }
 
-pub fn main() -> ExitCode {
+fn dispatch() -> Result<()> {
+    if let Some(shipped) = Shipped::find()? {
+        match ShippedCli::try_parse() {
+            Ok(cli) => return run::shipped(shipped, &cli.play),
+            Err(error) if shipped.is_inside() => error.exit(),
+            // A pack that only happens to be beside Snout mustn't take its commands away.
+            Err(_) => {}
+        }
+    }
     let cli = Cli::parse();
-    let result = match cli.command.unwrap_or(Command::Run(cli.run)) {
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args),
         Command::New(args) => commands::new::run(&args),
         Command::Check(args) => commands::check::run(&args),
         Command::Test(args) => commands::test::run(&args),
         Command::Pack(args) => commands::pack::run(&args),
         Command::Export(args) => commands::export::run(&args),
-    };
-    result.map_or_else(
+    }
+}
+
+pub fn main() -> ExitCode {
+    dispatch().map_or_else(
         |error| {
             log::diagnostic(format_args!("error: {error:#}"));
             ExitCode::FAILURE

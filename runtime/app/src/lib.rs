@@ -10,6 +10,7 @@ mod log;
 mod notices;
 mod run;
 pub mod session;
+mod shipping;
 mod stats;
 mod watcher;
 mod window;

@@ -1,18 +1,61 @@
-//! Finds a game's packs.
+//! Finds a game's packs: those that the command line names, or those that it was shipped with.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use snout_script::Pack;
 
-/// The game, then its mods in the order in which they load.
-pub fn packs(game: &Path, mods: &[PathBuf]) -> Result<Vec<Pack>> {
-    let pack = Pack::from_folder(game)?;
-    if !pack.has("scripts") && !pack.has("pack.toml") {
-        bail!("{} is not a game: it has no scripts/main.lua. To start one, run `snout new my-game`", game.display());
-    }
-    let mods = mods.iter().map(|path| Ok(Pack::from_folder(path)?.into_mod(&name_of(path))));
-    std::iter::once(Ok(pack)).chain(mods).collect()
+use crate::shipping::contents::ROOTS;
+use crate::shipping::{archive, payload, systems};
+
+const HOW_TO_START: &str = "To start a game, run `snout new my-game`, then `snout my-game`";
+
+/// A game or a mod, from a folder or a zip.
+pub fn open(path: &Path) -> Result<Pack> {
+    let attempt = || {
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Ok(Pack::from_folder(path)?);
+        }
+        archive::check_size(metadata.len())?;
+        archive::open(fs::read(path)?)
+    };
+    let pack = attempt().with_context(|| format!("can't open {}", path.display()))?;
+    ensure!(
+        ROOTS.iter().any(|name| pack.has(name)),
+        "{} is not a game or a mod: it has no scripts/main.lua. {HOW_TO_START}",
+        shown(path)
+    );
+    Ok(pack)
+}
+
+pub fn game(path: &Path) -> Result<Pack> {
+    let pack = open(path)?;
+    let is_game = pack.has("scripts") || pack.has("pack.toml");
+    ensure!(is_game, "{} is not a game: it has no scripts/main.lua. {HOW_TO_START}", shown(path));
+    Ok(pack)
+}
+
+fn shown(path: &Path) -> String {
+    if path == Path::new(".") { "this folder".to_owned() } else { path.display().to_string() }
+}
+
+/// The game, then its mods.
+pub fn packs(game_path: &Path, mods: &[PathBuf]) -> Result<Vec<Pack>> {
+    std::iter::once(game(game_path)).chain(open_mods(mods)).collect()
+}
+
+fn open_mods(paths: &[PathBuf]) -> impl Iterator<Item = Result<Pack>> {
+    let mut labels = Vec::new();
+    paths.iter().map(move |path| {
+        // An error is traced to its mod by the label, so no two may share one.
+        let name = name_of(path);
+        let mut choices = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
+        let label = choices.find(|label| !labels.contains(label)).expect("the numbers don't end");
+        labels.push(label.clone());
+        Ok(open(path)?.into_mod(&label))
+    })
 }
 
 /// What a pack is called if its manifest doesn't say.
@@ -20,4 +63,59 @@ pub fn name_of(path: &Path) -> String {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
     name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The game that this executable was shipped with.
+pub struct Shipped {
+    pub program: PathBuf,
+    place: Place,
+}
+
+enum Place {
+    Inside(Vec<u8>),
+    Beside(PathBuf),
+}
+
+impl Shipped {
+    pub fn find() -> Result<Option<Self>> {
+        let Ok(program) = std::env::current_exe().and_then(fs::canonicalize) else { return Ok(None) };
+        // A program may be run by someone who may not read it.
+        let inside = File::open(&program).map_or(Ok(None), payload::read);
+        let inside = inside.with_context(|| format!("can't play {}", program.display()))?;
+        let place = inside.map(Place::Inside).or_else(|| systems::pack_beside(&program).map(Place::Beside));
+        Ok(place.map(|place| Self { program, place }))
+    }
+
+    pub fn is_inside(&self) -> bool {
+        matches!(self.place, Place::Inside(_))
+    }
+
+    /// The game, the mods beside it and `more_mods`; and a notice for each mod that can't be opened.
+    pub fn packs(self, more_mods: &[PathBuf]) -> Result<(Vec<Pack>, Vec<String>)> {
+        let game = match self.place {
+            Place::Inside(zip) => archive::open(zip).with_context(|| format!("can't play {}", self.program.display())),
+            Place::Beside(path) => game(&path),
+        };
+        let (mut packs, mut notices) = (vec![game?], Vec::new());
+        for opened in open_mods(&[&mods_in(&systems::mods_folder(&self.program)), more_mods].concat()) {
+            match opened {
+                Ok(pack) => packs.push(pack),
+                Err(error) => notices.push(format!("a mod is switched off: {error:#}")),
+            }
+        }
+        Ok((packs, notices))
+    }
+}
+
+/// In the order of their names.
+fn mods_in(folder: &Path) -> Vec<PathBuf> {
+    let is_mod = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_litter = name.starts_with('.') || name == "__macosx";
+        !is_litter && (path.is_dir() || name.ends_with(".snout") || name.ends_with(".zip"))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_mod).collect();
+    paths.sort();
+    paths
 }

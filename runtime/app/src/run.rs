@@ -1,7 +1,7 @@
 //! `snout run`: starts a game in a window or without one, and reports on it at the end.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
@@ -11,14 +11,22 @@ use snout_core::{Vectors, Workers};
 use snout_script::save::Saves;
 use snout_script::{Game, Options};
 
+use crate::load::Shipped;
 use crate::session::Session;
 use crate::{audio, headless, load, log, stats, window};
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The game's folder
+    /// The game's folder or .snout file
     #[arg(default_value = ".")]
     pack: PathBuf,
+    #[command(flatten)]
+    play: PlayArgs,
+}
+
+/// What a shipped game takes too.
+#[derive(Args)]
+pub struct PlayArgs {
     /// Loads a mod after the game; may be given many times
     #[arg(long = "mod", value_name = "PACK")]
     mods: Vec<PathBuf>,
@@ -75,8 +83,9 @@ fn name_and_value(text: &str) -> Result<(String, String)> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
-impl RunArgs {
-    fn options(&self) -> Options {
+impl PlayArgs {
+    /// `path` is the game's, and names its saves if its manifest doesn't.
+    fn options(&self, path: &Path) -> Options {
         let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32;
         let vectors = match self.vectors {
             Some(VectorBits::Narrow) => Vectors::Bits128,
@@ -89,26 +98,39 @@ impl RunArgs {
             workers: Workers::new(self.threads, vectors),
             print: Rc::new(|line| log::output(line)),
             audio: if self.headless { Default::default() } else { audio::open() },
-            saves: self.saves(),
+            saves: self.saves(path),
+            is_shipped: false,
         }
     }
 
-    fn saves(&self) -> Saves {
+    fn saves(&self, path: &Path) -> Saves {
         let players = || dirs::data_dir().filter(|_| !self.headless).map(|folder| folder.join("snout"));
         let folder = self.saves.clone().or_else(players);
-        folder.map(|folder| Saves::in_folder(&folder, &load::name_of(&self.pack))).unwrap_or_default()
+        folder.map(|folder| Saves::in_folder(&folder, &load::name_of(path))).unwrap_or_default()
     }
 }
 
 pub fn run(args: &RunArgs) -> Result<()> {
-    let mut game = Game::start(load::packs(&args.pack, &args.mods)?, args.options());
+    let game = Game::start(load::packs(&args.pack, &args.play.mods)?, args.play.options(&args.pack));
+    play(game, Session::new, &args.play)
+}
+
+pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
+    let options = Options { is_shipped: true, ..args.options(&shipped.program) };
+    let (packs, notices) = shipped.packs(&args.mods)?;
+    let mut game = Game::start(packs, options);
+    game.add_notices(notices);
+    play(game, Session::shipped, args)
+}
+
+fn play(mut game: Game, session: fn(Game) -> Session, args: &PlayArgs) -> Result<()> {
     if args.stats {
         game.start_stats();
     }
     let mut game = match (args.headless, args.watch) {
         (true, false) => headless::run(game, args.ticks, args.render)?,
-        (true, true) => headless::watch(Session::new(game), args.ticks, args.render),
-        (false, _) => window::run(Session::new(game), args.ticks)?,
+        (true, true) => headless::watch(session(game), args.ticks, args.render),
+        (false, _) => window::run(session(game), args.ticks)?,
     };
 
     if args.stats {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use semver::VersionReq;
 use serde::{Deserialize, Deserializer};
-use snout_core::{Error, Result, UVec2, limits};
+use snout_core::{Error, Place, Result, UVec2, limits};
+use toml::Spanned;
 
 use super::Pack;
 
@@ -17,7 +19,7 @@ pub struct Manifest {
     pub version: Option<String>,
     pub title: Option<String>,
     /// The packs that a mod needs, each with a range of versions.
-    pub depends: BTreeMap<String, String>,
+    pub depends: BTreeMap<String, Spanned<VersionReq>>,
     pub window: Window,
 }
 
@@ -62,6 +64,11 @@ impl Pack {
     pub fn name(&self) -> Option<String> {
         let of_file = || Some(self.display("").strip_prefix(MODS)?.strip_suffix('/')?.to_owned());
         self.manifest().ok().and_then(|manifest| manifest.name).or_else(of_file)
+    }
+
+    /// The line that a byte of the manifest is on.
+    pub(crate) fn manifest_place(&self, offset: usize) -> Place {
+        self.place(PATH, &self.read_text(PATH).unwrap_or_default(), offset)
     }
 
     pub fn manifest(&self) -> Result<Manifest> {

@@ -46,7 +46,10 @@ impl Copier<'_> {
             Slot::Light(Light::NONE) if self.tables.is_empty() => Ok(Json::Null),
             Slot::Light(Light::NONE) => Err(self.refuse("it is `none`, which only a model can hold")),
             Slot::Bool(flag) => Ok(flag.into()),
-            Slot::Number(number) if (number as i64 as f64).to_bits() == number.to_bits() => Ok((number as i64).into()),
+            // Small whole numbers, which -0 isn't, go without a ".0". Among them are the keys of a list.
+            Slot::Number(number) if f64::from(number as i32).to_bits() == number.to_bits() => {
+                Ok((number as i32).into())
+            }
             Slot::Number(number) if number.is_finite() => Ok(number.into()),
             Slot::Number(number) => Ok(json!({ NUMBER: number.to_string() })),
             Slot::String => self.copy_string(index),

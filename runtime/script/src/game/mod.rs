@@ -1,5 +1,8 @@
 //! A game from the outside: start it, tick it, draw it, reload it.
 
+mod depends;
+mod faulty_mods;
+
 use std::cell::{Ref, RefMut};
 use std::rc::Rc;
 
@@ -22,6 +25,8 @@ pub struct Options {
     pub print: Rc<dyn Fn(&str)>,
     pub audio: crate::audio::Output,
     pub saves: crate::save::Saves,
+    /// For players: a mod that fails is switched off, where otherwise it would stop the game.
+    pub is_shipped: bool,
 }
 
 impl Default for Options {
@@ -33,6 +38,7 @@ impl Default for Options {
             print: Rc::new(|line| println!("{line}")),
             audio: Default::default(),
             saves: Default::default(),
+            is_shipped: false,
         }
     }
 }
@@ -50,19 +56,32 @@ pub struct Game {
     changed: Vec<String>,
     /// Every fault in the definitions, when those are why start-up failed.
     problems: Vec<Error>,
+    notices: Vec<String>,
+    /// Whether a mod has been switched off during play, and so may have left functions behind.
+    has_remains_of_mods: bool,
 }
 
 impl Game {
     /// Runs the scripts of `packs`, which are the game and then its mods, and spawns the game's entity.
+    /// Mods load after those that they depend on, and otherwise in the order given.
     pub fn start(packs: Vec<Pack>, options: Options) -> Self {
-        let manifest = packs[0].manifest();
+        let packs = depends::sorted(packs);
+        if options.is_shipped {
+            Self::start_without_faulty_mods(packs, &options)
+        } else {
+            Self::start_as_given(packs, options)
+        }
+    }
+
+    fn start_as_given(packs: Vec<Pack>, options: Options) -> Self {
+        let manifest = packs[0].manifest().unwrap_or_default();
         let options = Options { saves: options.saves.open(&packs), ..options };
-        let rt = Box::new(Runtime::new(packs, options, manifest.clone().unwrap_or_default().window.size()));
-        let (renderer, changed, problems) = Default::default();
+        let rt = Box::new(Runtime::new(packs, options, manifest.window.size()));
+        let (renderer, changed, problems, notices) = Default::default();
         let mut game =
-            Self { program: None, rt, manifest: manifest.clone().unwrap_or_default(), renderer, changed, problems };
+            Self { program: None, rt, manifest, renderer, changed, problems, notices, has_remains_of_mods: false };
         let mut problems = Vec::new();
-        let program = manifest.and_then(|_| game.enter(|call| boot(call, &mut problems)));
+        let program = depends::check(game.packs()).and_then(|()| game.enter(|call| boot(call, &mut problems)));
         game.problems = problems;
         match program {
             Ok(program) => {
@@ -77,7 +96,10 @@ impl Game {
     /// Starts over from the files as they are now.
     pub fn restart(&mut self) {
         self.has_changed();
+        self.rt.options.saves.write_changes();
+        let notices = self.take_notices();
         *self = Self::start(self.rt.packs.clone(), self.rt.options.clone());
+        self.notices.splice(..0, notices);
     }
 
     fn enter<T>(&self, work: impl FnOnce(Call) -> Result<T>) -> Result<T> {
@@ -89,6 +111,7 @@ impl Game {
         if self.error().is_none() {
             self.rt.run(|call| controller::tick(&call));
             self.rt.options.saves.write_changes();
+            self.drop_faulty_mod();
         }
     }
 
@@ -98,6 +121,9 @@ impl Game {
         // The same tick always gives the same picture.
         rt.side_rng.borrow_mut().seed(rt.options.seed ^ u64::from(rt.world.borrow().tick));
         rt.during(Stage::Drawing, || rt.run(|call| renderer.draw(&call, &rt.canvas)));
+        if self.drop_faulty_mod() {
+            self.draw();
+        }
     }
 
     /// Whether any file that the game has read, or looked for, differs from when this was last asked.
@@ -122,12 +148,16 @@ impl Game {
             self.restart();
             return self.error().map_or(Ok(Vec::new()), Err);
         };
+        depends::check(self.packs())?;
         let manifest = self.rt.packs[0].manifest()?;
         let paused_by = self.rt.error.take();
         let reloaded = self.enter(|call| reload::reload(call, old, &self.changed));
         let (program, mut notes) = reloaded.inspect_err(|_| _ = self.rt.error.replace(paused_by))?;
         if manifest.window != self.manifest.window {
             notes.push("the window's new size applies when the game restarts".to_owned());
+        }
+        if !depends::is_sorted(self.packs()) {
+            notes.push("the mods' new order applies when the game restarts".to_owned());
         }
         self.manifest = Manifest { window: self.manifest.window, ..manifest };
         self.program = Some(program);
@@ -156,7 +186,11 @@ impl Game {
 
     /// What the player should be told, since this was last asked.
     pub fn take_notices(&mut self) -> Vec<String> {
-        self.rt.options.saves.take_notices().collect()
+        self.notices.drain(..).chain(self.rt.options.saves.take_notices()).collect()
+    }
+
+    pub fn add_notices(&mut self, notices: Vec<String>) {
+        self.notices.extend(notices);
     }
 
     /// Every fault in the definitions, if they are why it didn't start. The first is [`Self::error`].

@@ -1,0 +1,67 @@
+# Tests Snout on each system, and keeps that system's runtime for `snout export --runtime`.
+name: Systems
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    name: ${{ matrix.system }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - system: linux
+            runner: ubuntu-latest
+            runtime: snout
+            game: truffle-hunt
+          - system: macos
+            runner: macos-latest
+            runtime: snout
+            game: truffle-hunt.app/Contents/MacOS/truffle-hunt
+          - system: windows
+            runner: windows-latest
+            runtime: snout.exe
+            game: truffle-hunt.exe
+            # Otherwise players would have to install Microsoft's C++ runtime.
+            rustflags: -C target-feature=+crt-static
+    env:
+      RUSTFLAGS: ${{ matrix.rustflags }}
+      CARGO_PROFILE_RELEASE_STRIP: symbols
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - name: Keep line ends as they are committed
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - name: Install Rust
+        run: rustup update --no-self-update stable && rustup default stable
+      - name: Install a display for the tests that open a window
+        if: matrix.system == 'linux'
+        run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool libxkbcommon-x11-0
+      - name: Test
+        run: cargo test --workspace --locked
+      - name: Build the runtime
+        run: cargo build --release --locked
+      - name: Export the maze game, and play it
+        env:
+          GAME: ${{ matrix.game }}
+        run: |
+          target/release/snout export . -o dist/truffle-hunt
+          expected=$(target/release/snout . --headless --ticks 600 --hash)
+          exported=$("dist/$GAME" --headless --ticks 600 --hash)
+          test "$exported" = "$expected"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: snout-${{ matrix.system }}
+          path: target/release/${{ matrix.runtime }}
+          if-no-files-found: error
