@@ -1,10 +1,12 @@
 //! A grid of tiles. Beyond its edge is open space or, if it wraps, its other side.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
 
 use crate::geometry::floor;
+use crate::gfx::scenery::Scenery;
 use crate::{Result, TileId, bail, limits};
 
 /// A column and a row, which may lie outside the map.
@@ -38,6 +40,7 @@ pub struct Map {
     counts: Vec<usize>,
     /// Cells that changed since scent last looked, or `None` if they are too many to list.
     edits: Option<Vec<u32>>,
+    scenery: Option<Arc<Scenery>>,
 }
 
 impl Default for Map {
@@ -49,14 +52,19 @@ impl Default for Map {
 impl Map {
     pub const DEFAULT_TILE_SIZE: f64 = 8.0;
 
-    pub fn new(cols: usize, rows: usize, tile_size: DVec2, wraps: bool) -> Result<Self> {
+    pub fn check_size(cols: usize, rows: usize) -> Result<()> {
         if cols.max(rows) > limits::MAP_SIDE || cols * rows > limits::MAP_CELLS {
             let (cells, side) = (limits::MAP_CELLS, limits::MAP_SIDE);
             bail!("a map of {cols} by {rows} is too large: the limit is {cells} cells, and {side} a side");
         }
+        Ok(())
+    }
+
+    pub fn new(cols: usize, rows: usize, tile_size: DVec2, wraps: bool) -> Result<Self> {
+        Self::check_size(cols, rows)?;
         let cells = cols * rows;
         let (tiles, counts) = (vec![TileId::EMPTY; cells], vec![cells]);
-        Ok(Self { cols, rows, tile_size, wraps: wraps && cells > 0, tiles, counts, edits: None })
+        Ok(Self { cols, rows, tile_size, wraps: wraps && cells > 0, tiles, counts, edits: None, scenery: None })
     }
 
     pub fn cols(&self) -> usize {
@@ -90,6 +98,21 @@ impl Map {
 
     pub fn tiles(&self) -> &[TileId] {
         &self.tiles
+    }
+
+    /// The art that came with the map, if any did.
+    pub fn scenery(&self) -> Option<&Scenery> {
+        self.scenery.as_deref()
+    }
+
+    pub fn scenery_mut(&mut self) -> Option<&mut Scenery> {
+        self.scenery.as_mut().map(Arc::make_mut)
+    }
+
+    /// `scenery` must have been made for a map of this size.
+    pub fn set_scenery(&mut self, scenery: Scenery) {
+        assert_eq!(scenery.authored.len(), self.tiles.len());
+        self.scenery = Some(Arc::new(scenery));
     }
 
     #[inline]

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use snout_core::defs::Animation;
 use snout_core::gfx::Image;
-use snout_core::{Result, bail};
+use snout_core::{Result, TICKS_PER_SECOND, bail};
 
 use crate::limits;
 use crate::pack::{self, Pack};
@@ -68,4 +69,18 @@ impl Assets {
         }
         Ok(fresh)
     }
+}
+
+/// A file name's extension, in lower case.
+pub(crate) fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+/// An animation from an editor, which gives each frame a time in milliseconds.
+pub(crate) fn timed_animation(name: &str, frames: impl Iterator<Item = (u32, u32)>, looping: bool) -> Animation {
+    let ends = frames.scan(0.0, |elapsed, (frame, milliseconds)| {
+        *elapsed += f64::from(milliseconds.max(1));
+        Some((frame, *elapsed * TICKS_PER_SECOND / 1000.0))
+    });
+    Animation { name: name.into(), frames: ends.collect(), looping }
 }

@@ -33,7 +33,10 @@ impl Image {
 
     /// `rgba` holds four bytes for each pixel, row by row.
     pub fn new(size: UVec2, rgba: &[u8]) -> Self {
-        let pixels: Vec<Color> = rgba.as_chunks().0.iter().map(|channels| Color::new(*channels)).collect();
+        Self::from_pixels(size, rgba.as_chunks().0.iter().map(|channels| Color::new(*channels)).collect())
+    }
+
+    pub fn from_pixels(size: UVec2, pixels: Vec<Color>) -> Self {
         assert_eq!(pixels.len(), size.element_product() as usize);
         Self { size, is_cutout: pixels.iter().all(|pixel| matches!(pixel.alpha(), 0 | 255)), pixels }
     }

@@ -7,8 +7,10 @@ mod image;
 mod overlay;
 mod particles;
 mod scene;
+pub mod scenery;
 mod shapes;
 mod sprite;
+mod tiles;
 
 pub use canvas::Canvas;
 pub use color::Color;

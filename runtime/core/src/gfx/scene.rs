@@ -6,12 +6,12 @@ use std::rc::Rc;
 use fearless_simd::{Simd, dispatch};
 use glam::DVec2;
 
-use super::{Canvas, Color, Pose};
+use super::{Canvas, Color, Pose, tiles};
 use crate::defs::{Defs, KindDef, Look, Picture, ViewDef};
 use crate::entities::{Row, Table};
 use crate::map::{Cell, Map};
 use crate::stats::{Phase, Stopwatch};
-use crate::{Arg, Host, KindId, TileId, World};
+use crate::{Arg, Host, KindId, World};
 
 /// One step of the drawing. They sort into the order in which they are drawn.
 #[derive(Clone, Copy)]
@@ -41,7 +41,8 @@ impl Renderer {
         let defs = &*Rc::clone(&host.world().borrow().defs);
         {
             let (world, canvas) = (&*host.world().borrow(), &mut *canvas.borrow_mut());
-            canvas.clear(world.scene().and_then(|scene| scene.view.background).unwrap_or(Color::BLACK));
+            let background = world.scene().and_then(|scene| scene.view.background);
+            canvas.clear(background.or_else(|| world.map.scenery()?.background).unwrap_or(Color::BLACK));
             canvas.show_world(world);
             self.list(world, canvas);
         }
@@ -56,12 +57,8 @@ impl Renderer {
 
     fn list(&mut self, world: &World, canvas: &Canvas) {
         self.entries.clear();
-        for (_, tile) in world.defs.tiles.iter().enumerate().filter(|(id, _)| world.map.count(TileId::new(*id)) > 0) {
-            let layer = tile.view.layer as f32;
-            if !matches!(tile.view.picture, Picture::Nothing) && self.entries.iter().all(|entry| entry.layer != layer) {
-                self.entries.push(Entry { layer, depth: f32::NEG_INFINITY, serial: 0, subject: Subject::Tiles });
-            }
-        }
+        let of_tiles = |layer| Entry { layer, depth: f32::NEG_INFINITY, serial: 0, subject: Subject::Tiles };
+        self.entries.extend(tiles::layers(world).into_iter().map(of_tiles));
         let [low, high] = canvas.visible();
         for (kind, (def, table)) in world.defs.kinds.iter().zip(&world.entities.tables).enumerate().skip(1) {
             if def
@@ -128,7 +125,7 @@ fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
 }
 
 #[inline]
-fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
+pub(super) fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
     Pose::new(look, view.origin.unwrap_or(size / 2.0))
 }
 
@@ -197,38 +194,19 @@ impl Canvas {
     }
 
     #[inline(always)]
-    fn picture<S: Simd>(&mut self, simd: S, view: &ViewDef, frame: u32, size: DVec2, position: DVec2, pose: &Pose) {
+    pub(super) fn picture<S: Simd>(
+        &mut self,
+        simd: S,
+        view: &ViewDef,
+        frame: u32,
+        size: DVec2,
+        position: DVec2,
+        pose: &Pose,
+    ) {
         match &view.picture {
             Picture::Nothing => {}
             Picture::Box(color) => self.posed_box(size, *color, position, pose),
             Picture::Sprite(sheet) => self.sprite_with(simd, sheet, frame, position, pose),
-        }
-    }
-
-    #[inline(always)]
-    fn tiles<S: Simd>(&mut self, simd: S, world: &World, layer: f32) {
-        let (map, clock) = (&world.map, world.tick);
-        let size = |view: &ViewDef| match &view.picture {
-            Picture::Sprite(sheet) => sheet.frame_size().as_dvec2(),
-            _ => map.tile_size(),
-        };
-        let reach = |view: &ViewDef| pose(view, &view.look, size(view)).reach(size(view)).max_element();
-        let margin = world.defs.tiles.iter().map(|tile| reach(&tile.view)).fold(0.0, f64::max);
-        for cell in self.visible_cells(map, margin.min(f64::from(self.size().max_element()))) {
-            let tile = map.get(cell);
-            let view = &world.defs.tiles[tile].view;
-            if matches!(view.picture, Picture::Nothing) || view.layer as f32 != layer || !view.look.visible {
-                continue;
-            }
-            let mut frame = view.frame(&view.look, clock);
-            if view.autotile {
-                // A wrapped map is drawn as a rectangle, so its walls don't join across the edge.
-                let joins =
-                    |cell: Cell| cell.cmpge(Cell::ZERO).all() && cell.cmplt(map.size()).all() && map.get(cell) == tile;
-                let sides = [Cell::NEG_Y, Cell::X, Cell::Y, Cell::NEG_X].into_iter().enumerate();
-                frame += sides.map(|(bit, side)| u32::from(joins(cell + side)) << bit).sum::<u32>();
-            }
-            self.picture(simd, view, frame, size(view), map.center(cell), &pose(view, &view.look, size(view)));
         }
     }
 }

@@ -1,23 +1,26 @@
 //! `map.load`: builds a map and its entities from a file, from rows of text, or from nothing.
 
+mod edit;
 mod legend;
 mod text;
+mod tiled;
 
 use snout_core::map::Map;
 use snout_core::{DVec2, Result, controller, limits};
 
-pub(crate) use text::TextMap as LoadedMap;
-
 use crate::assets::Asset;
 use crate::node::{Node, Reader};
 use crate::vm::Call;
+pub(crate) use edit::LoadedMap;
 use text::{Rows, TextMap};
+use tiled::TiledMap;
 
 pub(crate) fn load(call: Call) -> Result<()> {
     let options = Reader::default().read(call, 1, "map.load", Some(("fields", 3)))?;
     options.record(&["file", "rows", "size", "tile_size", "wrap", "legend"])?;
     let rows = match (options.get("file"), options.get("rows")) {
         (Some(_), Some(rows)) => return Err(rows.error("a map comes from a \"file\" or from \"rows\", not both")),
+        (Some(file), None) if tiled::is_map(file.text()?) => return TiledMap::load(call, &options, file),
         (Some(file), None) => Rows::from_file(&file.resolve(|name| Asset::find(&call.rt.packs, name))?)?,
         (None, Some(rows)) => Rows::from_list(rows)?,
         (None, None) if options.get("size").is_some() => Rows::default(),
@@ -28,7 +31,7 @@ pub(crate) fn load(call: Call) -> Result<()> {
 
 pub(crate) fn clear(call: Call) -> Result<()> {
     call.rt.map.take();
-    controller::load_map(&call, &call.rt.defs(), Map::default(), &[]).map(drop)
+    controller::replace_map(&call, &call.rt.defs(), Map::default())
 }
 
 /// A map of empty floor, at least `cols` by `rows`, with the options' settings.

@@ -1,12 +1,13 @@
 //! Maps drawn in text, and what happens to one when its file is edited during play.
 
-use rustc_hash::FxHashMap;
-use snout_core::controller::{self, Placement};
-use snout_core::defs::{Builtin, Defs};
+use snout_core::controller::Placement;
+use snout_core::defs::Defs;
 use snout_core::map::{Cell, Map};
-use snout_core::{EntityId, Error, Name, Place, Result, TileId};
+use snout_core::{DVec2, Error, Name, Place, Result, TileId};
 use unicode_segmentation::UnicodeSegmentation;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::edit::{Arrival, Changes, Edit, LoadedMap, Mark, Source};
 use super::legend::{Entry, Legend, spelling};
 use crate::assets::Asset;
 use crate::node::Node;
@@ -60,27 +61,20 @@ impl Rows {
 }
 
 /// What is remembered of the map in play, to compare its file with.
-pub(crate) struct TextMap {
+pub(super) struct TextMap {
     options: Node,
     rows: Rows,
-    /// The entities that came with it, by their cells.
-    spawned: FxHashMap<Cell, EntityId>,
     legend_may_be_stale: bool,
 }
 
-/// The cells that an edit of the file has changed, checked and ready to apply.
-pub(crate) struct Edit {
-    rows: Rows,
-    resized: Map,
-    changes: Vec<Change>,
-    pub notes: Vec<String>,
+/// Entities are alike if the same character stands for them.
+fn likeness(character: &str) -> u64 {
+    xxh3_64(spelling(character).as_bytes())
 }
 
-struct Change {
-    cell: Cell,
-    entry: Entry,
-    from: String,
-    to: String,
+fn arrival(entry: &Entry, character: &str, position: DVec2) -> Option<Arrival> {
+    let placement = Placement { position, ..entry.spawn.clone()? };
+    Some(Arrival { placement, likeness: likeness(character) })
 }
 
 impl TextMap {
@@ -88,7 +82,7 @@ impl TextMap {
         let defs = call.rt.defs();
         let (legend, mut map) = (Legend::read(call, &defs, &options)?, rows.blank_map(&options)?);
         call.rt.watchdog.allow_for_cells(map.cell_count());
-        let (mut placements, mut cells) = (Vec::new(), Vec::new());
+        let mut arrivals = Vec::new();
         let floor_is_plain = legend.get(" ").is_some_and(|floor| floor.tile == TileId::EMPTY && floor.spawn.is_none());
         for row in 0..if floor_is_plain { rows.lines.len() } else { map.rows() } {
             for (col, character) in rows.row(row).take(map.cols()).enumerate() {
@@ -96,27 +90,13 @@ impl TextMap {
                 let entry = rows.entry(&legend, character, cell)?;
                 map.set(cell, entry.tile)?;
                 // One more than fits is enough to fail with.
-                if let Some(spawn) = entry.spawn.as_ref().filter(|_| placements.len() <= snout_core::limits::ENTITIES) {
-                    placements.push(Placement { position: map.center(cell), ..spawn.clone() });
-                    cells.push(cell);
+                if entry.spawn.is_some() && arrivals.len() <= snout_core::limits::ENTITIES {
+                    arrivals.extend(arrival(entry, character, map.center(cell)));
                 }
             }
         }
-        let from_file = rows.file.is_some();
-        call.rt.map.replace(from_file.then(|| Self {
-            options,
-            rows,
-            spawned: FxHashMap::default(),
-            legend_may_be_stale: false,
-        }));
-        let spawned = controller::load_map(&call, &defs, map, &placements)?;
-        // A handler may have loaded another map by now, and these entities would be gone.
-        let world = call.rt.world.borrow();
-        let living = cells.into_iter().zip(spawned).filter(|(_, id)| world.entities.find_alive(*id).is_some());
-        if let Some(loaded) = &mut *call.rt.map.borrow_mut() {
-            loaded.spawned.extend(living);
-        }
-        Ok(())
+        let source = rows.file.is_some().then(|| Source::Text(Self { options, rows, legend_may_be_stale: false }));
+        LoadedMap::start(call, &defs, map, source, &arrivals)
     }
 
     /// Reads the file again. The legend is the one that the map was loaded with, so if the scripts
@@ -129,10 +109,9 @@ impl TextMap {
             return Ok(None);
         }
         let (legend, resized) = (Legend::read(call, defs, &self.options)?, rows.blank_map(&self.options)?);
-        snout_core::scent::check_size(resized.cell_count(), &defs.scents)?;
         let old_size = self.rows.blank_map(&self.options)?.size();
         let size = old_size.max(resized.size());
-        let (mut changes, mut notes) = (Vec::new(), Vec::new());
+        let (mut tiles, mut gone, mut arrivals, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for row in 0..size.y as usize {
             for (col, (from, to)) in self.rows.row(row).zip(rows.row(row)).take(size.x as usize).enumerate() {
                 let cell = Cell::new(col as i64, row as i64);
@@ -141,7 +120,11 @@ impl TextMap {
                 }
                 match rows.entry(&legend, to, cell) {
                     Ok(entry) => {
-                        changes.push(Change { cell, entry: entry.clone(), from: from.to_owned(), to: to.to_owned() })
+                        gone.push(Mark::new(resized.center(cell), likeness(from)));
+                        if cell.cmplt(resized.size()).all() {
+                            tiles.push((cell, entry.tile));
+                            arrivals.extend(arrival(entry, to, resized.center(cell)));
+                        }
                     }
                     Err(error) if !self.legend_may_be_stale => return Err(error),
                     Err(error) if notes.is_empty() => {
@@ -151,42 +134,7 @@ impl TextMap {
                 }
             }
         }
-        Ok(Some(Edit { rows, resized, changes, notes }))
-    }
-}
-
-impl Edit {
-    /// Changes the edited cells. An entity whose character has moved goes with it, one whose character
-    /// is gone is despawned, and a new character spawns one.
-    pub fn apply(self, call: Call, defs: &Defs) -> Result<()> {
-        let Some(mut loaded) = call.rt.map.take() else { return Ok(()) };
-        let mut world = call.rt.world.borrow_mut();
-        world.resize_map(self.resized);
-        let orphan = |change: &Change| Some((change.from.clone(), loaded.spawned.remove(&change.cell)?));
-        let mut orphans: Vec<(String, EntityId)> = self.changes.iter().filter_map(orphan).collect();
-        let mut newcomers = Vec::new();
-        let size = world.map.size();
-        for Change { cell, entry, to, .. } in self.changes.into_iter().filter(|change| change.cell.cmplt(size).all()) {
-            world.map.set(cell, entry.tile)?;
-            let (Some(spawn), position) = (entry.spawn, world.map.center(cell)) else { continue };
-            let Some(index) = orphans.iter().position(|(character, _)| *character == to) else {
-                newcomers.push((cell, Placement { position, ..spawn }));
-                continue;
-            };
-            let (_, id) = orphans.remove(index);
-            loaded.spawned.insert(cell, id);
-            if let Some(row) = world.entities.find_alive(id) {
-                world.set_builtin(row, Builtin::X, position.x)?;
-                world.set_builtin(row, Builtin::Y, position.y)?;
-            }
-        }
-        drop(world);
-        call.rt.map.replace(Some(TextMap { rows: self.rows, ..loaded }));
-        orphans.into_iter().try_for_each(|(_, id)| controller::despawn(&call, defs, id))?;
-        for (cell, placement) in newcomers {
-            let id = placement.spawn(&call, defs)?;
-            call.rt.map.borrow_mut().iter_mut().for_each(|loaded| _ = loaded.spawned.insert(cell, id));
-        }
-        Ok(())
+        let source = Source::Text(Self { options: self.options.clone(), rows, ..*self });
+        Ok(Some(Edit { changes: Some(Changes { source, resized, scenery: None, tiles, gone, arrivals }), notes }))
     }
 }

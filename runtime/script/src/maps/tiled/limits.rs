@@ -1,0 +1,27 @@
+//! What a Tiled map may ask for. `docs/tiled.md` states the same numbers to game makers.
+
+use snout_core::{Result, bail};
+
+/// Of the map, its tilesets and its templates together.
+pub const TEXT_BYTES: usize = 128 << 20;
+/// A template's size times the objects that use templates, since each gets a copy.
+pub const TEMPLATE_BYTES: usize = 256 << 20;
+pub const FILES: usize = 4096;
+/// Layers, objects, properties and the like, in one file.
+pub const ELEMENTS: usize = 1_000_000;
+pub const ATTRIBUTES: usize = 64;
+pub const DEPTH: usize = 32;
+pub const TILESETS: usize = 256;
+pub const LAYERS: usize = 1024;
+/// Of a position, a size, an angle or a factor.
+pub const QUANTITY: f64 = 1e9;
+/// Of all the tiles in use, counting each flip, size and frame.
+pub const STAMP_PIXELS: u64 = 64 << 20;
+const LAYER_CELLS: usize = 2 * snout_core::limits::MAP_CELLS;
+
+pub fn check_layer_cells(cells: usize) -> Result<()> {
+    if cells > LAYER_CELLS {
+        bail!("the layers are too large: the limit is {LAYER_CELLS} cells in all");
+    }
+    Ok(())
+}
