@@ -14,6 +14,7 @@ const LONGEST_FADE_SECONDS: f64 = 3600.0;
 
 pub(super) fn library() -> Library {
     library! {
+        c"audio.load" => |call| sound(call, 1).map(|_| 0),
         c"audio.play" => play,
         c"audio.music" => music,
         c"audio.stop" => stop,

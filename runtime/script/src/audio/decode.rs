@@ -18,7 +18,13 @@ const RATES: RangeInclusive<u32> = 1000..=384_000;
 const CUT_SHORT: &str = "the sound is cut short or damaged";
 const NOT_A_SOUND: &str = "this is not a WAV or Ogg Vorbis sound";
 
-pub(super) fn decode(bytes: Vec<u8>) -> Result<StaticSoundData> {
+pub fn decode(bytes: Vec<u8>) -> Result<StaticSoundData> {
+    // symphonia is safe Rust, but not every number in a file is checked before it is used.
+    std::panic::catch_unwind(|| read(bytes)).unwrap_or_else(|_| Err(Error::new(CUT_SHORT)))
+}
+
+fn read(bytes: Vec<u8>) -> Result<StaticSoundData> {
+    let is_wav = bytes.starts_with(b"RIFF");
     let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut reader =
         get_probe().probe(&Default::default(), source, Default::default(), Default::default()).map_err(explain)?;
@@ -36,7 +42,12 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<StaticSoundData> {
 
     let mut decoder = get_codecs().make_audio_decoder(format, &Default::default()).map_err(explain)?;
     let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
-    while let Some(packet) = reader.next_packet().map_err(explain)? {
+    let mut next_packet = || match reader.next_packet() {
+        // A WAV that was written to a pipe doesn't say how long it is.
+        Err(Fault::IoError(_)) if is_wav && track.num_frames.is_none() => Ok(None),
+        packet => packet.map_err(explain),
+    };
+    while let Some(packet) = next_packet()? {
         if packet.track_id == track.id {
             decoder.decode(&packet).map_err(explain)?.copy_to_vec_interleaved(&mut samples);
             let pairs = samples.chunks_exact(channels);

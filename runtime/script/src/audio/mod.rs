@@ -14,6 +14,7 @@ use snout_core::{Name, Result, bail};
 use crate::assets::Asset;
 use crate::pack::{self, Pack};
 use crate::vm::Call;
+pub use decode::decode;
 pub use output::{Mixer, Output};
 pub(crate) use voices::{Group, Settings, Voices};
 
@@ -52,7 +53,7 @@ impl Files {
 
     fn read(&mut self, asset: &Asset) -> Result<Sound> {
         let data = asset.decode(|bytes| {
-            let data = decode::decode(bytes)?;
+            let data = decode(bytes)?;
             if self.frames + data.frames.len() > ALL_FRAMES {
                 bail!("too much sound: the limit is {ALL_FRAMES} samples per channel in all");
             }

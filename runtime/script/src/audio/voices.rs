@@ -118,7 +118,7 @@ impl Voices {
                 let place = voice.handle.position();
                 let is_past_the_end = voice.settings.looped && place >= sound.data.duration().as_secs_f64();
                 let settings = voice.settings.for_kira().start_position(if is_past_the_end { 0.0 } else { place });
-                let settings = settings.fade_in_tween(tween(0.0, Easing::OutPowi(FADE_CURVE)));
+                let settings = settings.fade_in_tween(tween(0.0, Easing::Linear));
                 voice.stop(0.0);
                 if let Some(handle) = begin(track, sound, settings) {
                     (voice.handle, voice.is_fading_out) = (handle, false);
@@ -191,5 +191,6 @@ fn decibels(volume: f64) -> Decibels {
 }
 
 fn tween(seconds: f64, easing: Easing) -> Tween {
-    Tween { duration: Duration::from_secs_f64(seconds.max(SHORTEST_FADE)), easing, ..Tween::default() }
+    let (seconds, easing) = if seconds > SHORTEST_FADE { (seconds, easing) } else { (SHORTEST_FADE, Easing::Linear) };
+    Tween { duration: Duration::from_secs_f64(seconds), easing, ..Tween::default() }
 }
