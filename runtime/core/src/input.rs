@@ -35,6 +35,15 @@ impl Buttons {
         bit.map(|bit| Self(1 << bit)).ok_or_else(|| Error::unknown("key", name, Self::names()))
     }
 
+    pub fn set(&mut self, buttons: Self, down: bool) {
+        self.0 = if down { self.0 | buttons.0 } else { self.0 & !buttons.0 };
+    }
+
+    /// They are listed last.
+    fn gamepad() -> Self {
+        Self(u128::MAX << Self::names().take_while(|name| !name.starts_with("pad_")).count())
+    }
+
     fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -106,16 +115,22 @@ impl Input {
         let Controls { held, pressed, released, .. } = &mut self.next.players[player];
         if down {
             pressed.0 |= buttons.0 & !held.0;
-            held.0 |= buttons.0;
         } else {
             released.0 |= buttons.0 & held.0;
-            held.0 &= !buttons.0;
         }
+        held.set(buttons, down);
     }
 
-    /// For when the window loses focus, and with it the news of keys going up.
-    pub fn release_all(&mut self) {
-        (0..PLAYERS).for_each(|player| self.set(player, Buttons(u128::MAX), false));
+    /// Says all that a player's gamepad is doing now.
+    pub fn set_gamepad(&mut self, player: usize, held: Buttons, stick: DVec2) {
+        self.set(player, Buttons(Buttons::gamepad().0 & !held.0), false);
+        self.set(player, held, true);
+        self.next.players[player].stick = stick;
+    }
+
+    /// For when the window loses focus, and with it the news of keys and mouse buttons going up.
+    pub fn release_keys(&mut self) {
+        self.set(0, Buttons(!Buttons::gamepad().0), false);
     }
 
     pub(crate) fn advance(&mut self) {

@@ -1,5 +1,7 @@
 //! Playing in a window. The loop sleeps until the next tick is due, and draws only after a tick.
 
+mod gamepads;
+mod gpu;
 mod keys;
 mod present;
 
@@ -19,13 +21,16 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::clock::Clock;
 use crate::session::Session;
+use gamepads::{Gamepads, Source};
 use present::{Fit, Presenter};
 
 /// Returns the game as it was when the window closed.
 pub fn run(session: Session, ticks: Option<u64>) -> Result<Game> {
     let event_loop = EventLoop::new()
         .map_err(|_| anyhow!("there is no display to open a window on; to run without one, add --headless"))?;
-    let mut app = App { session, clock: Clock::new(Instant::now(), ticks), display: None, failure: None };
+    let (clock, pad_source) = (Clock::new(Instant::now(), ticks), Source::open());
+    let mut app =
+        App { session, clock, pad_source, pads: Gamepads::default(), pointer: None, display: None, failure: None };
     event_loop.run_app(&mut app)?;
     app.failure.map_or(Ok(app.session.game), Err)
 }
@@ -33,6 +38,10 @@ pub fn run(session: Session, ticks: Option<u64>) -> Result<Game> {
 struct App {
     session: Session,
     clock: Clock,
+    pad_source: Source,
+    pads: Gamepads,
+    /// In the window's pixels.
+    pointer: Option<DVec2>,
     display: Option<Display>,
     failure: Option<anyhow::Error>,
 }
@@ -60,7 +69,7 @@ impl Display {
             .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_min_inner_size(PhysicalSize::new(canvas.x, canvas.y));
         let window = Arc::new(event_loop.create_window(attributes)?);
-        Ok(Self { presenter: Presenter::new(&window, canvas)?, window })
+        Ok(Self { presenter: Presenter::new(event_loop, &window, canvas)?, window })
     }
 
     fn toggle_fullscreen(&self) {
@@ -76,6 +85,16 @@ impl App {
 
     fn button(&mut self, buttons: Option<Buttons>, down: bool) {
         self.session.game.world_mut().input.set(0, buttons.unwrap_or_default(), down);
+    }
+
+    /// Before every tick, since a pointer that stays still may be over a new pixel, or a new game.
+    fn gather_input(&mut self) {
+        let canvas = self.session.game.canvas().size();
+        let input = &mut self.session.game.world_mut().input;
+        self.pads.update(self.pad_source.events(), input);
+        if let (Some(display), Some(pointer)) = (&self.display, self.pointer) {
+            input.next.mouse = Fit::new(canvas, size_of(display.window.inner_size())).to_canvas(pointer);
+        }
     }
 
     fn key(&mut self, event: &KeyEvent) {
@@ -107,25 +126,22 @@ impl ApplicationHandler for App {
         self.clock.skip_to(Instant::now());
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let Some(display) = &mut self.display else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed if id == display.window.id() => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 if let Err(error) = display.presenter.present(&display.window, self.session.frame()) {
                     self.fail(event_loop, error);
                 }
             }
-            WindowEvent::Focused(false) => self.session.game.world_mut().input.release_all(),
+            WindowEvent::Focused(false) => self.session.game.world_mut().input.release_keys(),
             // winit makes up a press for each key that is down when focus comes, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
             WindowEvent::MouseInput { button, state, .. } => {
                 self.button(keys::mouse_button(button), state.is_pressed())
             }
-            WindowEvent::CursorMoved { position, .. } => {
-                let fit = Fit::new(self.session.game.canvas().size(), size_of(display.window.inner_size()));
-                self.session.game.world_mut().input.next.mouse = fit.to_canvas(DVec2::new(position.x, position.y));
-            }
+            WindowEvent::CursorMoved { position, .. } => self.pointer = Some(DVec2::new(position.x, position.y)),
             _ => {}
         }
     }
@@ -133,6 +149,7 @@ impl ApplicationHandler for App {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let due = self.clock.take_due(Instant::now());
         if due > 0 {
+            self.gather_input();
             self.session.advance(due);
             self.display.iter().for_each(|display| display.window.request_redraw());
         }

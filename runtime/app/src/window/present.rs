@@ -4,19 +4,20 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use pixels::{Pixels, SurfaceTexture};
 use snout_core::gfx::Canvas;
 use snout_core::{DVec2, IVec2, UVec2};
+use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::gpu::Gpu;
 use super::size_of;
 use crate::log;
 
 /// Where a canvas lands in a window, in physical pixels.
 pub struct Fit {
-    scale: u32,
+    pub scale: u32,
     /// Negative if the window is too small.
-    corner: IVec2,
+    pub corner: IVec2,
 }
 
 impl Fit {
@@ -31,16 +32,14 @@ impl Fit {
 }
 
 pub enum Presenter {
-    /// With the sizes of the canvas and the window that it is set up for.
-    Gpu(Box<Pixels<'static>>, [UVec2; 2]),
+    Gpu(Box<Gpu>),
     Cpu(softbuffer::Surface<Arc<Window>, Arc<Window>>),
 }
 
 impl Presenter {
-    pub fn new(window: &Arc<Window>, canvas: UVec2) -> Result<Self> {
-        let size = size_of(window.inner_size()).max(UVec2::ONE);
-        match Pixels::new(canvas.x, canvas.y, SurfaceTexture::new(size.x, size.y, Arc::clone(window))) {
-            Ok(pixels) => Ok(Self::Gpu(Box::new(pixels), [canvas, size])),
+    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, canvas: UVec2) -> Result<Self> {
+        match Gpu::new(event_loop, window, canvas) {
+            Ok(gpu) => Ok(Self::Gpu(Box::new(gpu))),
             Err(error) => {
                 log::diagnostic(format_args!("drawing without a GPU ({error})"));
                 let context = softbuffer::Context::new(Arc::clone(window)).map_err(unshareable)?;
@@ -53,16 +52,7 @@ impl Presenter {
         let size = size_of(window.inner_size());
         let (Some(width), Some(height)) = (NonZeroU32::new(size.x), NonZeroU32::new(size.y)) else { return Ok(()) };
         match self {
-            Self::Gpu(pixels, [canvas_size, window_size]) => {
-                if std::mem::replace(canvas_size, canvas.size()) != canvas.size() {
-                    pixels.resize_buffer(canvas_size.x, canvas_size.y)?;
-                }
-                if std::mem::replace(window_size, size) != size {
-                    pixels.resize_surface(size.x, size.y)?;
-                }
-                pixels.frame_mut().copy_from_slice(canvas.bytes());
-                Ok(pixels.render()?)
-            }
+            Self::Gpu(gpu) => gpu.present(size, canvas),
             Self::Cpu(surface) => {
                 surface.resize(width, height).map_err(unshareable)?;
                 let mut buffer = surface.buffer_mut().map_err(unshareable)?;
