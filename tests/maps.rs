@@ -147,6 +147,14 @@ mod cells {
     }
 
     #[test]
+    fn a_wall_on_the_edge_stops_nothing_that_passes_outside_it() {
+        let mut play = loaded("rows = { '     ', '    #' }");
+        play.eval("e = spawn('ghost', { x = 4, y = 4, vx = 2400, vy = 2400 })");
+        assert_eq!(play.eval("world.raycast(4, 4, 44, 44)"), "nil");
+        assert_eq!(play.ticks(1).eval("e.x, e.y"), "44 44");
+    }
+
+    #[test]
     fn count_and_find_agree_with_get_through_many_edits() {
         let mut play = loaded("size = { 13, 7 }");
         play.eval(
@@ -294,6 +302,44 @@ mod queries {
              assert(found == best and (not best or math.abs(how_far - least) < 1e-9))
              hits += best and 1 or 0",
         );
+    }
+
+    #[test]
+    fn raycast_stops_at_the_first_wall_or_box() {
+        hold_in_a_crowd(
+            "local dx, dy = (random() - 0.5) * 300, (random() - 0.5) * 300
+             local best, soonest = nil, 1
+             local function try(what, cx, cy, hx, hy)
+                 local laps = WRAP and 1 or 0
+                 for i = -laps, laps do for j = -laps, laps do
+                     local tx, ty = (cx + i * WIDTH - x) / dx, (cy + j * HEIGHT - y) / dy
+                     local rx, ry = math.abs(hx / dx), math.abs(hy / dy)
+                     local enter = math.max(tx - rx, ty - ry)
+                     if enter >= 0 and enter < math.min(tx + rx, ty + ry, soonest) then best, soonest = what, enter end
+                 end end
+             end
+             for _, wall in map.find('wall') do try(`{wall.col},{wall.row}`, wall.col * 8 + 4, wall.row * 8 + 4, 4, 4) end
+             for _, e in matching do try(e, e.x, e.y, unpack(HALVES[e.kind])) end
+             local hit = world.raycast(x, y, x + dx, y + dy, selector)
+             local found = hit and (hit.entity or `{hit.tile.col},{hit.tile.row}`)
+             assert(found == best, `{found}, not {best}, from {x}, {y} by {dx}, {dy}`)
+             assert(not hit or math.abs(hit.distance - soonest * math.sqrt(dx * dx + dy * dy)) < 1e-6)
+             hits += best and 1 or 0",
+        );
+    }
+
+    #[test]
+    fn a_hit_has_its_point_and_normal() {
+        let mut play = loaded("rows = { 'g g #' }");
+        let hit = |play: &mut Play, ray: &str| {
+            let parts = "h.x, h.y, h.nx, h.ny, h.distance, h.entity and h.entity.x, h.tile and h.tile.name";
+            play.eval(&format!("local h = world.raycast({ray}) if h then return {parts} end"))
+        };
+        assert_eq!(hit(&mut play, "4, 4, 99, 4"), "32 4 -1 0 28 nil wall");
+        assert_eq!(hit(&mut play, "4, 4, 99, 4, 'ghost'"), "18 4 -1 0 14 20 nil");
+        assert_eq!(hit(&mut play, "36, 50, 36, -50"), "36 8 0 1 42 nil wall");
+        assert_eq!(hit(&mut play, "4, 4, 31, 4"), "");
+        assert_eq!(hit(&mut play, "4, 4, 4, 4, 'ghost'"), "");
     }
 
     #[test]

@@ -214,9 +214,10 @@ impl World {
         if self.map.wraps() {
             travel *= (limits::LAPS_PER_TICK / (travel.abs() / self.map.extent()).max_element()).min(1.0);
         }
-        let hit = |time: f64, axis: usize, entity, tile| {
-            let (point, normal) = (from + travel * time, along(axis, -travel[axis].signum()));
-            RayHit { point, normal, distance: travel.length() * time, entity, tile }
+        let hit = |time: f64, axis: usize, face: f64, entity, tile| {
+            let (mut point, normal) = (from + travel * time, along(axis, -travel[axis].signum()));
+            point[axis] = face;
+            RayHit { point, normal, distance: point.distance(from), entity, tile }
         };
         let solid = |tile: &crate::defs::TileDef| if tile.solid { Response::Block } else { Response::Pass };
         let tiles: smallvec::SmallVec<[Response; 64]> = self.defs.tiles.iter().map(solid).collect();
@@ -224,7 +225,7 @@ impl World {
         let wall = around.first_tile(from, travel, 1.0);
         let mut best = (wall.map_or(1.0, |wall| wall.time), u64::MAX);
         let mut found = wall.and_then(|wall| match wall.obstacle {
-            Obstacle::Tile(cell) => Some(hit(wall.time, wall.axis, None, Some(self.map.tile_at(cell)))),
+            Obstacle::Tile(cell) => Some(hit(wall.time, wall.axis, wall.face, None, Some(self.map.tile_at(cell)))),
             Obstacle::Entity(_) => None,
         });
         let Some(selection) = selection else { return found };
@@ -247,7 +248,9 @@ impl World {
                     passes.filter(|it| it.enter >= 0.0 && (it.enter, world.entities.serial(row)) < best)
                 {
                     best = (passage.enter, world.entities.serial(row));
-                    found = Some(hit(passage.enter, passage.axis, Some(world.entities.id(row)), None));
+                    let face = world.position(row) - shift - world.kind(row).half.unwrap_or_default() * travel.signum();
+                    found =
+                        Some(hit(passage.enter, passage.axis, face[passage.axis], Some(world.entities.id(row)), None));
                 }
             });
         }

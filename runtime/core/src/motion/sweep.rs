@@ -138,7 +138,8 @@ impl<'a> Surroundings<'a> {
         if !self.map.wraps() {
             let cells = self.map.size()[axis];
             let lowest = if travel < 0.0 { -cells } else { 0 };
-            (first, end) = (first.max(lowest), end.min(lowest + cells));
+            // The far edge is crossed too, or the last row would go on counting as covered beyond it.
+            (first, end) = (first.max(lowest), end.min(lowest + cells + 1));
         }
         let left = if travel == 0.0 { 0 } else { end - first };
         Crossings { next: if sign < 0.0 { -1 - first } else { first }, left, step: sign as i64, edge }
