@@ -439,6 +439,16 @@ mod camera {
     }
 
     #[test]
+    fn what_it_follows_does_not_jitter() {
+        for size in [2, 3] {
+            let mut play = showing(&format!("size = {{ {size}, {size} }}, view = {{ color = '#fff' }}"));
+            play.eval("e.vx, e.vy = 37, -23 camera.follow(e)");
+            let first = ink(play.ticks(1));
+            (0..20).for_each(|_| assert_eq!(ink(play.ticks(1)), first, "a box of {size}"));
+        }
+    }
+
+    #[test]
     fn it_keeps_to_the_map_and_centres_a_small_one() {
         let mut play = play("");
         assert_eq!(play.eval("map.load({ size = { 100, 50 } }) camera.move(0, 0) return camera.position()"), "160 90");

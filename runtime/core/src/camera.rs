@@ -29,7 +29,8 @@ impl Camera {
     pub fn update(&mut self, entities: &Entities, map: &Map) {
         if let Some(row) = self.target.and_then(|id| entities.find(id)) {
             let target = entities.tables[row.kind].position(row.index());
-            self.center = self.center.clamp(target - self.deadzone / 2.0, target + self.deadzone / 2.0);
+            let slack = (self.deadzone / 2.0).floor();
+            self.center = self.center.clamp(target - slack, target + slack);
         }
         if map.cell_count() > 0 {
             let margin = self.view.min(map.extent()) / 2.0;
@@ -50,9 +51,10 @@ impl Camera {
     }
 
     /// The point at the canvas's top left, in whole pixels. Shaking leaves the world's generator alone.
-    pub fn corner(&self, tick: u32) -> DVec2 {
+    /// It rounds in step with a picture that has `origin`, so that the target doesn't jitter.
+    pub fn corner(&self, tick: u32, origin: DVec2) -> DVec2 {
         let mut rng = Rng::with_seed(tick.into());
         let jolt = DVec2::new(rng.f64(), rng.f64()) * 2.0 - 1.0;
-        (self.center - self.view / 2.0 + jolt * self.shake_pixels + 0.5).floor()
+        (self.center - origin + jolt * self.shake_pixels + 0.5).floor() + (origin - self.view / 2.0 - 0.5).ceil()
     }
 }

@@ -131,7 +131,11 @@ pub(super) fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
 
 impl Canvas {
     pub(super) fn show_world(&mut self, world: &World) {
-        self.use_world_space(world.camera.corner(world.tick), world.map.wraps().then(|| world.map.extent()));
+        let origin = world.camera.target.and_then(|id| world.entities.find(id)).map_or(DVec2::ZERO, |row| {
+            let view = &world.state(row).view;
+            view.origin.unwrap_or(picture_size(view, world.kind(row), &world.map) / 2.0)
+        });
+        self.use_world_space(world.camera.corner(world.tick, origin), world.map.wraps().then(|| world.map.extent()));
     }
 
     /// The corners of the part of the world that shows.
