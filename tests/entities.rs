@@ -585,6 +585,17 @@ mod extends {
         assert_eq!(said(&mut play), "imp, +roam, eek, ha");
         assert_eq!(play.key("right", true).ticks(1).eval("a:is('small'), a:is('enemy'), a.vx, a.vy"), "true true 40 0");
     }
+
+    #[test]
+    fn a_state_or_an_animation_named_on_merges_like_any_other() {
+        let mut play = play(
+            "entity('lamp', { initial = 'on', view = { animations = { on = { 1, 2 } } },
+                 states = { on = { enter = say('lit') }, off = {} } })
+             entity('torch', { extends = 'lamp', view = { animations = { on = { 5 } } }, states = { on = { tags = { 'hot' } } } })",
+        );
+        assert_eq!(play.eval("a = spawn('torch') return a:is('hot'), a.view.frame"), "true 5");
+        assert_eq!(said(&mut play), "lit");
+    }
 }
 
 mod game {

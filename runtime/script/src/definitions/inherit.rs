@@ -72,6 +72,8 @@ fn overlay(base: &Node, over: &Node, chaining: Option<&Context>) -> Result<Node>
         Some("view") => &[&["sprite", "color"], &["animation", "index"]],
         _ => &[],
     };
+    // A lamp may well have a state, or an animation, named "on".
+    let holds_names = matches!(over.key(), Some("states" | "animations"));
     let mut merged = over.clone();
     match (&base.data, &mut merged.data, chaining) {
         (Data::Function(first), Data::Function(second), Some(cx)) => {
@@ -85,7 +87,7 @@ fn overlay(base: &Node, over: &Node, chaining: Option<&Context>) -> Result<Node>
             }
             for (key, node) in &over.keys {
                 let node = match keys.get(key) {
-                    Some(below) if matches!(&**key, "on" | "tags") => append(below, node),
+                    Some(below) if matches!(&**key, "on" | "tags") && !holds_names => append(below, node),
                     Some(below) => overlay(below, node, chaining)?,
                     None => node.clone(),
                 };
