@@ -12,6 +12,7 @@ mod definitions;
 mod digest;
 mod game;
 pub mod limits;
+mod locate;
 mod maps;
 mod names;
 mod node;

@@ -10,6 +10,7 @@ use snout_core::gfx::Color;
 use snout_core::{DVec2, Error, Name, Place, Result, bail};
 
 use crate::limits;
+use crate::locate::{self, Step};
 use crate::vm::{Call, OrError};
 
 #[derive(Clone)]
@@ -50,17 +51,16 @@ impl Trail {
         }
     }
 
-    /// The root, and the named keys from it to here.
-    fn unwind<'a>(&'a self, keys: &mut Vec<&'a str>) -> (&'a Option<Place>, &'a Option<Rc<str>>) {
-        match self {
-            Self::Root { place, source, .. } => (place, source),
-            Self::Index(parent, _) => parent.unwind(keys),
-            Self::Key(parent, key) => {
-                let root = parent.unwind(keys);
-                keys.push(key);
-                root
-            }
-        }
+    /// The root, and the steps from it to here.
+    fn unwind<'a>(&'a self, steps: &mut Vec<Step<'a>>) -> (&'a Option<Place>, &'a Option<Rc<str>>) {
+        let (parent, step) = match self {
+            Self::Root { place, source, .. } => return (place, source),
+            Self::Index(parent, index) => (parent, Step::Index(*index)),
+            Self::Key(parent, key) => (parent, Step::Key(key)),
+        };
+        let root = parent.unwind(steps);
+        steps.push(step);
+        root
     }
 }
 
@@ -159,18 +159,22 @@ impl Node {
         self.trail.unwind(&mut Vec::new()).0.clone()
     }
 
-    /// Its line, found by following its keys through the script from the call on. What isn't found
-    /// there was built beforehand, so it is looked for before the call too.
+    /// Its line. What isn't spelt out in the call was built elsewhere, and is searched for by its keys.
     pub fn place(&self) -> Option<Place> {
-        let mut words = Vec::new();
-        let (place, Some(source)) = self.trail.unwind(&mut words) else { return self.origin() };
+        let mut steps = Vec::new();
+        let (place, Some(source)) = self.trail.unwind(&mut steps) else { return self.origin() };
         let Place { file, line } = place.clone()?;
+        let (line, followed) = locate::follow(source, line, &steps);
+        if followed == steps.len() {
+            return Some(Place { file, line });
+        }
         let lines: Vec<&str> = source.lines().collect();
         let find = |from: usize, has: &dyn Fn(&str) -> bool| {
             (from..lines.len()).chain((0..from).rev()).find(|index| has(lines[*index]))
         };
         let mut index = (line as usize).clamp(1, lines.len().max(1)) - 1;
-        for word in words {
+        for step in &steps[followed..] {
+            let Step::Key(word) = step else { continue };
             index = find(index, &|line| assigns(line, word)).unwrap_or(index);
         }
         if let Data::Text(text) = &self.data {

@@ -47,7 +47,10 @@ fn filled(call: Call, index: i32) -> Result<bool> {
 fn options(call: Call, index: i32, allowed: &[Key], mut visit: impl FnMut(Key, i32) -> Result<()>) -> Result<()> {
     match call.slot(index) {
         Slot::Nil => Ok(()),
-        Slot::Table => call.pairs(index, |key, value| visit(Key::read(call, key, allowed)?, value)),
+        Slot::Table => call.pairs(index, |key, value| {
+            let visited = Key::read(call, key, allowed).and_then(|key| visit(key, value));
+            visited.map_err(|error| call.blame_key(&call.text(key).unwrap_or_default(), error))
+        }),
         _ => Err(call.wrong_argument(index, "a table of options")),
     }
 }

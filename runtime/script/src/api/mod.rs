@@ -17,12 +17,12 @@ mod world;
 use std::ffi::CStr;
 
 use mlua::Table;
-use snout_core::Result;
+use snout_core::{Error, Result};
 
 pub(crate) use entity::{Member, Methods};
 pub(crate) use view::Key;
 
-use crate::vm::{Call, Light, Native, OrError};
+use crate::vm::{Call, Light, Native, OrError, Slot};
 
 /// Functions by their full names, such as `map.load`, which errors then use.
 pub(crate) type Library = Vec<(&'static CStr, Native)>;
@@ -52,6 +52,13 @@ pub(crate) fn install(call: Call) -> Result<()> {
     ];
     libraries.into_iter().try_for_each(|library| register(call, &globals, library()))?;
 
+    let strict = lua.create_table().or_error()?;
+    register(call, &strict, library! { c"__index" => unknown_member })?;
+    for name in ["world", "map", "input", "draw", "camera", "audio"] {
+        globals.raw_get::<Table>(name).and_then(|table| table.set_metatable(Some(strict.clone()))).or_error()?;
+    }
+    strict.set_readonly(true);
+
     let size = call.rt.canvas.borrow().size();
     let draw: Table = globals.raw_get("draw").or_error()?;
     draw.raw_set("width", size.x).and_then(|()| draw.raw_set("height", size.y)).or_error()?;
@@ -59,6 +66,15 @@ pub(crate) fn install(call: Call) -> Result<()> {
     call.push_light(Light::NONE);
     globals.raw_set("none", call.mlua(-1)?).or_error()?;
     entity::install(call)
+}
+
+/// Answers `world.neerest`, which would otherwise be nil.
+fn unknown_member(call: Call) -> Result<usize> {
+    let mut known = Vec::new();
+    if call.slot(1) == Slot::Table {
+        call.pairs(1, |key, _| call.text(key).map(|name| known.push(name.into_owned())))?;
+    }
+    Err(Error::unknown("function", &call.text(2)?, known))
 }
 
 /// Puts each function where its name says, under `root`.

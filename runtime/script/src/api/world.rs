@@ -50,6 +50,7 @@ fn spawn(call: Call) -> Result<usize> {
         call.pairs(2, |key, value| {
             let Some(name) = call.word(key) else { bail!("spawn takes fields by name, as in {{ x = 8, y = 8 }}") };
             entity::set(call, &mut call.rt.world.borrow_mut(), row, name, value)
+                .map_err(|error| call.blame_key(&name.text(), error))
         })
     };
     call.give(controller::spawn(&call, &call.rt.defs(), kind, fill)?)
