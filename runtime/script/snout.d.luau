@@ -110,7 +110,7 @@ export type ViewDefinition = {
 	autotile: boolean?,
 }
 
---- One trigger, an optional guard, and what to do.
+--- A trigger, a guard or both, and what to do. A guard alone is asked each tick.
 export type Rule = {
 	--- Once, after this many seconds, or a `{ min, max }` range.
 	after: (Amount | { Amount })?,
@@ -334,6 +334,8 @@ export type SoundOptions = {
 	pitch: number?,
 	--- From -1, left, to 1, right.
 	pan: number?,
+	--- Repeats until `audio.stop`.
+	loop: boolean?,
 }
 
 export type MusicOptions = {
@@ -468,6 +470,8 @@ declare camera: {
 }
 
 declare audio: {
+	--- Decodes a file now, so that playing it later doesn't hold up a frame. Allowed at top level.
+	load: (path: string) -> (),
 	--- Plays a WAV or Ogg file from `assets/`.
 	play: (path: string, options: SoundOptions?) -> (),
 	--- Changes the music, unless it is playing already. Nil ends it.

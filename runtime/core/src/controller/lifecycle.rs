@@ -62,14 +62,6 @@ pub fn despawn(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
     notify(host, &defs.kinds[row.kind].on_despawn, id)
 }
 
-/// Replaces the map, spawns its entities and tells the game. Returns the entity of each placement.
-pub fn load_map(host: &impl Host, defs: &Defs, map: Map, placements: &[Placement]) -> Result<Vec<EntityId>> {
-    replace_map(host, defs, map)?;
-    let spawned = placements.iter().map(|placement| placement.spawn(host, defs)).collect::<Result<_>>()?;
-    announce_map(host, defs)?;
-    Ok(spawned)
-}
-
 /// Tells the game that its map and the entities on it are ready.
 pub fn announce_map(host: &impl Host, defs: &Defs) -> Result<()> {
     let world = host.world().borrow();

@@ -10,7 +10,7 @@ mod tick;
 
 use std::cell::RefCell;
 
-pub use lifecycle::{Placement, announce_map, despawn, load_map, replace_map, spawn};
+pub use lifecycle::{Placement, announce_map, despawn, replace_map, spawn};
 pub use machine::{go, pop, push};
 pub use rules::send;
 pub use tick::tick;
