@@ -1,5 +1,5 @@
-//! The real binary in a real window, under Xvfb. These run when `SNOUT_WINDOW_TESTS=1`, and need
-//! Debian's `xvfb`, `xdotool`, `openbox`, `libxkbcommon-x11-0`, `libvulkan1` and `mesa-vulkan-drivers`.
+//! The real binary in a real window, under Xvfb. These run when `SNOUT_WINDOW_TESTS=1`, and need Debian's
+//! `xvfb xdotool openbox x11-xkb-utils mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6`.
 #![cfg(target_os = "linux")]
 
 mod common;

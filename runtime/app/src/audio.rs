@@ -39,7 +39,9 @@ fn start() -> Result<Output> {
         .sample_rate(SampleRate::try_from(Mixer::RATE)?)
         .with_callback(move |_, samples| mixer.fill(samples))?;
     device.device_start()?;
-    Ok(output.holding(device))
+    // It stays open until the program ends, because closing it waits for ever if the sound server has died.
+    std::mem::forget(device);
+    Ok(output)
 }
 
 /// Asked to play without one, ALSA fills the terminal with complaints.

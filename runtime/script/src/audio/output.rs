@@ -1,6 +1,5 @@
 //! The two ends of the mix: games play into an [`Output`], and a device or a test draws on its [`Mixer`].
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -11,27 +10,18 @@ use kira::track::{TrackBuilder, TrackHandle};
 
 /// Where a game's sound goes. The default is nowhere.
 #[derive(Clone, Default)]
-pub struct Output {
-    manager: Option<Rc<RefCell<AudioManager<Handover>>>>,
-    _device: Option<Rc<dyn Any>>,
-}
+pub struct Output(Option<Rc<RefCell<AudioManager<Handover>>>>);
 
 impl Output {
     pub fn new() -> (Self, Mixer) {
         let Ok(mut manager) = AudioManager::<Handover>::new(Default::default());
         let renderer = manager.backend_mut().0.take().expect("kira starts its backend at once");
-        (Self { manager: Some(Rc::new(manager.into())), _device: None }, Mixer(renderer))
-    }
-
-    /// Keeps a device open for as long as any game can play into it.
-    #[must_use]
-    pub fn holding(self, device: impl Any) -> Self {
-        Self { _device: Some(Rc::new(device)), ..self }
+        (Self(Some(Rc::new(manager.into()))), Mixer(renderer))
     }
 
     /// Dropping the track ends all that is playing on it.
     pub(super) fn add_track(&self, track: TrackBuilder) -> Option<TrackHandle> {
-        self.manager.as_ref()?.borrow_mut().add_sub_track(track).ok()
+        self.0.as_ref()?.borrow_mut().add_sub_track(track).ok()
     }
 }
 
