@@ -29,11 +29,17 @@ impl Page {
             let line = || 1 + text[..range.start].matches('\n').count();
             match event {
                 Event::Start(Tag::Heading { .. }) => words.clear(),
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(name))) => (words, language) = (String::new(), name.into()),
-                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => page.links.push((line(), dest_url.into())),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(name))) => {
+                    (words, language) = (String::new(), name.into())
+                }
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    page.links.push((line(), dest_url.into()))
+                }
                 Event::Text(more) | Event::Code(more) => words.push_str(&more),
                 Event::End(TagEnd::Heading(_)) => page.headings.push(anchor(&words)),
-                Event::End(TagEnd::CodeBlock) => page.blocks.push((line(), std::mem::take(&mut language), words.clone())),
+                Event::End(TagEnd::CodeBlock) => {
+                    page.blocks.push((line(), std::mem::take(&mut language), words.clone()))
+                }
                 _ => {}
             }
         }
@@ -89,7 +95,8 @@ fn every_whole_example_plays_for_a_second() {
 fn every_fragment_compiles() {
     check_blocks("luau", |code| {
         let options = Options { args: vec![("code".into(), code.into())], ..Options::default() };
-        let folder = Folder::new(&[(MAIN, &format!("local ok, why = loadstring(args.code, '{MAIN}') assert(ok, why)"))]);
+        let folder =
+            Folder::new(&[(MAIN, &format!("local ok, why = loadstring(args.code, '{MAIN}') assert(ok, why)"))]);
         Play::start(folder, options).game.error()
     });
 }
@@ -101,7 +108,8 @@ fn every_relative_link_leads_somewhere() {
         for (line, link) in page.links.iter().filter(|(_, link)| !link.contains(':')) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.path.clone() } else { page.path.parent().unwrap().join(file) };
-            if !(target.exists() && (heading.is_empty() || Page::read(&target).headings.iter().any(|it| it == heading))) {
+            if !(target.exists() && (heading.is_empty() || Page::read(&target).headings.iter().any(|it| it == heading)))
+            {
                 faults.push(page.fault(*line, format!("{link} leads nowhere")));
             }
         }

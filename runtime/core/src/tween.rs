@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::defs::{Builtin, Defs};
@@ -65,7 +65,8 @@ pub struct Tween {
 pub(crate) struct Tweens {
     /// A number has one tween at most, so a new one takes over from the old.
     running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
-    messages: Vec<(EntityId, Name)>,
+    /// Every number of a call carries its message, in case others are taken over, and it is sent once.
+    messages: IndexSet<(EntityId, Name), FxBuildHasher>,
 }
 
 impl Tweens {

@@ -21,7 +21,7 @@ pub(super) fn tween(call: Call, id: EntityId, row: Row) -> Result<usize> {
     let options = reader.read(call, 4, "tween", None)?;
     let ease = options.record(&["ease", "message"])?.read("ease", |ease| ease.choice("ease", EASES))?;
     let ease: Ease = ease.map_or_else(|| choose("ease", DEFAULT_EASE, EASES), Ok)?;
-    let mut message = options.read("message", Node::text)?.cloned();
+    let message = options.read("message", Node::text)?.cloned();
 
     let world = &mut *call.rt.world.borrow_mut();
     let of_model = goals.map()?.iter().filter(|(name, _)| &***name != "view");
@@ -41,7 +41,7 @@ pub(super) fn tween(call: Call, id: EntityId, row: Row) -> Result<usize> {
         return Err(goals.expected("goals, such as { x = 100 }"));
     }
     for (what, from, to) in plans {
-        world.start_tween(id, what, Tween { from, to, elapsed: 0, ticks: duration, ease, message: message.take() });
+        world.start_tween(id, what, Tween { from, to, elapsed: 0, ticks: duration, ease, message: message.clone() });
     }
     Ok(0)
 }
