@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::Color;
+use crate::defs::Animation;
 use crate::{Error, Result, bail, limits};
 
 #[derive(Clone)]
@@ -14,6 +15,10 @@ pub struct Image {
     pub(super) pixels: Vec<Color>,
     /// Whether every pixel is either opaque or clear, as in most pixel art, which needs no blending.
     pub(super) is_cutout: bool,
+    /// The size of a frame, if its file says.
+    frame_size: Option<UVec2>,
+    /// Those that its file defines.
+    animations: Vec<Animation>,
 }
 
 impl std::fmt::Debug for Image {
@@ -38,7 +43,13 @@ impl Image {
 
     pub fn from_pixels(size: UVec2, pixels: Vec<Color>) -> Self {
         assert_eq!(pixels.len(), size.element_product() as usize);
-        Self { size, is_cutout: pixels.iter().all(|pixel| matches!(pixel.alpha(), 0 | 255)), pixels }
+        let is_cutout = pixels.iter().all(|pixel| matches!(pixel.alpha(), 0 | 255));
+        Self { size, pixels, is_cutout, frame_size: None, animations: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with_frames(self, frame_size: UVec2, animations: Vec<Animation>) -> Self {
+        Self { frame_size: Some(frame_size), animations, ..self }
     }
 
     pub fn from_png(bytes: &[u8]) -> Result<Self> {
@@ -51,6 +62,14 @@ impl Image {
 
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    pub fn frame_size(&self) -> Option<UVec2> {
+        self.frame_size
+    }
+
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
     }
 
     pub fn pixels(&self) -> &[Color] {
@@ -68,9 +87,9 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// With no `frame_size`, the whole image is one frame.
+    /// With no `frame_size`, the frames are the image's own, or else it is all one frame.
     pub fn new(image: Arc<Image>, frame_size: Option<UVec2>) -> Result<Self> {
-        let (size, frame_size) = (image.size, frame_size.unwrap_or(image.size));
+        let (size, frame_size) = (image.size, frame_size.or(image.frame_size).unwrap_or(image.size));
         if frame_size.min_element() == 0 || frame_size.cmpgt(size).any() {
             bail!("a frame of {} by {} doesn't fit an image of {} by {}", frame_size.x, frame_size.y, size.x, size.y);
         }

@@ -1,7 +1,9 @@
 //! Reads `view` tables. A state's is laid over its kind's.
 
+use std::sync::Arc;
+
 use snout_core::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find};
-use snout_core::gfx::Sheet;
+use snout_core::gfx::{Image, Sheet};
 use snout_core::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
 
 use super::Context;
@@ -37,13 +39,14 @@ pub(super) fn of_states(cx: &Context, kind: &Node, states: &[Option<&Node>], is_
     let overrides: Vec<Option<Node>> = states.iter().map(of_state).collect::<Result<_>>()?;
 
     let mut base = ViewDef::default();
-    for view in overrides.iter().flatten().rev().chain(own) {
-        animations(view, &mut base)?;
+    // A state may adjust a tag of its kind's sprite, so those come first as well as last.
+    for view in own.into_iter().chain(overrides.iter().flatten().rev()).chain(own) {
+        animations(cx, view, &mut base)?;
     }
     own.map_or(Ok(()), |own| apply(cx, own, &mut base))?;
     let for_state = |view: &Option<Node>| {
         let mut def = ViewDef { own_keys: Vec::new(), ..base.clone() };
-        view.iter().try_for_each(|view| animations(view, &mut def).and_then(|()| apply(cx, view, &mut def)))?;
+        view.iter().try_for_each(|view| animations(cx, view, &mut def).and_then(|()| apply(cx, view, &mut def)))?;
         view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(&def, shown))?;
         Ok(def)
     };
@@ -55,33 +58,50 @@ pub(super) fn of_tile(cx: &Context, view: &Node) -> Result<ViewDef> {
         autotile: view.record(&[&SHARED_KEYS[..], &["autotile"]].concat())?.flag("autotile")?,
         ..ViewDef::default()
     };
-    animations(view, &mut def)?;
+    animations(cx, view, &mut def)?;
     apply(cx, view, &mut def)?;
     check_frames(&def, view)?;
     Ok(def)
 }
 
-/// Adds a view's animations, each in place of any of the same name.
-fn animations(view: &Node, def: &mut ViewDef) -> Result<()> {
+fn sprite(cx: &Context, view: &Node) -> Result<Option<Arc<Image>>> {
+    let rt = cx.call.rt;
+    view.read("sprite", |path| path.resolve(|path| rt.assets.borrow_mut().image(&rt.packs, path)))
+}
+
+/// Adds the animations of a view's sprite and then its own, each in place of any of the same name.
+fn animations(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
+    let add = |all: &mut Vec<Animation>, new: Animation| match all.iter_mut().find(|it| it.name == new.name) {
+        Some(existing) => *existing = new,
+        None => all.push(new),
+    };
+    for tag in sprite(cx, view)?.iter().flat_map(|image| image.animations()) {
+        add(&mut def.animations, tag.clone());
+    }
     for (name, node) in view.entries("animations")? {
-        let animation = animation(name, node)?;
-        match def.animations.iter_mut().find(|it| it.name == *name) {
-            Some(existing) => *existing = animation,
-            None => def.animations.push(animation),
-        }
+        let animation = animation(name, node, def.animations.iter().find(|it| it.name == *name))?;
+        add(&mut def.animations, animation);
     }
     Ok(())
 }
 
-fn animation(name: &Name, node: &Node) -> Result<Animation> {
-    let frames = &node.only_keys(&["fps", "loop"])?.table()?.list;
-    if frames.is_empty() {
-        return Err(node.error("an animation needs at least one frame, such as { 0, 1, fps = 8 }"));
+/// With no frames of its own, it adjusts the `existing` one.
+fn animation(name: &Name, node: &Node, existing: Option<&Animation>) -> Result<Animation> {
+    let listed = &node.only_keys(&["fps", "loop"])?.table()?.list;
+    let (fps, looping) = (node.read("fps", |fps| fps.between(0.001, 1000.0))?, node.read("loop", Node::boolean)?);
+    let mut animation = match existing {
+        _ if !listed.is_empty() => {
+            let frames = listed.iter().map(|frame| Ok((frame.whole(0, u32::MAX / 2)?, 0.0))).collect::<Result<_>>()?;
+            Animation { name: name.clone(), frames, looping: true }
+        }
+        Some(existing) => existing.clone(),
+        None => return Err(node.error("an animation needs at least one frame, such as { 0, 1, fps = 8 }")),
+    };
+    if let Some(fps) = fps.or((!listed.is_empty()).then_some(DEFAULT_FPS)) {
+        let ticks = TICKS_PER_SECOND / fps;
+        (1..).zip(&mut animation.frames).for_each(|(count, (_, end))| *end = f64::from(count) * ticks);
     }
-    let ticks = TICKS_PER_SECOND / node.read("fps", |fps| fps.between(0.001, 1000.0))?.unwrap_or(DEFAULT_FPS);
-    let timed = |(count, frame): (u32, &Node)| Ok((frame.whole(0, u32::MAX / 2)?, f64::from(count) * ticks));
-    let frames = (1..).zip(frames).map(timed).collect::<Result<_>>()?;
-    Ok(Animation { name: name.clone(), frames, looping: node.read("loop", Node::boolean)?.unwrap_or(true) })
+    Ok(Animation { looping: looping.unwrap_or(animation.looping), ..animation })
 }
 
 fn apply(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
@@ -116,8 +136,13 @@ fn apply(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
         def.own_keys.push(key?);
     }
     // With one animation and no word on what to show, that is surely the one.
-    if def.animations.len() == 1 && view.get("animations").is_some() && !def.own_keys.contains(&LookKey::Showing) {
-        def.look.showing = Showing::Animation(0);
+    let only = match sprite(cx, view)?.as_deref().map(Image::animations) {
+        _ if view.get("animations").is_some() => (def.animations.len() == 1).then_some(0),
+        Some([tag]) => def.animations.iter().position(|it| it.name == tag.name),
+        _ => None,
+    };
+    if let Some(index) = only.filter(|_| !def.own_keys.contains(&LookKey::Showing)) {
+        def.look.showing = Showing::Animation(index as u32);
         def.own_keys.push(LookKey::Showing);
     }
     Ok(())
@@ -129,11 +154,11 @@ fn set<T>(place: &mut T, value: Result<T>, key: LookKey) -> Result<LookKey> {
 }
 
 fn picture(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
-    let rt = cx.call.rt;
     let frame = view.get("frame").filter(|frame| matches!(frame.data, Data::Table(_)));
     let size = frame.map(|frame| frame.pair(|side| side.whole(1, limits::IMAGE_SIDE)).map(UVec2::from)).transpose()?;
-    def.frame_size = size.or(def.frame_size);
-    let image = view.read("sprite", |path| path.resolve(|path| rt.assets.borrow_mut().image(&rt.packs, path)))?;
+    let image = sprite(cx, view)?;
+    let has_own_frames = image.as_ref().is_some_and(|image| image.frame_size().is_some());
+    def.frame_size = size.or(def.frame_size.filter(|_| !has_own_frames));
     if let Some(color) = view.get("color") {
         if image.is_some() {
             return Err(

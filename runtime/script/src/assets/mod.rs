@@ -1,5 +1,7 @@
 //! The files under `assets/`. A later pack's file stands in for an earlier pack's at the same path.
 
+mod aseprite;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -47,7 +49,10 @@ impl Assets {
         if let Some(image) = self.images.get(name) {
             return Ok(Arc::clone(image));
         }
-        let image = Asset::find(packs, name)?.decode(|bytes| Image::from_png(&bytes))?;
+        let image = Asset::find(packs, name)?.decode(|bytes| match &*extension(name) {
+            "aseprite" | "ase" => aseprite::decode(&bytes),
+            _ => Image::from_png(&bytes),
+        })?;
         if self.pixels + image.pixels().len() as u64 > limits::IMAGE_PIXELS {
             bail!("too many images: the limit is {} pixels in all", limits::IMAGE_PIXELS);
         }
