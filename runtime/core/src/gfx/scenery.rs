@@ -79,6 +79,8 @@ pub struct Prop {
     pub origin: DVec2,
     pub rotation: f64,
     pub alpha: f64,
+    /// The index of the cell whose tile it pictures, if it does.
+    pub cell: Option<usize>,
 }
 
 impl Stamp {
@@ -122,7 +124,7 @@ impl Canvas {
                 Content::Cells { stamps, reach } => {
                     dispatch!(self.simd, simd => painter.cells(simd, self, &world.map, stamps, *reach))
                 }
-                Content::Props(props) => props.iter().for_each(|prop| painter.prop(self, prop)),
+                Content::Props(props) => props.iter().for_each(|prop| painter.prop(self, &world.map, prop)),
                 Content::Backdrop { sheet, repeats } => painter.backdrop(self, sheet, *repeats),
             }
             plane.worn.iter().for_each(|(entity, stamp)| painter.worn(self, world, *entity, *stamp));
@@ -165,7 +167,10 @@ impl Painter<'_> {
         }
     }
 
-    fn prop(&self, canvas: &mut Canvas, prop: &Prop) {
+    fn prop(&self, canvas: &mut Canvas, map: &Map, prop: &Prop) {
+        if prop.cell.is_some_and(|index| map.tiles()[index] != self.scenery.authored[index]) {
+            return;
+        }
         let look = Look { rotation: prop.rotation, alpha: prop.alpha, tint: self.pose.tint, ..Look::default() };
         self.loose(canvas, prop.stamp, prop.position + self.shift, &Pose::new(&look, prop.origin));
     }

@@ -121,7 +121,12 @@ impl<'a> Art<'a> {
         let name = asset_name(&source.source);
         let image = self.rt.assets.borrow_mut().image(&self.rt.packs, &name)?;
         self.images.insert(name, Arc::clone(&image));
-        Ok(Patch { corner: UVec2::ZERO, size: image.size(), image, transparent: source.transparent_colour.map(color) })
+        Ok(Patch {
+            corner: UVec2::ZERO,
+            size: image.frame_size().unwrap_or(image.size()),
+            image,
+            transparent: source.transparent_colour.map(color),
+        })
     }
 
     fn patch(&mut self, set: &Tileset, id: u32) -> Result<Patch> {

@@ -103,6 +103,10 @@ impl Element {
     pub fn write(self, pieces: &mut Vec<(usize, String)>) {
         let mut start = format!("<{}", self.name);
         self.attributes.iter().for_each(|(key, value)| _ = write!(start, " {key}=\"{}\"", escape(value)));
+        // The crate takes the end tag of a reference to a tileset for the end of the map.
+        if self.name == "tileset" && self.get("source").is_some() {
+            return pieces.push((self.offset, start + "/>"));
+        }
         start.push('>');
         if self.children.is_empty() {
             start.push_str(&escape(&self.text));

@@ -7,10 +7,11 @@ use mlua::IntoLua;
 use rustc_hash::FxHashMap;
 use snout_core::controller::Placement;
 use snout_core::defs::{Builtin, KindDef, find};
-use snout_core::{FieldId, Name, Result, Value, bail};
+use snout_core::{FieldId, Name, Result, bail};
 use tiled::{Properties, PropertyValue};
 
 use super::art::color;
+use super::limits;
 use crate::vm::{Call, OrError};
 
 /// Where an object is, in the game's coordinates.
@@ -61,7 +62,9 @@ impl Fields<'_> {
         for (name, property) in sorted(properties) {
             let value = self.call.value_from(self.lua(property).or_error()?)?;
             if let Some(builtin) = Builtin::named(name) {
-                let Value::Number(number) = value else { bail!("the property \"{name}\" must be an int or a float") };
+                let Some(number) = value.as_number().filter(|it| it.abs() <= limits::QUANTITY) else {
+                    bail!("the property \"{name}\" must be an int or a float, no larger than {:e}", limits::QUANTITY);
+                };
                 placement.builtins.push((builtin, number));
                 continue;
             }

@@ -289,8 +289,8 @@ impl Builder<'_> {
         let (frame, shown) =
             (Frame::new(object, self.shift() + setting.offset, &mut self.art)?, objects::shown(object));
         let visible = shown.filter(|_| setting.visible && object.visible);
-        match self.class(&objects::class(object))? {
-            Class::None => {}
+        let cell = match self.class(&objects::class(object))? {
+            Class::None => None,
             Class::Tile(tile) => self.fill(&frame, tile, visible.is_some())?,
             Class::Kind(kind) => {
                 let upright = visible.map(|it| self.art.of_object(Shown { flips: Flips::default(), ..it }, frame.size));
@@ -304,16 +304,17 @@ impl Builder<'_> {
                 let (arrival, outfit) = self.spawn(kind, figure, properties, outfit)?;
                 return self.add_spawn(arrival, outfit).map(|()| None);
             }
-        }
+        };
         let Some(shown) = visible else { return Ok(None) };
         let stamp = self.art.of_object(shown, frame.size)?;
         let origin = -(frame.corner + frame.size.with_x(0.0) + self.art.get(stamp).offset);
         let alpha = object.opacity.clamp(0.0, 1.0).into();
-        Ok(Some(Prop { stamp, position: frame.anchor - setting.offset, origin, rotation: frame.rotation, alpha }))
+        Ok(Some(Prop { stamp, position: frame.anchor - setting.offset, origin, rotation: frame.rotation, alpha, cell }))
     }
 
     /// Puts a tile in the cell under the middle of an object, and in each whose own middle is inside it.
-    fn fill(&mut self, frame: &Frame, tile: TileId, has_art: bool) -> Result<()> {
+    /// Returns the index of the first.
+    fn fill(&mut self, frame: &Frame, tile: TileId, has_art: bool) -> Result<Option<usize>> {
         let [low, high] = frame.bounds();
         let middle = self.map.cell(low.midpoint(high));
         let (first, end) = (self.map.cell(low).max(Cell::ZERO), (self.map.cell(high) + 1).min(self.map.size()));
@@ -324,7 +325,7 @@ impl Builder<'_> {
                 self.put(cell, tile, has_art)?;
             }
         }
-        Ok(())
+        Ok(self.map.index(middle))
     }
 
     fn spawn<'p>(

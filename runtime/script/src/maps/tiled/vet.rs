@@ -41,6 +41,8 @@ pub(super) struct Vet {
 impl Vet {
     pub fn file(&mut self, document: &Document, root: &mut Element) -> Result<()> {
         let in_map = root.name == "map";
+        // The crate looks tiles up as it reads each layer or object.
+        root.children.sort_by_key(|child| child.name != "tileset");
         self.tree(document, root, in_map)
     }
 
@@ -50,7 +52,8 @@ impl Vet {
     }
 
     fn element(&mut self, element: &mut Element, in_map: bool) -> Result<()> {
-        for (key, text) in QUANTITIES.iter().filter_map(|key| Some((key, element.get(key)?))) {
+        let points = element.get("points").into_iter().flat_map(|it| it.split([' ', ','])).map(|it| ("points", it));
+        for (key, text) in QUANTITIES.into_iter().filter_map(|key| Some((key, element.get(key)?))).chain(points) {
             if !text.parse().is_ok_and(|number: f64| number.abs() <= limits::QUANTITY) {
                 bail!("\"{key}\" must be a number no larger than {:e}, not \"{text:.40}\"", limits::QUANTITY);
             }
@@ -96,8 +99,6 @@ impl Vet {
         if map.children.iter().filter(|child| child.name == "tileset").count() > limits::TILESETS {
             bail!("too many tilesets: the limit is {}", limits::TILESETS);
         }
-        // The crate looks tiles up as it reads each layer.
-        map.children.sort_by_key(|child| child.name != "tileset");
         Ok(())
     }
 
