@@ -126,3 +126,280 @@ fn no_tests_or_a_game_that_does_not_start_is_a_failure() {
     folder.write("scripts/main.lua", "\ntest('here', print)");
     expect(&folder, &["test"], false, &["scripts/main.lua:2: unknown global \"test\""]);
 }
+
+#[test]
+fn an_endless_test_is_stopped_and_the_next_runs() {
+    let folder = tested_by(
+        "test('endless', function(t)\nt:step()\nwhile true do pcall(os.clock) end\nend)
+        test('after it', function(t) t:step(2) end)",
+    );
+    expect(&folder, &["test"], false, &["tests/a.lua:3: stopped after running", "1 passed, 1 failed"]);
+}
+
+#[test]
+fn mods_run_their_own_tests_whatever_order_they_are_given_in() {
+    let folder = Folder::new(&[("scripts/main.lua", ""), ("tests/a.lua", "test('of the game', error)")]);
+    for (name, depends) in [("late", "[depends]\nearly = \"*\""), ("early", "")] {
+        folder.write(&format!("{name}/pack.toml"), format!("name = \"{name}\"\n{depends}"));
+        folder.write(&format!("{name}/scripts/main.lua"), format!("WHO = '{name}'"));
+        folder.write(&format!("{name}/tests/a.lua"), format!("test('who', function(t) t:equal(WHO, '{name}') end)"));
+    }
+    expect(&folder, &["test", "--mod", "late", "--mod", "early"], true, &["2 passed, 0 failed"]);
+    expect(&folder, &["check", "--mod", "late", "--mod", "early"], true, &["0 errors, 0 warnings"]);
+    expect(&folder, &["check", "--mod", "late"], false, &["depends on \"early\""]);
+}
+
+/// Checks a pack whose faulty lines end in `-- error: TEXT` or `-- warning: TEXT`, and has no others.
+#[track_caller]
+fn check_marked(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new(files);
+    let (succeeded, said) = run(&folder, &["check"]);
+    let mut found: Vec<&str> = said.lines().filter(|line| line.contains(".lua:") && !line.starts_with(' ')).collect();
+    let mut has_errors = false;
+    for (path, text) in files {
+        for (number, line) in (1..).zip(text.lines()) {
+            let Some((severity, message)) = line.split_once("-- ").and_then(|it| it.1.split_once(": ")) else {
+                continue;
+            };
+            if ["error", "warning"].contains(&severity) {
+                let start = format!("{severity}: {path}:{number}: ");
+                let index = found.iter().position(|it| it.starts_with(&start) && it.contains(message));
+                found.remove(index.unwrap_or_else(|| panic!("no {start}{message} in:\n{said}")));
+                has_errors |= severity == "error";
+            }
+        }
+    }
+    assert!(found.is_empty(), "unexpected: {found:#?}");
+    assert_eq!(succeeded, !has_errors, "{said}");
+    folder
+}
+
+#[test]
+fn check_reports_faults_of_every_sort_at_once() {
+    let main = r#"entity("ghost", {
+        szie = { 6, 6 }, -- error: did you mean "size"?
+        view = { sprite = "ghost.png" }, -- error: unknown asset "ghost.png"
+        initial = "roam",
+        states = {
+            roam = {
+                steer = { follow = "pig", speed = 1 }, -- error: unknown scent "pig"
+                on = {
+                    { after = 1, go = "chsae" }, -- error: did you mean "chase"?
+                    { pressed = "jump", go = "chase" }, -- error: unknown action "jump"
+                    { animation_end = "fade", go = "chase" },
+                },
+            },
+            chase = { enter = function(self) self:go("raom") end }, -- error: did you mean "roam"?
+        },
+    })
+    entity("pig", { move = "gird", -- error: did you mean "grid"?
+        init = function() spawn("gost") end }) -- error: did you mean "ghost"?
+    collide("pig", "goat", print) -- error: unknown kind or tag "goat"
+    "#;
+    check_marked(&[
+        ("scripts/main.lua", main),
+        ("scripts/unused.lua", "\nlocal = 1 -- error: Expected identifier"),
+        ("tests/a.lua", "goto done -- error: Luau has no goto"),
+    ]);
+}
+
+#[test]
+fn check_goes_on_after_a_script_that_does_not_load() {
+    let main = "require('a')\nfunction f()\naudio.play('x.wav') -- error: unknown asset\nspawn('of_a')\n\
+        print(OF_A) -- warning: unknown global\nend";
+    let folder =
+        check_marked(&[("scripts/main.lua", main), ("scripts/a.lua", "OF_A = = 1 -- error: Expected identifier")]);
+    expect(&folder, &["check"], false, &["once the scripts load"]);
+    check_marked(&[(
+        "scripts/main.lua",
+        "entity('game', { init = function(self)\nspawn('gost') -- error: unknown kind\nself.hp = 1 -- error: unknown field\nend })",
+    )]);
+}
+
+#[test]
+fn check_looks_up_the_names_in_code_that_has_not_run() {
+    let main = r##"scent("food") tile("wall")
+    local function think(self)
+        self:go(if self.hp > 1 then "chase" else "raom") -- error: did you mean "roam"?
+        self:push("open") -- warning: unknown state "open"
+        self.hp = self.hpp -- error: ghost: unknown field "hpp"; did you mean "hp"?
+        self:despwan() -- error: did you mean "despawn"?
+        self:follow("fod", 1) -- error: unknown scent "fod"
+        game.scroe += 1 -- error: did you mean "score"?
+        count = 1 -- error: unknown global "count"
+        print(mth.pi) -- error: did you mean "math"?
+        world.frist("ghost") -- error: world: unknown function "frist"
+        world.count("ghost:sacred") -- error: unknown state "sacred"
+        spawn "gost" -- error: unknown kind "gost"
+        spawn("ghost", { hq = 1 }) -- error: unknown field "hq"
+        for _, door in ipairs(world.all("door")) do door.locked = true end -- error: door: unknown field "locked"
+        map.set(0, 0, "wal") -- error: unknown tile "wal"
+        input.down("jmup") -- error: unknown action "jmup"
+        draw.sprite("Ghost.png", 0, 0) -- error: letter case matters
+        draw.rect(0, 0, 1, 1, "red") -- error: red
+        draw.text("hi", 0, 0, { font = "big" }) -- error: unknown font "big"
+        require("levls") -- error: did you mean "levels"?
+        require("./levels")
+        test("x", print) -- error: unknown global "test"
+    end
+    function anywhere(thing) thing:go("nowhere") end -- error: unknown state "nowhere"
+    entity("game", { model = { score = 0 } })
+    entity("door", { size = { 1, 1 }, states = { open = {} } })
+    entity("ghost", { size = { 1, 1 }, model = { hp = 1 }, update = think, initial = "roam", states = { roam = {}, chase = {} } })
+    collide("door", "ghost", function(door, ghost)
+        ghost.hp, door.ajar = 0, true -- error: door: unknown field "ajar"
+    end)
+    "##;
+    let levels = r#"return { file = "two.txt", -- error: unknown asset "two.txt"
+        legend = { w = "wall", g = "gohst", -- error: unknown tile or kind "gohst"
+            [" "] = " ", d = { tile = "wall", spawn = "dor" } } } -- error: unknown kind "dor"
+    "#;
+    check_marked(&[
+        ("scripts/main.lua", main),
+        ("scripts/levels.lua", levels),
+        ("scripts/boss.lua", "entity('boss', { init = function() spawn('boss') end }) -- warning: nothing requires"),
+        ("tests/a.lua", "test('a', function(t) t:step() anywhere(spawn('dore')) end) -- error: unknown kind"),
+        ("assets/ghost.png", ""),
+    ]);
+}
+
+#[test]
+fn check_finds_no_fault_in_code_that_only_looks_wrong() {
+    let main = r#"require("library")
+    if args.hard then require("boss") end
+    local Stack = {}
+    function Stack:push(item) table.insert(self, item) end
+    local function declare() late, unset = 1, nil end
+    declare()
+    _G["com" .. "puted"] = 1
+    type Point = typeof(only_a_type)
+    tile("wall", { tags = { "hard" } })
+    local function kind(name, fields)
+        entity(name, { size = { 1, 1 }, tags = { "hard" }, model = fields, update = function(self)
+            if self.kind == "bird" then self.wings += 1 end
+        end })
+    end
+    kind("bird", { wings = 2 })
+    kind("worm", {})
+    collide("bird", "hard", function(bird, other) print(other.col, bird.wings) end)
+    entity("game", { init = function(self) table.sort({}, function(a, b) return a.rank < b.rank end) end })
+    function unused(spawn, ...)
+        spawn("anything")
+        Stack:push("anything")
+        print(late, unset, computed, rawget(_G, "maybe") and maybe, _G.other, `{select(1, ...)}`)
+        for index = 1, 2 do print(index) end
+        repeat local done = true until done
+        local map = { set = print }
+        map.set(0, 0, "anything")
+        local thing = world.first("bird")
+        thing = Stack
+        thing:push("anything")
+        pcall(function() world.first("optional") end)
+        world.first("of_a_mod") -- snout: ignore
+        world.first("boss:angry"):go("angry")
+        world.first("bi\114d")
+    end
+    "#;
+    check_marked(&[
+        ("scripts/main.lua", &format!("\u{feff}{}", main.replace('\n', "\r\n"))),
+        ("scripts/boss.lua", "entity('boss', { states = { angry = {} } })"),
+        ("scripts/library.lua", "return { log = function(text) io.write(text) end } -- warning: unknown global \"io\""),
+    ]);
+}
+
+#[test]
+fn check_survives_the_deepest_code_that_luau_takes() {
+    let nested = |open: &str, close: &str| format!("local _ = {}1{}\n", open.repeat(240), close.repeat(240));
+    let main = [
+        nested("((((", "))))"),
+        nested("{", "}"),
+        nested("1 + 1 + 1 + 1 + ", ""),
+        nested("function() return ", " end"),
+    ];
+    check_marked(&[(
+        "scripts/main.lua",
+        &format!("function f()\n{}print(g) -- warning: unknown global\nend", main.concat()),
+    )]);
+}
+
+const MACHINES: &str = r#"entity("pig", { size = { 1, 1 }, tags = { "animal" } })
+entity("ghost", { size = { 1, 1 }, tags = { "enemy" }, initial = "roam",
+    on = { { message = "scare", go = "scared" } },
+    states = {
+        roam = { update = function(self) self:push("hide") end },
+        hide = { on = { { after = { 1, 2 }, pop = true } } },
+        scared = { on = { { when = print, go = "roam" } } },
+        chase = {},
+        lost = { on = { { after = 1, go = "found" } } }, -- warning: ghost: the state "lost" is unreachable
+        found = { on = { { after = 1, go = "lost" } } }, -- warning: "found" is unreachable
+    } })
+entity("hound", { extends = "ghost", on = { { message = "hunt", go = "chase" } } })
+entity("free", { initial = "a", states = { a = {}, b = {} }, update = function(self) self:go(args.state) end })
+tile("gate", { solid = true })
+collide("pig", "enemy", { enter = print, response = "block" })
+collide("animal", "ghost", print) -- warning: overlaps collide("pig", "enemy") at scripts/main.lua:15 when pig meets ghost:
+collide("pig", "ghost:scared", { stay = print })
+collide("ghost", "gate", { response = "pass" })
+collide("ghost", "gate", { response = "bounce" }) -- warning: the later response wins
+collide("pig", "free", print) -- warning: never applies: "free" has no size
+"#;
+
+#[test]
+fn check_warns_of_unreachable_states_and_overlaps_and_prints_the_pairs() {
+    let folder = check_marked(&[("scripts/main.lua", MACHINES)]);
+    let scared = "pig  +  ghost:scared
+    collide(\"pig\", \"ghost:scared\") at scripts/main.lua:17: stay
+    response of the first: block
+";
+    expect(&folder, &["check", "--pairs"], true, &[scared, "ghost:chase|found|hide|lost|roam  +  gate"]);
+    folder.edit("scripts/main.lua", "response = \"block\"", "priority = 1");
+    assert!(!expect(&folder, &["check"], true, &[]).contains("both run"));
+}
+
+#[test]
+fn diagrams_show_rules_and_code_and_keep_names_as_text() {
+    let odd = r#"entity("<b>", { states = { ['a" as x\n```'] = { on = { { message = "direction TB;", restart = true, go = 'a" as x\n```' } } } } })"#;
+    let folder = Folder::new(&[("scripts/main.lua", &format!("{MACHINES}{odd}"))]);
+    let ghost = "    [*] --> s4
+    s1 --> s3 : after 1
+    s2 --> covered : after 1 to 2, pop
+    s3 --> s1 : after 1
+    s4 --> s2 : code, push
+    s5 --> s4 : every tick, guarded
+    any --> s5 : message scare
+```";
+    let odd = "## &#60;b&#62;
+
+```mermaid
+stateDiagram-v2
+    state \"a#34;#32;as#32;x#10;#96;#96;#96;\" as s0
+    [*] --> s0
+    s0 --> s0 : message #100;irection#32;TB#59;
+```";
+    expect(&folder, &["check", "--mermaid"], true, &["state \"scared\" as s5", ghost, odd]);
+}
+
+#[test]
+fn a_new_game_passes_its_check_and_its_tests() {
+    let (folder, dir) = (Folder::new(&[]), "games/Über pig's day");
+    expect(&folder, &["new", dir], true, &[]);
+    expect(&folder, &["check", dir], true, &["0 errors, 0 warnings"]);
+    expect(&folder, &["test", dir], true, &["3 passed, 0 failed"]);
+    expect(&folder, &[dir, "--headless", "--render", "--ticks", "2"], true, &[]);
+
+    let read = |path: &str| std::fs::read_to_string(folder.path().join(dir).join(path)).unwrap();
+    assert!(read("pack.toml").starts_with("name = \"über-pig-s-day\""), "{}", read("pack.toml"));
+    assert_eq!(read("snout.d.luau"), snout_script::API_DEFINITIONS);
+    assert!(read(".vscode/settings.json").contains("\"snout.d.luau\""));
+}
+
+#[test]
+fn new_overwrites_nothing_and_leaves_nothing_when_it_refuses() {
+    let folder = Folder::new(&[("g/tests/game.lua", "mine"), ("h/assets", "a file"), ("notes.txt", "mine")]);
+    let read = |path: &str| std::fs::read_to_string(folder.path().join(path)).ok();
+    expect(&folder, &["new", "g"], false, &["game.lua is there already"]);
+    expect(&folder, &["new", "h"], false, &["assets"]);
+    assert_eq!([read("g/tests/game.lua"), read("g/pack.toml"), read("h/pack.toml")], [Some("mine".into()), None, None]);
+    expect(&folder, &["new", "."], true, &[]);
+    assert_eq!(read("notes.txt").unwrap(), "mine");
+}

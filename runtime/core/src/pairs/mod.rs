@@ -68,7 +68,9 @@ pub struct Match {
 /// All that happens between two classes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Outcome {
-    /// The winning rules that have handlers, in the order registered.
+    /// The rules that no other overrides, in the order registered.
+    pub winners: Vec<Match>,
+    /// Those of them that have handlers.
     pub handlers: Vec<Match>,
     /// What happens to the movement of each party, if a rule says.
     pub responses: [Option<Response>; 2],

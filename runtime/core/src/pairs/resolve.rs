@@ -25,10 +25,11 @@ pub(super) fn resolve(rules: &[PairRule], candidates: &mut [Candidate]) -> Outco
         responses[usize::from(matched.swapped)] = rules[matched.rule].response;
     }
 
-    let mut handlers: Vec<Match> = winning.into_iter().filter(|matched| rules[matched.rule].has_handler()).collect();
+    let mut handlers: Vec<Match> =
+        winning.iter().copied().filter(|matched| rules[matched.rule].has_handler()).collect();
     // A rule that fits both ways round still runs once.
     handlers.dedup_by_key(|matched| matched.rule);
-    Outcome { handlers, responses }
+    Outcome { winners: winning, handlers, responses }
 }
 
 /// Those of the highest priority that no other beats on one side while matching it on the other.

@@ -16,7 +16,7 @@ type Interner<T> = IndexSet<T, FxBuildHasher>;
 /// The selectors that match a class, and how closely.
 type Signature = Vec<(usize, Specificity)>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Class(usize);
 
 #[derive(Debug, Default)]

@@ -31,13 +31,16 @@ const KIND_KEYS: &[&str] = &[
 const STATE_KEYS: &[&str] = &["enter", "update", "exit", "on", "steer", "view", "tags", "emits", "masks", "pause"];
 
 /// As much of a kind as selectors need: its line, its states and their tags.
-pub(super) fn outline(name: &Name, Merged { node, ancestors }: &Merged) -> Result<KindDef> {
-    node.record(KIND_KEYS)?;
+pub(super) fn outline(cx: &Context, name: &Name, Merged { node, ancestors }: &Merged) -> Result<KindDef> {
+    cx.attempt(node.record(KIND_KEYS));
     let own_tags = tags(node)?;
     let mut states = Vec::new();
     for (name, state) in node.entries("states")? {
         check_name(name).map_err(|error| state.blame(error))?;
-        let tags = [own_tags.clone(), tags(state.record(STATE_KEYS)?)?].concat();
+        if !cx.has_enough_problems() {
+            cx.attempt(state.record(STATE_KEYS));
+        }
+        let tags = [own_tags.clone(), tags(state)?].concat();
         states.push(StateDef { name: name.clone(), tags, ..StateDef::default() });
     }
     check_count("states in one kind", states.len(), limits::STATES_PER_KIND, node.origin())?;
@@ -61,11 +64,13 @@ pub(super) struct KindReader<'a> {
     pub cx: &'a Context<'a>,
     pub kinds: &'a [KindDef],
     pub def: KindDef,
+    /// False if they were refused, which leaves the names of its animations unknown.
+    pub has_views: bool,
 }
 
 pub(super) fn complete(cx: &Context, outline: &KindDef, node: &Node, kinds: &[KindDef]) -> Result<KindDef> {
-    let mut reader = KindReader { cx, kinds, def: outline.clone() };
-    reader.settings(node)?;
+    let mut reader = KindReader { cx, kinds, def: outline.clone(), has_views: false };
+    cx.attempt(reader.settings(node));
     reader.model(node)?;
     reader.controller(node)?;
     Ok(reader.def)
@@ -134,19 +139,21 @@ impl KindReader<'_> {
     fn controller(&mut self, node: &Node) -> Result<()> {
         let state_nodes: Vec<Option<&Node>> =
             self.def.states.iter().map(|state| node.get("states").and_then(|states| states.get(&state.name))).collect();
-        let views = view::of_states(self.cx, node, &state_nodes, self.is_game())?;
-        self.def.states.iter_mut().zip(views).for_each(|(state, view)| state.view = view);
+        let views = self.cx.attempt(view::of_states(self.cx, node, &state_nodes, self.is_game()));
+        self.has_views = views.is_some();
+        self.def.states.iter_mut().zip(views.unwrap_or_default()).for_each(|(state, view)| state.view = view);
 
         let mut lifelong = self.rules(node)?;
         lifelong.extend(node.read("lifetime", |lifetime| self.lifetime(lifetime))?);
         self.def.lifelong_timers = self.def.timers;
         let mut most_timers = self.def.timers;
-        for (index, state_node) in state_nodes.into_iter().enumerate() {
+        let cx = self.cx;
+        for (index, state_node) in state_nodes.into_iter().enumerate().take_while(|_| !cx.has_enough_problems()) {
             let mut state = self.def.states[index].clone();
             for layer in [Some(node), state_node].into_iter().flatten() {
-                self.scents(layer, "emits", &mut state.emits)?;
-                self.scents(layer, "masks", &mut state.masks)?;
-                state.steer = layer.read("steer", |steer| self.steer(steer))?.or(state.steer);
+                self.cx.attempt(self.scents(layer, "emits", &mut state.emits));
+                self.cx.attempt(self.scents(layer, "masks", &mut state.masks));
+                state.steer = layer.get("steer").and_then(|steer| self.cx.attempt(self.steer(steer))).or(state.steer);
             }
             self.def.timers = self.def.lifelong_timers;
             if let Some(node) = state_node {

@@ -11,8 +11,10 @@ mod rule;
 mod view;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use snout_core::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
 use snout_core::input::{Action, Buttons};
 use snout_core::pairs::PairTable;
@@ -42,6 +44,16 @@ pub(crate) struct DraftPair {
 /// Why definitions were refused: never empty.
 pub(crate) type Problems = Vec<Error>;
 
+const MOST_PROBLEMS: usize = 200;
+
+/// What could be read of definitions that were refused, for `snout check` to go on with. It has every
+/// name, but a kind may lack its fields and rules.
+pub(crate) struct Refused {
+    pub defs: Rc<Defs>,
+    /// Whether each kind has its states and tags.
+    pub is_outlined: bool,
+}
+
 /// What reading a definition may need.
 struct Context<'a> {
     call: Call<'a>,
@@ -56,6 +68,11 @@ impl Context<'_> {
     /// Sets an error aside, so that one pass can find them all.
     fn attempt<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.problems.borrow_mut().push(error)).ok()
+    }
+
+    /// Finding a fault's line is slow, so the search for more must end somewhere.
+    fn has_enough_problems(&self) -> bool {
+        self.problems.borrow().len() >= MOST_PROBLEMS
     }
 
     fn root(&self, node: &Node, value: impl mlua::IntoLua) -> Result<()> {
@@ -114,15 +131,21 @@ impl Draft {
             }
         }
         let merged = inherit::resolve(&cx, self);
+        let mut outlined = 0;
         // Selectors in one kind can name any other, so names, tags and states come first.
         for kind in &mut kinds {
             if let Some(outline) =
-                merged.get(&kind.name).and_then(|merged| cx.attempt(kind::outline(&kind.name, merged)))
+                merged.get(&kind.name).and_then(|merged| cx.attempt(kind::outline(&cx, &kind.name, merged)))
             {
                 *kind = outline;
+                outlined += 1;
             }
         }
-        for index in (0..kinds.len()).filter(|_| cx.problems.borrow().is_empty()).collect::<Vec<_>>() {
+        let is_outlined = outlined == self.kinds.len();
+        for index in 0..kinds.len() {
+            if !is_outlined || cx.has_enough_problems() {
+                break;
+            }
             let node = merged.get(&kinds[index].name).map(|merged| &merged.node);
             if let Some(kind) = node.and_then(|node| cx.attempt(kind::complete(&cx, &kinds[index], node, &kinds))) {
                 kinds[index] = kind;
@@ -133,13 +156,19 @@ impl Draft {
         let pairs = cx.attempt(PairTable::new(rules, &kinds, &tiles));
 
         let Context { scents, actions, problems, .. } = cx;
-        let mut problems = problems.into_inner();
-        // A fault in a parent shows in each of its children.
-        problems.dedup();
-        pairs
-            .filter(|_| problems.is_empty())
-            .map(|pairs| Defs { kinds, tiles, scents, actions, fonts, pairs })
-            .ok_or(problems)
+        let (defs, mut problems) =
+            (Defs { kinds, tiles, scents, actions, fonts, pairs: pairs.unwrap_or_default() }, problems.into_inner());
+        if problems.is_empty() {
+            return Ok(defs);
+        }
+        // A fault in a parent shows in each of its children, and a kind's in each of its states.
+        let mut seen = FxHashSet::default();
+        problems.retain(|error| seen.insert(error.to_string()));
+        // Only at the start: after a failed reload it would keep that load's code alive.
+        if call.rt.world.borrow().entities.population() == 0 {
+            call.rt.lua.set_app_data(Refused { defs: Rc::new(defs), is_outlined });
+        }
+        Err(problems)
     }
 
     fn actions(&self) -> Vec<Action> {

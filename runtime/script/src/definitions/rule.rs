@@ -28,7 +28,9 @@ fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static 
 impl KindReader<'_> {
     /// Reads `on`, giving each timer the next slot.
     pub fn rules(&mut self, node: &Node) -> Result<Vec<Rule>> {
-        node.items("on")?.iter().map(|rule| self.rule(rule)).collect()
+        let cx = self.cx;
+        let rules = node.items("on")?.iter().take_while(|_| !cx.has_enough_problems());
+        Ok(rules.filter_map(|rule| cx.attempt(self.rule(rule))).collect())
     }
 
     pub fn lifetime(&mut self, node: &Node) -> Result<Rule> {
@@ -64,7 +66,10 @@ impl KindReader<'_> {
 
     fn trigger(&mut self, rule: &Node) -> Result<Trigger> {
         let Some((key, node)) = one_of(rule, &TRIGGERS)? else {
-            return Err(rule.error(format!("a rule needs a trigger, one of {TRIGGERS:?}")));
+            if rule.get("when").is_some() && rule.get("above").or(rule.get("below")).is_none() {
+                return Ok(self.next_timer(true, Amount::Fixed(0.0), None));
+            }
+            return Err(rule.error(format!("a rule needs a trigger, one of {TRIGGERS:?}, or \"when\" alone")));
         };
         match (rule.get("above").or(rule.get("below")), matches!(key, "smell" | "field")) {
             (None, true) => return Err(node.error("say when it holds, with \"above\" or \"below\"")),
@@ -79,7 +84,7 @@ impl KindReader<'_> {
             "message" => Trigger::Message(node.text()?.clone()),
             "pressed" => Trigger::Pressed(node.resolve(action)?),
             "released" => Trigger::Released(node.resolve(action)?),
-            _ if matches!(node.data, Data::Bool(true)) => Trigger::AnimationEnd(None),
+            _ if matches!(node.data, Data::Bool(true)) || !self.has_views => Trigger::AnimationEnd(None),
             _ => {
                 let animations = &self.def.states[0].view.animations;
                 Trigger::AnimationEnd(Some(
@@ -101,8 +106,12 @@ impl KindReader<'_> {
             Data::Table(_) => return Err(node.expected("seconds, or a range such as { 1, 2 }")),
             _ => (self.size(node)?, None),
         };
+        Ok(self.next_timer(repeats, seconds, up_to))
+    }
+
+    fn next_timer(&mut self, repeats: bool, seconds: Amount, up_to: Option<Amount>) -> Trigger {
         self.def.timers += 1;
-        Ok(Trigger::Timer(TimerDef { slot: self.def.timers - 1, repeats, seconds, up_to }))
+        Trigger::Timer(TimerDef { slot: self.def.timers - 1, repeats, seconds, up_to })
     }
 
     pub fn steer(&mut self, node: &Node) -> Result<Steer> {

@@ -52,22 +52,16 @@ impl Suite {
     /// The tests of `packs[owner]`, or the error that keeps the game from starting. With `update`, a
     /// frame that differs from its golden one replaces it.
     pub fn new(packs: &[Pack], owner: usize, options: Options, update: bool) -> Result<Self> {
-        let suite = Self { packs: packs.to_vec(), owner, options, goldens: Goldens::new(packs[owner].clone(), update) };
-        suite.start_quietly().map(|_| suite)
-    }
-
-    fn start(&self, options: Options) -> Result<Game> {
-        let game = Game::start(self.packs.clone(), options);
-        game.error().map_or(Ok(game), Err)
-    }
-
-    fn start_quietly(&self) -> Result<Game> {
-        self.start(Options { print: Rc::new(|_| {}), ..self.options.clone() })
+        let goldens = Goldens::new(packs[owner].clone(), update);
+        // A game puts its mods in the order of their dependencies.
+        let (label, packs) = (packs[owner].display(""), start(packs, quiet(&options))?.packs().to_vec());
+        let owner = packs.iter().position(|pack| pack.display("") == label).expect("a game keeps its packs");
+        Ok(Self { packs, owner, options, goldens })
     }
 
     /// The tests in one of the pack's [`files`].
     pub fn tests_in(&self, path: &str) -> Result<Vec<Test>> {
-        let game = self.start_quietly()?;
+        let game = start(&self.packs, quiet(&self.options))?;
         Driver::load(&game, self.owner, path)?.tests()
     }
 
@@ -78,7 +72,8 @@ impl Suite {
     }
 
     fn play(&mut self, test: &Test) -> Result<()> {
-        let mut game = self.start(Options { seed: test.seed, args: test.args.clone(), ..self.options.clone() })?;
+        let mut game =
+            start(&self.packs, Options { seed: test.seed, args: test.args.clone(), ..self.options.clone() })?;
         let driver = Driver::load(&game, self.owner, &test.path)?;
         let (mut ticks, mut frames) = (0, 0);
         while let Some((request, place)) = driver.resume(&game, test.index)? {
@@ -104,6 +99,16 @@ impl Suite {
         }
         Ok(())
     }
+}
+
+fn start(packs: &[Pack], options: Options) -> Result<Game> {
+    let game = Game::start(packs.to_vec(), options);
+    game.error().map_or(Ok(game), Err)
+}
+
+/// For a game that is only started to be looked at.
+pub(crate) fn quiet(options: &Options) -> Options {
+    Options { print: Rc::new(|_| {}), ..options.clone() }
 }
 
 /// Adds the line of the test that was waiting when the game failed.

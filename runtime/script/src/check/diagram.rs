@@ -1,0 +1,99 @@
+//! Draws a state machine in Mermaid, inside Markdown. A game's names go in only as escaped labels.
+
+use indexmap::IndexSet;
+use snout_core::defs::{Amount, Defs, KindDef, Range, Rule, Transition, Trigger};
+
+use super::states::Machine;
+
+/// An arrow's far end and its label.
+type Arrow = (String, String);
+
+const ANY: &str = "any";
+const COVERED: &str = "covered";
+
+pub(super) fn draw(defs: &Defs, machine: &Machine) -> String {
+    let kind = &defs.kinds[machine.kind];
+    let mut arrows: Vec<IndexSet<Arrow>> = kind
+        .states
+        .iter()
+        .map(|state| state.rules.iter().filter_map(|rule| arrow(defs, kind, rule)).collect())
+        .collect();
+    let mut from_any = IndexSet::new();
+    for jump in &machine.jumps {
+        let arrow = (format!("s{}", jump.to), if jump.push { "code, push" } else { "code" }.to_owned());
+        jump.from.map_or(&mut from_any, |from| &mut arrows[from]).insert(arrow);
+    }
+    // What every state does is drawn once.
+    from_any.extend(
+        arrows[0].iter().filter(|arrow| arrows.len() > 1 && arrows.iter().all(|it| it.contains(*arrow))).cloned(),
+    );
+
+    let mut edges = vec![format!("[*] --> s{}", kind.initial.index())];
+    for (index, own) in arrows.iter().enumerate() {
+        edges.extend(own.difference(&from_any).map(|(to, label)| format!("s{index} --> {to} : {label}")));
+    }
+    edges.extend(from_any.iter().map(|(to, label)| format!("{ANY} --> {to} : {label}")));
+
+    let states =
+        kind.states.iter().enumerate().map(|(index, state)| format!("state \"{}\" as s{index}", text(&state.name)));
+    let pops = arrows.iter().flatten().any(|(to, _)| to == COVERED);
+    let extras = [(!from_any.is_empty(), "any state", ANY), (pops, "the covered state", COVERED)];
+    let extras = extras.into_iter().filter(|it| it.0).map(|(_, label, id)| format!("state \"({label})\" as {id}"));
+    let lines: Vec<String> = states.chain(extras).chain(edges).collect();
+    format!("## {}\n\n```mermaid\nstateDiagram-v2\n    {}\n```\n", escape(&kind.name, "&#"), lines.join("\n    "))
+}
+
+fn arrow(defs: &Defs, kind: &KindDef, rule: &Rule) -> Option<Arrow> {
+    let (to, manner) = match rule.then? {
+        Transition::Go { state, .. } => (format!("s{}", state.index()), ""),
+        Transition::Push(state) => (format!("s{}", state.index()), ", push"),
+        Transition::Pop => (COVERED.to_owned(), ", pop"),
+        Transition::Despawn => ("[*]".to_owned(), ""),
+    };
+    let guard = if rule.when.is_some() { ", guarded" } else { "" };
+    Some((to, format!("{}{guard}{manner}", trigger(defs, kind, &rule.trigger))))
+}
+
+fn trigger(defs: &Defs, kind: &KindDef, trigger: &Trigger) -> String {
+    let amount = |amount: Amount| match amount {
+        Amount::Fixed(number) => number.to_string(),
+        Amount::Field(field) => text(&kind.fields[field].name),
+        Amount::Builtin(builtin) => builtin.name().to_owned(),
+    };
+    let range = |range: &Range| {
+        let ends = [("above", range.above), ("below", range.below)].into_iter();
+        let ends = ends.filter(|(_, end)| !matches!(end, Amount::Fixed(number) if number.is_infinite()));
+        ends.map(|(word, end)| format!(" {word} {}", amount(end))).collect::<String>()
+    };
+    match trigger {
+        Trigger::Timer(timer) if timer.repeats && timer.seconds == Amount::Fixed(0.0) && timer.up_to.is_none() => {
+            "every tick".to_owned()
+        }
+        Trigger::Timer(timer) => {
+            let up_to = timer.up_to.map(|most| format!(" to {}", amount(most))).unwrap_or_default();
+            format!("{} {}{up_to}", if timer.repeats { "every" } else { "after" }, amount(timer.seconds))
+        }
+        Trigger::Smell(scent, levels) => format!("smell {}{}", text(&defs.scents[*scent].name), range(levels)),
+        Trigger::Field(field, levels) => format!("{}{}", amount(*field), range(levels)),
+        Trigger::Message(message) => format!("message {}", text(message)),
+        Trigger::Pressed(action) => format!("pressed {}", text(&defs.actions[*action].name)),
+        Trigger::Released(action) => format!("released {}", text(&defs.actions[*action].name)),
+        Trigger::AnimationEnd(name) => format!("end of {}", text(name.as_deref().unwrap_or("animation"))),
+    }
+}
+
+fn text(name: &str) -> String {
+    // Mermaid takes any line with this word, a space and "TB" or the like for a command.
+    escape(name, "#").replace("direction", "#100;irection")
+}
+
+/// Writes all but letters, digits and an underscore between them as numbered characters.
+fn escape(name: &str, opening: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let is_plain = |index: usize| letters.get(index).is_some_and(|letter| letter.is_alphanumeric());
+    let write = |(index, letter): (usize, &char)| {
+        let joins = *letter == '_' && is_plain(index.wrapping_sub(1)) && is_plain(index + 1);
+        if is_plain(index) || joins { letter.to_string() } else { format!("{opening}{};", u32::from(*letter)) }
+    };
+    letters.iter().enumerate().map(write).collect()
+}

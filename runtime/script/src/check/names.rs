@@ -1,0 +1,132 @@
+//! Looks up the kinds, states, fields, assets and other names that scripts spell out.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use snout_core::defs::{Defs, KindDef, Named, Selector, find};
+use snout_core::gfx::Color;
+use snout_core::{Error, Result};
+
+use super::receivers::{Holders, Receivers};
+use super::scan::{Sort, Use};
+use super::scripts::Script;
+use super::{Findings, Known};
+use crate::Game;
+use crate::api::Member;
+use crate::assets::Asset;
+
+struct Lookup<'a> {
+    game: &'a Game,
+    defs: &'a Defs,
+    known: Known,
+    /// What scripts would define under other arguments.
+    conditional: FxHashSet<&'a str>,
+    answers: FxHashMap<(Sort, &'a str), Result<()>>,
+}
+
+/// A name that won't be found, and whether that is certain.
+type Fault = (Error, bool);
+
+pub(super) fn check(game: &Game, known: Known, scripts: &[Script], receivers: &Receivers, findings: &mut Findings) {
+    let Defs { kinds, tiles, scents, actions, .. } = receivers.defs;
+    let defined = kinds.iter().map(Named::name).chain(tiles.iter().map(Named::name));
+    let defined: FxHashSet<&str> =
+        defined.chain(scents.iter().map(Named::name)).chain(actions.iter().map(Named::name)).flatten().collect();
+    let conditional = scripts.iter().filter(|script| script.is_used).flat_map(|script| {
+        script.uses().filter_map(|what| match what {
+            Use::Definition(name) if !defined.contains(&**name) => Some(&**name),
+            Use::StateDefinition(name) if script.is_left_out() => Some(&**name),
+            _ => None,
+        })
+    });
+    let (conditional, answers) = (conditional.collect(), FxHashMap::default());
+    let mut lookup = Lookup { game, defs: receivers.defs, known, conditional, answers };
+    // A script that was left out speaks of things that are only there with it.
+    for script in scripts.iter().filter(|script| !script.is_left_out()) {
+        for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
+            if findings.is_full() {
+                return;
+            }
+            if let Some((error, is_sure)) = lookup.fault(script, &mention.what, receivers) {
+                script.report(mention, error, is_sure, findings);
+            }
+        }
+    }
+}
+
+impl<'a> Lookup<'a> {
+    fn fault(&mut self, script: &Script, what: &'a Use, receivers: &Receivers) -> Option<Fault> {
+        let holders = |receiver| receivers.holders(script, receiver);
+        // If no script has a method of its own by that name, only an entity can have it.
+        let is_entity = |receiver, method: &str| holders(receiver).is_some() || !receivers.is_own_word(method);
+        match what {
+            Use::Named(sort, name) => self.named(*sort, name),
+            Use::Method { receiver, method, sort, name } if is_entity(receiver, method) => self.named(*sort, name),
+            Use::Transition { receiver, push, state: Some(state) }
+                if self.known >= Known::States
+                    && is_entity(receiver, if *push { "push" } else { "go" })
+                    && !self.conditional.contains(&**state) =>
+            {
+                self.of_kinds("state", state, holders(receiver), |kind| {
+                    kind.states.iter().filter_map(Named::name).collect()
+                })
+            }
+            Use::Member(receiver, name) if self.known == Known::All => {
+                let members = || Member::ALL.iter().map(|(name, _)| *name);
+                self.of_kinds("field", name, Some(holders(receiver)?), |kind| {
+                    kind.fields.iter().filter_map(Named::name).chain(members()).collect()
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn named(&mut self, sort: Sort, name: &'a str) -> Option<Fault> {
+        let (game, defs) = (self.game, self.defs);
+        let needs = match sort {
+            Sort::Asset | Sort::Color => Known::Nothing,
+            Sort::Selector => Known::States,
+            Sort::Font => Known::All,
+            _ => Known::Names,
+        };
+        if self.known < needs || name.split(':').next().is_some_and(|name| self.conditional.contains(name)) {
+            return None;
+        }
+        let look_up = || match sort {
+            Sort::Tile | Sort::TileOrKind if name == " " => Ok(()),
+            Sort::Kind => defs.kind(name).map(drop),
+            Sort::Selector => Selector::parse(name, &defs.kinds, &[]).map(drop),
+            Sort::Tile => defs.tile(name).map(drop),
+            Sort::TileOrKind => defs.tile(name).map(drop).or_else(|_| defs.kind(name).map(drop)).map_err(|_| {
+                let names = defs.tiles.iter().filter_map(Named::name).chain(defs.kinds.iter().filter_map(Named::name));
+                Error::unknown("tile or kind", name, names)
+            }),
+            Sort::Scent => defs.scent(name).map(drop),
+            Sort::Action => defs.action(name).map(drop),
+            Sort::Font => find("font", &defs.fonts, name).map(drop),
+            Sort::Asset => Asset::find(game.packs(), name).map(drop),
+            Sort::Color => Color::parse(name).map(drop),
+        };
+        self.answers.entry((sort, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))
+    }
+
+    /// Looks for a name among those that the holders' kinds have, or any kind if they aren't known.
+    fn of_kinds(
+        &self,
+        what: &str,
+        name: &str,
+        holders: Option<Holders>,
+        names: impl Fn(&'a KindDef) -> Vec<&'a str>,
+    ) -> Option<Fault> {
+        let all = &self.defs.kinds;
+        let mut kinds: Vec<usize> =
+            holders.map_or_else(|| (0..all.len()).collect(), |it| it.iter().map(|(kind, _)| *kind).collect());
+        kinds.dedup();
+        let has = |kind: &'a KindDef| names(kind).contains(&name);
+        if kinds.is_empty() || kinds.iter().any(|kind| has(&all[*kind])) {
+            return None;
+        }
+        let error = Error::unknown(what, name, kinds.iter().flat_map(|kind| names(&all[*kind])));
+        let error = if let [only] = kinds[..] { error.within(&all[only].name) } else { error };
+        // A callback can also be called by hand, with an entity of another kind.
+        Some((error, !all.iter().any(has)))
+    }
+}

@@ -1,0 +1,117 @@
+//! Tells which kinds of entity a variable can hold.
+//!
+//! The definitions hold every callback, and Luau knows the line that each starts on. So a parameter is
+//! tied to the kinds that really use its function, however that function reached them.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use snout_core::defs::{Defs, Selector};
+use snout_core::{Callback, Result};
+
+use super::scan::Receiver;
+use super::scripts::Script;
+use crate::Game;
+use crate::vm::Call;
+
+/// Indices of kinds, each with the one state that it must be in, if there is one.
+pub(super) type Holders = Rc<BTreeSet<(usize, Option<usize>)>>;
+
+pub(super) struct Receivers<'a> {
+    pub defs: &'a Defs,
+    /// By file, then by the function's line and the parameter's index. `None` where it may be a tile.
+    parameters: FxHashMap<String, FxHashMap<(u32, usize), Option<Holders>>>,
+    matching: RefCell<FxHashMap<String, Option<Holders>>>,
+    own_words: FxHashSet<&'a str>,
+}
+
+impl<'a> Receivers<'a> {
+    pub fn new(game: &Game, defs: &'a Defs, scripts: &'a [Script]) -> Result<Self> {
+        let own_words = scripts.iter().flat_map(|script| &script.scan.own_words).map(String::as_str).collect();
+        let mut receivers = Self { defs, parameters: FxHashMap::default(), matching: RefCell::default(), own_words };
+        game.rt.enter(|call| receivers.tie_callbacks(call))?;
+        Ok(receivers)
+    }
+
+    fn tie_callbacks(&mut self, call: Call) -> Result<()> {
+        let defs = self.defs;
+        for (index, kind) in defs.kinds.iter().enumerate() {
+            for callback in [&kind.init, &kind.update, &kind.on_despawn].into_iter().flatten() {
+                self.tie(call, callback, 0, Some(&[(index, None)]))?;
+            }
+            for (state_index, state) in kind.states.iter().enumerate() {
+                let of_rules = state.rules.iter().flat_map(|rule| [&rule.when, &rule.run]);
+                for callback in of_rules.chain([&state.enter, &state.update, &state.exit, &state.view.draw]).flatten() {
+                    self.tie(call, callback, 0, Some(&[(index, Some(state_index))]))?;
+                }
+            }
+        }
+        for rule in &defs.pairs.rules {
+            for (index, selector) in rule.selectors.iter().enumerate() {
+                let is_tile = defs.tiles.iter().any(|tile| selector.fit_tile(tile).is_some());
+                let holders = self.matching(&selector.to_string()).filter(|_| !is_tile);
+                let holders: Option<Vec<_>> = holders.map(|holders| holders.iter().copied().collect());
+                for callback in [&rule.enter, &rule.stay, &rule.exit].into_iter().flatten() {
+                    self.tie(call, callback, index, holders.as_deref())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tie(
+        &mut self,
+        call: Call,
+        callback: &Callback,
+        index: usize,
+        more: Option<&[(usize, Option<usize>)]>,
+    ) -> Result<()> {
+        let info = call.to_mlua(&callback.function)?.as_function().map(mlua::Function::info);
+        let Some((source, line)) = info.and_then(|info| info.source.zip(info.line_defined)) else { return Ok(()) };
+        let file = self.parameters.entry(source.trim_start_matches('=').to_owned()).or_default();
+        match (file.entry((line as u32, index)).or_insert_with(|| Some(Holders::default())), more) {
+            (Some(holders), Some(more)) => Rc::make_mut(holders).extend(more),
+            (holders, _) => *holders = None,
+        }
+        Ok(())
+    }
+
+    fn matching(&self, text: &str) -> Option<Holders> {
+        let kinds = &self.defs.kinds;
+        let select = || {
+            let selector = Selector::parse(text, kinds, &[]).ok()?;
+            let states = |index: usize| {
+                let kind = &kinds[index];
+                let fitting: Vec<usize> =
+                    (0..kind.states.len()).filter(|state| selector.fit(kind, &kind.states[*state]).is_some()).collect();
+                (!fitting.is_empty()).then(|| (index, (fitting.len() == 1).then(|| fitting[0])))
+            };
+            Some(Rc::new((0..kinds.len()).filter_map(states).collect()))
+        };
+        self.matching.borrow_mut().entry(text.to_owned()).or_insert_with(select).clone()
+    }
+
+    /// `None` if it may not be an entity at all.
+    pub fn holders(&self, script: &Script, receiver: &Receiver) -> Option<Holders> {
+        match receiver {
+            Receiver::Unknown => None,
+            Receiver::Matching(selector) => self.matching(selector),
+            // Of several functions on a line, only a `self` tells which is the callback.
+            Receiver::Parameter { line, is_self: false, .. } if script.scan.functions[line] > 1 => None,
+            Receiver::Parameter { line, index, .. } => {
+                self.parameters.get(&*script.file)?.get(&(*line, *index))?.clone()
+            }
+        }
+    }
+
+    pub fn has_callbacks(&self, script: &Script) -> bool {
+        self.parameters.contains_key(&*script.file)
+    }
+
+    /// Whether a script may have made a function of this name, for an object or an API table of its own.
+    pub fn is_own_word(&self, name: &str) -> bool {
+        self.own_words.contains(name)
+    }
+}

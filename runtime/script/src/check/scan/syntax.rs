@@ -1,0 +1,89 @@
+//! Small questions about the syntax tree.
+
+use full_moon::ast::{BinOp, Expression, Field, FunctionArgs, TableConstructor};
+use full_moon::tokenizer::{TokenReference, TokenType};
+
+pub(super) fn line(token: &TokenReference) -> u32 {
+    token.token().start_position().line() as u32
+}
+
+/// An identifier, or the inside of a string that has no escapes.
+pub(super) fn word(token: &TokenReference) -> Option<&str> {
+    match token.token_type() {
+        TokenType::Identifier { identifier } => Some(identifier),
+        TokenType::StringLiteral { literal, .. } if !literal.contains(['\\', '\n']) => Some(literal),
+        _ => None,
+    }
+}
+
+/// An expression without its brackets and casts.
+pub(super) fn bare(expression: &Expression) -> &Expression {
+    match expression {
+        Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => bare(expression),
+        other => other,
+    }
+}
+
+/// An argument, which a call with no brackets holds in forms of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Argument<'a> {
+    Text(&'a TokenReference),
+    Table(&'a TableConstructor),
+    Other(&'a Expression),
+}
+
+impl<'a> Argument<'a> {
+    pub fn of(expression: &'a Expression) -> Self {
+        match bare(expression) {
+            Expression::String(token) => Self::Text(token),
+            Expression::TableConstructor(table) => Self::Table(table),
+            other => Self::Other(other),
+        }
+    }
+
+    pub fn at(args: &'a FunctionArgs, index: usize) -> Option<Self> {
+        match args {
+            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().nth(index).map(Self::of),
+            FunctionArgs::String(token) if index == 0 => Some(Self::Text(token)),
+            FunctionArgs::TableConstructor(table) if index == 0 => Some(Self::Table(table)),
+            _ => None,
+        }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        if let Self::Text(token) = self { word(token) } else { None }
+    }
+
+    /// The strings that it may come to, as in `if hurt then "flee" else "chase"`. `None` is anything else.
+    pub fn choices(self) -> Vec<Option<&'a TokenReference>> {
+        let of = |expression| Self::of(expression).choices();
+        match self {
+            Self::Text(token) => vec![word(token).map(|_| token)],
+            Self::Other(Expression::IfExpression(choice)) => {
+                let others = choice.else_if_expressions().into_iter().flatten().map(|branch| branch.expression());
+                others.chain([choice.if_expression(), choice.else_expression()]).flat_map(of).collect()
+            }
+            Self::Other(Expression::BinaryOperator { binop: BinOp::And(_), rhs, .. }) => of(rhs),
+            Self::Other(Expression::BinaryOperator { lhs, binop: BinOp::Or(_), rhs }) => [of(lhs), of(rhs)].concat(),
+            _ => vec![None],
+        }
+    }
+}
+
+/// A field's key, if it is spelled out, and its value.
+pub(super) fn entry(field: &Field) -> Option<(&TokenReference, &str, Argument<'_>)> {
+    let (key, value) = match field {
+        Field::NameKey { key, value, .. } => (key, value),
+        Field::ExpressionKey { key, value, .. } if let Expression::String(key) = bare(key) => (key, value),
+        _ => return None,
+    };
+    Some((key, word(key)?, Argument::of(value)))
+}
+
+pub(super) fn entries(table: &TableConstructor) -> impl Iterator<Item = (&TokenReference, &str, Argument<'_>)> {
+    table.fields().iter().filter_map(entry)
+}
+
+pub(super) fn get<'a>(table: &'a TableConstructor, key: &str) -> Option<Argument<'a>> {
+    entries(table).find(|(_, name, _)| *name == key).map(|(.., value)| value)
+}

@@ -1,0 +1,99 @@
+//! Reads every script and test file of a game, whether or not it has run.
+
+use rustc_hash::FxHashSet;
+use snout_core::{Error, Name, Place};
+
+use super::Findings;
+use super::scan::{self, Mention, Scan, Use};
+use crate::{Game, program, testing, vm};
+
+/// The parser takes a few hundred times a file's size in memory, and so large a script is data.
+const LARGEST_SCANNED: usize = 1 << 20;
+
+pub(super) struct Script {
+    /// Which of the game's packs it is in.
+    pub pack: usize,
+    pub file: Name,
+    pub is_test: bool,
+    pub has_run: bool,
+    /// Whether it has run, is a test, or is named by a `require`.
+    pub is_used: bool,
+    pub scan: Scan,
+}
+
+impl Script {
+    pub fn place(&self, mention: &Mention) -> Place {
+        Place { file: self.file.clone(), line: mention.line }
+    }
+
+    pub fn uses(&self) -> impl Iterator<Item = &Use> {
+        self.scan.mentions.iter().map(|mention| &mention.what)
+    }
+
+    /// Whether it would define things, had it been required at the start.
+    pub fn is_left_out(&self) -> bool {
+        !self.has_run && !self.is_test && self.scan.defines
+    }
+
+    /// Reports a fault in a line that would fail if it ran.
+    pub fn report(&self, mention: &Mention, error: Error, is_sure: bool, findings: &mut Findings) {
+        let error = error.at(self.place(mention));
+        if is_sure && self.is_used { findings.error(error) } else { findings.warn(error) }
+    }
+}
+
+pub(super) fn read(game: &Game, findings: &mut Findings) -> Vec<Script> {
+    let mut scripts = Vec::new();
+    for (index, pack) in game.packs().iter().enumerate() {
+        if let Err(error) = pack.manifest() {
+            findings.error(error);
+        }
+        let own = pack.files("scripts").into_iter().filter(|path| testing::is_script(path)).map(|path| (path, false));
+        for (path, is_test) in own.chain(testing::files(pack).into_iter().map(|path| (path, true))) {
+            let file: Name = pack.display(&path).into();
+            let compile = |text: String| {
+                game.rt.enter(|call| vm::compile(&call.rt.lua, &file, text.as_bytes(), None)).map(|_| text)
+            };
+            let scanned = match pack.read_text(&path).and_then(compile) {
+                Ok(text) if text.len() <= LARGEST_SCANNED => scan::scan(&text),
+                Ok(_) => Err(Error::new(format!("it is over {} MiB", LARGEST_SCANNED >> 20))),
+                Err(error) => {
+                    findings.error(error);
+                    Ok(Scan::unreadable())
+                }
+            };
+            let scan = scanned.unwrap_or_else(|error| {
+                findings.warn(error.within(format_args!("only the syntax of {file} was checked")));
+                Scan::unreadable()
+            });
+            let has_run = game.rt.sources.borrow().contains_key(&file);
+            scripts.push(Script { pack: index, file, is_test, has_run, is_used: has_run || is_test, scan });
+        }
+    }
+    follow_requires(game, &mut scripts, findings);
+    scripts
+}
+
+fn follow_requires(game: &Game, scripts: &mut [Script], findings: &mut Findings) {
+    let module = |script: &Script, mention: &Mention| {
+        let (Use::Module(name), pack) = (&mention.what, &game.packs()[script.pack]) else { return None };
+        Some(program::module_path(pack, name, || Some(script.place(mention))).map(|path| pack.display(&path)))
+    };
+    let mut required = FxHashSet::default();
+    for script in &*scripts {
+        for mention in &script.scan.mentions {
+            match module(script, mention).filter(|_| !findings.is_full()) {
+                Some(Ok(file)) => _ = required.insert(file),
+                Some(Err(error)) if !mention.may_fail => script.report(mention, error, true, findings),
+                _ => {}
+            }
+        }
+    }
+    for script in scripts {
+        script.is_used |= required.contains(&*script.file);
+        if script.is_left_out() && !script.is_used && game.error().is_none() {
+            let warning = Error::new("nothing requires this script, so what it defines is not in the game");
+            findings.warn(warning.at(Place { file: script.file.clone(), line: 1 }));
+        }
+    }
+}
