@@ -1,0 +1,252 @@
+//! Scent against plain references, and the behaviour that it is there for.
+
+mod common;
+
+use std::num::NonZeroUsize;
+
+use common::{Folder, Play, corpus};
+use fastrand::Rng;
+use snout_core::{ScentId, Vectors, Workers};
+use snout_script::Options;
+
+fn values(play: &Play) -> Vec<f32> {
+    play.game.world().scents.field(ScentId(0)).values().to_vec()
+}
+
+fn start(main: &str, threads: usize, vectors: Vectors) -> Play {
+    let options = Options { workers: Workers::new(NonZeroUsize::new(threads), vectors), ..Options::default() };
+    Play::start(Folder::new(&[("scripts/main.lua", main)]), options).checked()
+}
+
+/// A map, a diffusing scent, and what stands in it.
+#[derive(Debug)]
+struct Diffusion {
+    cols: usize,
+    solid: Vec<bool>,
+    wrap: bool,
+    absorb: bool,
+    spread: f64,
+    decay: f64,
+    passes: usize,
+    /// Cells, with a strength or a mask.
+    emitters: Vec<(usize, f64)>,
+    masks: Vec<(usize, f64)>,
+}
+
+impl Diffusion {
+    fn random(rng: &mut Rng, cols: usize, rows: usize) -> Self {
+        let density = rng.f64() * 0.4;
+        let mut cells: Vec<usize> = (0..cols * rows).collect();
+        rng.shuffle(&mut cells);
+        let mut spots = |count: usize, choices: &[f64]| -> Vec<_> {
+            (0..count).filter_map(|_| Some((cells.pop()?, choices[rng.usize(..choices.len())]))).collect()
+        };
+        let (emitters, masks) = (spots(1 + rows / 4, &[1000.0, 30.0, -200.0]), spots(rows / 3, &[0.0, 0.8, 1.08, 50.0]));
+        Self {
+            cols,
+            solid: (0..cols * rows).map(|_| rng.f64() < density).collect(),
+            wrap: rng.bool(),
+            absorb: rng.bool(),
+            spread: rng.f64() * 0.25,
+            decay: rng.f64() * 0.1,
+            passes: rng.usize(1..=11),
+            emitters,
+            masks,
+        }
+    }
+
+    fn script(&self) -> String {
+        let Self { cols, wrap, spread, decay, passes, .. } = self;
+        let row = |row: &[bool]| format!("{:?}", row.iter().map(|solid| if *solid { '#' } else { ' ' }).collect::<String>());
+        let rows = self.solid.chunks(*cols).map(row).collect::<Vec<_>>().join(",");
+        let spawns = |kind: &str, spots: &[(usize, f64)]| -> String {
+            let spawn = |(cell, value): &(usize, f64)| {
+                format!("spawn('{kind}', {{ x = {}, y = {}, value = {value} }})\n", cell % cols * 8 + 4, cell / cols * 8 + 4)
+            };
+            spots.iter().map(spawn).collect()
+        };
+        let (walls, emitters, masks) =
+            (if self.absorb { "absorb" } else { "reflect" }, spawns("emitter", &self.emitters), spawns("mask", &self.masks));
+        format!(
+            "tile('wall', {{ solid = true }})
+            scent('s', {{ spread = {spread}, decay = {decay}, passes = {passes}, walls = '{walls}' }})
+            entity('emitter', {{ model = {{ value = 0 }}, emits = {{ s = 'value' }} }})
+            entity('mask', {{ model = {{ value = 0 }}, masks = {{ s = 'value' }} }})
+            entity('game', {{ init = function()
+                map.load({{ rows = {{ {rows} }}, wrap = {wrap}, legend = {{ ['#'] = 'wall' }} }})
+                {emitters}{masks}
+            end }})"
+        )
+    }
+
+    /// One pass, cell by cell, as the manual defines it.
+    fn pass(&self, field: &[f64]) -> Vec<f64> {
+        let (cols, rows) = (self.cols as i64, (field.len() / self.cols) as i64);
+        let open = |col: i64, row: i64| {
+            let inside = self.wrap || (0..cols).contains(&col) && (0..rows).contains(&row);
+            Some((row.rem_euclid(rows) * cols + col.rem_euclid(cols)) as usize).filter(|cell| inside && !self.solid[*cell])
+        };
+        let cell = |cell: usize| {
+            let (col, row, own) = (cell as i64 % cols, cell as i64 / cols, field[cell]);
+            let wall = if self.absorb { 0.0 } else { own };
+            let flow = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| open(col + x, row + y).map_or(wall, |it| field[it]) - own);
+            if self.solid[cell] { 0.0 } else { (1.0 - self.decay) * (own + self.spread * flow.iter().sum::<f64>()) }
+        };
+        let mut next: Vec<f64> = (0..field.len()).map(cell).collect();
+        let emitters = || self.emitters.iter().filter(|(cell, _)| !self.solid[*cell]);
+        let strongest = emitters().map(|(_, strength)| strength.abs()).fold(0.0, f64::max);
+        self.masks.iter().for_each(|(cell, mask)| next[*cell] = (next[*cell] * mask).clamp(-strongest, strongest));
+        emitters().for_each(|(cell, strength)| next[*cell] = *strength);
+        next
+    }
+
+    fn check(&self, ticks: usize) {
+        let field = |threads, vectors| values(start(&self.script(), threads, vectors).ticks(ticks as u32));
+        let actual = field(1, Vectors::Widest);
+        let expected = (0..ticks * self.passes).fold(vec![0.0; self.solid.len()], |field, _| self.pass(&field));
+        let scale = expected.iter().fold(0.0, |most: f64, value| most.max(value.abs()));
+        for (cell, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+            assert!((f64::from(*actual) - expected).abs() <= scale * 1e-4, "cell {cell}: {actual} for {expected} in {self:?}");
+        }
+        for (threads, vectors) in [(2, Vectors::Bits128), (3, Vectors::Bits256)] {
+            assert!(field(threads, vectors) == actual, "{threads} threads with {vectors:?} differ");
+        }
+    }
+}
+
+#[test]
+fn diffusion_equals_the_reference_at_every_width() {
+    let mut rng = Rng::with_seed(1);
+    for cols in (1..=36).chain([47, 48, 49, 63, 64, 65, 100]) {
+        let rows = rng.usize(1..=20);
+        Diffusion::random(&mut rng, cols, rows).check(3);
+    }
+}
+
+#[test]
+fn diffusion_equals_the_reference_when_threads_share_it() {
+    let mut rng = Rng::with_seed(2);
+    for wrap in [false, true] {
+        Diffusion { wrap, passes: 9, ..Diffusion::random(&mut rng, 333, 350) }.check(1);
+    }
+}
+
+#[test]
+fn diffusion_that_has_reached_few_rows_equals_the_reference() {
+    let mut rng = Rng::with_seed(3);
+    for (wrap, row) in [(false, 0), (true, 1), (false, 60), (true, 119)] {
+        let emitters = vec![(row * 20 + 7, 1000.0)];
+        let case = Diffusion { wrap, emitters, solid: vec![false; 20 * 120], ..Diffusion::random(&mut rng, 20, 120) };
+        Diffusion { spread: 0.25, passes: 3, ..case }.check(6);
+    }
+}
+
+#[test]
+fn faint_scent_becomes_nothing_and_never_subnormal() {
+    let mut play = Play::new(
+        "scent('s', { decay = 0.5 }) entity('e', { emits = { s = 1 }, lifetime = 0.1 })
+        entity('game', { init = function() map.load({ size = { 9, 9 } }) spawn('e', { x = 36, y = 36 }) end })",
+    );
+    assert!(values(play.ticks(3)).iter().any(|value| *value > 0.0));
+    for _ in 0..40 {
+        assert!(values(play.ticks(1)).iter().all(|value| *value == 0.0 || *value >= 1e-30));
+    }
+    assert!(values(&play).iter().all(|value| *value == 0.0));
+}
+
+#[test]
+fn editing_the_map_cell_by_cell_equals_building_it_at_once() {
+    let game = |edit_at: u32| {
+        let mut play = Play::new(
+            "tile('wall', { solid = true }) tile('spring', { emits = { s = 50 } })
+            scent('s', { model = 'distance', diagonal = true })
+            entity('game', { init = function() map.load({ size = { 40, 40 }, wrap = true }) end })",
+        );
+        play.ticks(edit_at).eval("for i = 1, 90 do map.set(math.random(0, 39), math.random(0, 9), i % 30 == 0 and 'spring' or 'wall') end");
+        values(play.ticks(2 - edit_at))
+    };
+    assert_eq!(game(1), game(0));
+    assert!(game(0).contains(&50.0));
+}
+
+#[test]
+fn a_trail_fades_by_its_decay() {
+    let mut play = Play::new(
+        "scent('s', { model = 'trail', decay = 2 }) entity('e', { emits = { s = 5 }, model = { x = 4, y = 4, vx = 480 } })
+        entity('game', { init = function() map.load({ size = { 6, 1 } }) spawn('e') end })",
+    );
+    assert_eq!(values(play.ticks(5)), [0.0, 0.0, 1.0, 3.0, 5.0, 0.0]);
+}
+
+#[test]
+fn distance_goes_round_walls_and_through_doors() {
+    let mut play = Play::new(
+        "tile('wall', { solid = true }) tile('door', { solid = true })
+        scent('s', { model = 'distance', through = { 'door' } }) entity('e', { emits = { s = 5 } })
+        entity('game', { init = function()
+            map.load({ rows = { 'e#  ', ' -  ' }, legend = { e = 'e', ['#'] = 'wall', ['-'] = 'door' } })
+        end })",
+    );
+    assert_eq!(values(play.ticks(1)), [5.0, 0.0, 1.0, 0.0, 4.0, 3.0, 2.0, 1.0]);
+    play.eval("map.set(1, 0, nil)");
+    assert_eq!(values(play.ticks(1)), [5.0, 4.0, 3.0, 2.0, 4.0, 3.0, 2.0, 1.0]);
+}
+
+#[test]
+fn distance_gives_the_optimal_lengths_of_the_moving_ai_benchmarks() {
+    let Some(folder) = corpus("movingai") else { return };
+    for name in ["maze-32-32-2", "random-64-64-20", "room-32-32-4"] {
+        let read = |file: String| std::fs::read_to_string(folder.join(file)).unwrap();
+        let rows: Vec<String> = read(format!("{name}.map")).lines().skip(4).map(|row| format!("{row:?}")).collect();
+        let mut play = Play::new(&format!(
+            "tile('wall', {{ solid = true }}) scent('s', {{ model = 'distance', diagonal = true }})
+            entity('goal', {{ emits = {{ s = 1000 }} }})
+            entity('game', {{ init = function()
+                map.load({{ rows = {{ {} }}, tile_size = 1, legend = {{ ['.'] = ' ', ['@'] = 'wall', T = 'wall' }} }})
+                spawn('goal')
+            end }})",
+            rows.join(",")
+        ));
+        let scenarios = read(format!("{name}-random-1.scen"));
+        assert!(scenarios.lines().count() > 300);
+        for line in scenarios.lines().skip(1) {
+            let [.., x, y, goal_x, goal_y, optimal] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+            play.eval(&format!("local goal = world.first('goal') goal.x, goal.y = {goal_x}, {goal_y}"));
+            let length = 1000.0 - play.ticks(1).number(&format!("world.smell('s', {x}, {y})"));
+            assert!((length - optimal.parse::<f64>().unwrap()).abs() < 1e-3, "{length} for {line}");
+        }
+    }
+}
+
+/// Two ghosts start side by side on a ring, both nearer to the player by the same way round.
+fn sides_of_arrival(masks: &str) -> Vec<String> {
+    let mut play = Play::new(&format!(
+        "tile('wall', {{ solid = true }}) scent('player', {{}})
+        entity('player', {{ size = {{ 6, 6 }}, emits = {{ player = 1000 }} }})
+        entity('ghost', {{ size = {{ 6, 6 }}, move = 'grid', masks = {masks}, initial = 'wait', states = {{
+            wait = {{ on = {{ {{ after = 2, go = 'chase' }} }} }},
+            chase = {{ steer = {{ follow = 'player', speed = 40 }} }},
+            arrived = {{ steer = {{ speed = 0 }} }},
+        }} }})
+        collide('player', 'ghost', function(player, ghost)
+            print(ghost.x < player.x and 'left' or 'right')
+            ghost:go('arrived')
+        end)
+        entity('game', {{ init = function()
+            map.load({{ legend = {{ ['#'] = 'wall', P = 'player', G = 'ghost' }}, rows = {{
+                '           G   G           ', ' ######################### ', ' ######################### ',
+                '     P                     ' }} }})
+        end }})"
+    ));
+    play.ticks(900).printed()
+}
+
+#[test]
+fn ghosts_that_mask_the_scent_arrive_from_opposite_sides() {
+    assert_eq!(sides_of_arrival("{ player = 0 }"), ["left", "right"]);
+}
+
+#[test]
+fn ghosts_that_do_not_mask_it_arrive_from_the_same_side() {
+    assert_eq!(sides_of_arrival("{}"), ["left", "left"]);
+}
