@@ -38,9 +38,12 @@ fn sweeping_equals_creeping_among_tiles_and_among_entities() {
     let mut stopped = 0;
     for round in 0..24 {
         let cells: Vec<bool> = (0..144).map(|_| rng.f64() < 0.15).collect();
-        let walls: Vec<DVec2> =
-            (0..144).filter(|cell| cells[*cell]).map(|cell| DVec2::new((cell % 12) as f64, (cell / 12) as f64) * 8.0 + 4.0).collect();
-        let row = |row: &[bool]| format!("{:?}", row.iter().map(|wall| if *wall { '#' } else { ' ' }).collect::<String>());
+        let walls: Vec<DVec2> = (0..144)
+            .filter(|cell| cells[*cell])
+            .map(|cell| DVec2::new((cell % 12) as f64, (cell / 12) as f64) * 8.0 + 4.0)
+            .collect();
+        let row =
+            |row: &[bool]| format!("{:?}", row.iter().map(|wall| if *wall { '#' } else { ' ' }).collect::<String>());
         let (rows, size) = (cells.chunks(12).map(row).collect::<Vec<_>>().join(","), point(&mut rng, 11.0) + 0.5);
         let wall = if round % 2 == 0 {
             "tile('wall', { solid = true })"
@@ -59,9 +62,18 @@ fn sweeping_equals_creeping_among_tiles_and_among_entities() {
             if walls.iter().any(|wall| (*wall - from).abs().cmplt(reach).all()) {
                 continue;
             }
-            play.eval(&format!("e.x, e.y, e.vx, e.vy = {}, {}, {}, {}", from.x, from.y, travel.x * 60.0, travel.y * 60.0));
+            play.eval(&format!(
+                "e.x, e.y, e.vx, e.vy = {}, {}, {}, {}",
+                from.x,
+                from.y,
+                travel.x * 60.0,
+                travel.y * 60.0
+            ));
             let (actual, expected) = (position(play.ticks(1), "e"), creep(&walls, reach, from, travel));
-            assert!(actual.abs_diff_eq(expected, 0.06), "round {round}: {from} by {travel} ends at {actual}, not {expected}");
+            assert!(
+                actual.abs_diff_eq(expected, 0.06),
+                "round {round}: {from} by {travel} ends at {actual}, not {expected}"
+            );
             assert!(walls.iter().all(|wall| !(*wall - actual).abs().cmplt(reach - SKIN).all()));
             stopped += usize::from(!actual.abs_diff_eq(from + travel, 1e-6));
         }
@@ -90,7 +102,8 @@ fn contacts_equal_brute_force_for_any_sizes_and_speeds() {
         );
         play.eval(&format!("map.load({{ size = {{ 40, 40 }}, wrap = {} }})", wrap.is_some()));
         let body = |_| {
-            let (kind, speed) = ([0, 0, 1, 1, 1, 1, 1, 2, 2, 3][rng.usize(..10)], [0.0, 2.0, 2.0, 90.0][rng.usize(..4)]);
+            let (kind, speed) =
+                ([0, 0, 1, 1, 1, 1, 1, 2, 2, 3][rng.usize(..10)], [0.0, 2.0, 2.0, 90.0][rng.usize(..4)]);
             (kind, point(&mut rng, 320.0), (point(&mut rng, 2.0) - 1.0) * speed)
         };
         let bodies: Vec<(usize, DVec2, DVec2)> = (0..[8, 110][round / 2 % 2]).map(body).collect();
@@ -167,8 +180,13 @@ fn a_box_slides_along_a_hundred_floor_tiles_without_a_snag() {
     let mut rng = Rng::with_seed(5);
     for round in 0..24 {
         let (tile, size) = ([8.0, 10.0, 7.3][round % 3], point(&mut rng, 12.0) + 1.0);
-        let (speed, gravity) = ([480.0, 2400.0, 300.0 + 900.0 * rng.f64()][rng.usize(..3)], [5.0, 900.0, 1e6][rng.usize(..3)]);
-        let floor = if round % 2 == 0 { "tile('floor', { solid = true })".to_owned() } else { format!("entity('floor', {{ size = {{ {tile}, {tile} }} }})") };
+        let (speed, gravity) =
+            ([480.0, 2400.0, 300.0 + 900.0 * rng.f64()][rng.usize(..3)], [5.0, 900.0, 1e6][rng.usize(..3)]);
+        let floor = if round % 2 == 0 {
+            "tile('floor', { solid = true })".to_owned()
+        } else {
+            format!("entity('floor', {{ size = {{ {tile}, {tile} }} }})")
+        };
         let mut play = Play::new(&format!(
             "{floor} entity('box', {{ size = {{ {}, {} }}, update = function(self)
                 assert(self.vx == {speed} and (self.on_ground or world.tick() == 1), `snagged at {{self.x}}`)
@@ -182,7 +200,10 @@ fn a_box_slides_along_a_hundred_floor_tiles_without_a_snag() {
         ));
         let ticks = (100.0 * tile / speed * 60.0).ceil();
         let end = position(play.ticks(ticks as u32), "world.first('box')");
-        assert!(end.abs_diff_eq(DVec2::new(tile + speed * ticks / 60.0, 3.0 * tile - size.y / 2.0), 1e-6), "round {round}: {end}");
+        assert!(
+            end.abs_diff_eq(DVec2::new(tile + speed * ticks / 60.0, 3.0 * tile - size.y / 2.0), 1e-6),
+            "round {round}: {end}"
+        );
     }
 }
 
@@ -198,7 +219,10 @@ fn scene(response: &str, spawns: &str) -> Play {
 #[test]
 fn a_platform_carries_its_rider_whichever_way_it_goes() {
     for (vx, vy) in [(60, 0), (-600, 0), (0, -120), (0, 300), (90, 90)] {
-        let mut play = scene("block", &format!("e = spawn('e', {{ y = -4, gravity = 100 }}) slab = spawn('slab', {{ vx = {vx}, vy = {vy} }})"));
+        let mut play = scene(
+            "block",
+            &format!("e = spawn('e', {{ y = -4, gravity = 100 }}) slab = spawn('slab', {{ vx = {vx}, vy = {vy} }})"),
+        );
         let offset = position(play.ticks(30), "e") - position(&mut play, "slab");
         assert!(offset.abs_diff_eq(DVec2::new(0.0, -4.0), 1e-9), "{offset} at {vx}, {vy}");
         assert_eq!(play.eval("e.on_ground"), "true");

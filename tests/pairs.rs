@@ -39,7 +39,9 @@ fn expected_calls(rules: &[([Selector; 2], i32)], parties: [(usize, &str); 2]) -
     let highest = matches.iter().map(|it| it.2).max();
     matches.retain(|it| Some(it.2) == highest);
     let mut calls = matches.clone();
-    calls.retain(|it| !matches.iter().any(|other| other.3 >= it.3 && other.4 >= it.4 && (other.3 > it.3 || other.4 > it.4)));
+    calls.retain(|it| {
+        !matches.iter().any(|other| other.3 >= it.3 && other.4 >= it.4 && (other.3 > it.3 || other.4 > it.4))
+    });
     calls.dedup_by_key(|it| it.0);
     calls.iter().map(|(number, order, ..)| format!("{number} {order}")).collect()
 }
@@ -49,15 +51,19 @@ fn dispatch_equals_brute_force_on_random_rules() {
     let mut rng = Rng::with_seed(1);
     let mut calls = 0;
     for _ in 0..40 {
-        let selector = |rng: &mut Rng| Selector(NAMES[rng.usize(..7)], [None, None, Some("x"), Some("y")][rng.usize(..4)]);
-        let rules: Vec<_> = (0..rng.usize(1..14)).map(|_| ([selector(&mut rng), selector(&mut rng)], rng.i32(0..8) / 7)).collect();
+        let selector =
+            |rng: &mut Rng| Selector(NAMES[rng.usize(..7)], [None, None, Some("x"), Some("y")][rng.usize(..4)]);
+        let rules: Vec<_> =
+            (0..rng.usize(1..14)).map(|_| ([selector(&mut rng), selector(&mut rng)], rng.i32(0..8) / 7)).collect();
         let mut main = "local base = { size = { 4, 4 }, model = { n = 0 }, initial = 'x', states = { x = {}, y = {} } }
             base.tags = { 't' } entity('a', base) entity('b', { extends = 'a', tags = { 'u' } })
             base.tags = { 'u' } entity('c', base) entity('d', { extends = 'c' })\n"
             .to_owned();
         for (number, ([first, second], priority)) in rules.iter().enumerate() {
             let (first, second) = (first.text(), second.text());
-            main += &format!("collide('{first}', '{second}', {{ priority = {priority}, enter = function(p, q) print({number}, p.n, q.n) end }})\n");
+            main += &format!(
+                "collide('{first}', '{second}', {{ priority = {priority}, enter = function(p, q) print({number}, p.n, q.n) end }})\n"
+            );
         }
         let mut play = Play::new(&main);
         let classes = || (0..4).flat_map(|kind| ["x", "y"].map(|state| (kind, state)));
@@ -99,7 +105,8 @@ fn a_change_of_state_changes_the_rules_of_a_contact() {
 
 #[test]
 fn exit_runs_when_a_party_despawns_and_can_still_read_it() {
-    let mut play = Play::new(&format!("{LOGGED} collide('a', 'b', logged) entity('c', {{ extends = 'b', lifetime = 2 / 60 }})"));
+    let mut play =
+        Play::new(&format!("{LOGGED} collide('a', 'b', logged) entity('c', {{ extends = 'b', lifetime = 2 / 60 }})"));
     play.eval("spawn('a') spawn('c')");
     assert_eq!(play.ticks(4).printed(), ["1 enter a c", "2 exit a c"]);
 }
@@ -183,7 +190,8 @@ fn tiles_report_once_an_axis_if_solid_and_once_a_cell_if_not() {
 #[test]
 fn an_override_inherits_the_response_unless_it_gives_one() {
     let stop = |rule: &str| {
-        let mut play = Play::new(&format!("{LOGGED} collide('a', 'b', {{ response = 'block' }}) collide('a', 'b:calm', {rule})"));
+        let mut play =
+            Play::new(&format!("{LOGGED} collide('a', 'b', {{ response = 'block' }}) collide('a', 'b:calm', {rule})"));
         play.eval("spawn('b') spawn('a', { x = -10, vx = 600 })");
         play.ticks(2).number("world.first('a').x")
     };

@@ -41,7 +41,8 @@ impl Diffusion {
         let mut spots = |count: usize, choices: &[f64]| -> Vec<_> {
             (0..count).filter_map(|_| Some((cells.pop()?, choices[rng.usize(..choices.len())]))).collect()
         };
-        let (emitters, masks) = (spots(1 + rows / 4, &[1000.0, 30.0, -200.0]), spots(rows / 3, &[0.0, 0.8, 1.08, 50.0]));
+        let (emitters, masks) =
+            (spots(1 + rows / 4, &[1000.0, 30.0, -200.0]), spots(rows / 3, &[0.0, 0.8, 1.08, 50.0]));
         Self {
             cols,
             solid: (0..cols * rows).map(|_| rng.f64() < density).collect(),
@@ -57,16 +58,24 @@ impl Diffusion {
 
     fn script(&self) -> String {
         let Self { cols, wrap, spread, decay, passes, .. } = self;
-        let row = |row: &[bool]| format!("{:?}", row.iter().map(|solid| if *solid { '#' } else { ' ' }).collect::<String>());
+        let row =
+            |row: &[bool]| format!("{:?}", row.iter().map(|solid| if *solid { '#' } else { ' ' }).collect::<String>());
         let rows = self.solid.chunks(*cols).map(row).collect::<Vec<_>>().join(",");
         let spawns = |kind: &str, spots: &[(usize, f64)]| -> String {
             let spawn = |(cell, value): &(usize, f64)| {
-                format!("spawn('{kind}', {{ x = {}, y = {}, value = {value} }})\n", cell % cols * 8 + 4, cell / cols * 8 + 4)
+                format!(
+                    "spawn('{kind}', {{ x = {}, y = {}, value = {value} }})\n",
+                    cell % cols * 8 + 4,
+                    cell / cols * 8 + 4
+                )
             };
             spots.iter().map(spawn).collect()
         };
-        let (walls, emitters, masks) =
-            (if self.absorb { "absorb" } else { "reflect" }, spawns("emitter", &self.emitters), spawns("mask", &self.masks));
+        let (walls, emitters, masks) = (
+            if self.absorb { "absorb" } else { "reflect" },
+            spawns("emitter", &self.emitters),
+            spawns("mask", &self.masks),
+        );
         format!(
             "tile('wall', {{ solid = true }})
             scent('s', {{ spread = {spread}, decay = {decay}, passes = {passes}, walls = '{walls}' }})
@@ -84,12 +93,14 @@ impl Diffusion {
         let (cols, rows) = (self.cols as i64, (field.len() / self.cols) as i64);
         let open = |col: i64, row: i64| {
             let inside = self.wrap || (0..cols).contains(&col) && (0..rows).contains(&row);
-            Some((row.rem_euclid(rows) * cols + col.rem_euclid(cols)) as usize).filter(|cell| inside && !self.solid[*cell])
+            Some((row.rem_euclid(rows) * cols + col.rem_euclid(cols)) as usize)
+                .filter(|cell| inside && !self.solid[*cell])
         };
         let cell = |cell: usize| {
             let (col, row, own) = (cell as i64 % cols, cell as i64 / cols, field[cell]);
             let wall = if self.absorb { 0.0 } else { own };
-            let flow = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| open(col + x, row + y).map_or(wall, |it| field[it]) - own);
+            let flow = [(1, 0), (-1, 0), (0, 1), (0, -1)]
+                .map(|(x, y)| open(col + x, row + y).map_or(wall, |it| field[it]) - own);
             if self.solid[cell] { 0.0 } else { (1.0 - self.decay) * (own + self.spread * flow.iter().sum::<f64>()) }
         };
         let mut next: Vec<f64> = (0..field.len()).map(cell).collect();
@@ -106,7 +117,10 @@ impl Diffusion {
         let expected = (0..ticks * self.passes).fold(vec![0.0; self.solid.len()], |field, _| self.pass(&field));
         let scale = expected.iter().fold(0.0, |most: f64, value| most.max(value.abs()));
         for (cell, (actual, expected)) in actual.iter().zip(expected).enumerate() {
-            assert!((f64::from(*actual) - expected).abs() <= scale * 1e-4, "cell {cell}: {actual} for {expected} in {self:?}");
+            assert!(
+                (f64::from(*actual) - expected).abs() <= scale * 1e-4,
+                "cell {cell}: {actual} for {expected} in {self:?}"
+            );
         }
         for (threads, vectors) in [(2, Vectors::Bits128), (3, Vectors::Bits256)] {
             assert!(field(threads, vectors) == actual, "{threads} threads with {vectors:?} differ");
@@ -162,7 +176,9 @@ fn editing_the_map_cell_by_cell_equals_building_it_at_once() {
             scent('s', { model = 'distance', diagonal = true })
             entity('game', { init = function() map.load({ size = { 40, 40 }, wrap = true }) end })",
         );
-        play.ticks(edit_at).eval("for i = 1, 90 do map.set(math.random(0, 39), math.random(0, 9), i % 30 == 0 and 'spring' or 'wall') end");
+        play.ticks(edit_at).eval(
+            "for i = 1, 90 do map.set(math.random(0, 39), math.random(0, 9), i % 30 == 0 and 'spring' or 'wall') end",
+        );
         values(play.ticks(2 - edit_at))
     };
     assert_eq!(game(1), game(0));
@@ -210,7 +226,9 @@ fn distance_gives_the_optimal_lengths_of_the_moving_ai_benchmarks() {
         let scenarios = read(format!("{name}-random-1.scen"));
         assert!(scenarios.lines().count() > 300);
         for line in scenarios.lines().skip(1) {
-            let [.., x, y, goal_x, goal_y, optimal] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+            let [.., x, y, goal_x, goal_y, optimal] = line.split('\t').collect::<Vec<_>>()[..] else {
+                panic!("{line}")
+            };
             play.eval(&format!("local goal = world.first('goal') goal.x, goal.y = {goal_x}, {goal_y}"));
             let length = 1000.0 - play.ticks(1).number(&format!("world.smell('s', {x}, {y})"));
             assert!((length - optimal.parse::<f64>().unwrap()).abs() < 1e-3, "{length} for {line}");

@@ -134,8 +134,21 @@ impl Map {
         Some(cell.y as usize * self.cols + cell.x as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index_at(&self, point: DVec2) -> Option<usize> {
+        self.inner_index(point).map(|(index, _)| index).or_else(|| self.outer_index(point))
+    }
+
+    /// The index and the column of a point that is inside the map, which needs no rounding down or wrapping.
+    #[inline(always)]
+    pub(crate) fn inner_index(&self, point: DVec2) -> Option<(usize, usize)> {
+        let scaled = point / self.tile_size;
+        let (col, row) = (scaled.x as i32 as usize, scaled.y as i32 as usize);
+        ((scaled.min_element() >= 0.0) & (col < self.cols) & (row < self.rows)).then(|| (row * self.cols + col, col))
+    }
+
+    #[cold]
+    fn outer_index(&self, point: DVec2) -> Option<usize> {
         self.index(self.cell(point))
     }
 

@@ -3,98 +3,13 @@
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
-use crate::defs::{KindDef, Selection};
+use crate::defs::Selection;
 use crate::entities::{Row, Table};
 use crate::geometry::{along, passage};
-use crate::map::{Map, TileAt};
+use crate::map::TileAt;
 use crate::motion::{Obstacle, Surroundings};
 use crate::pairs::Response;
-use crate::spatial::{Bounds, Grid, Item};
 use crate::{EntityId, KindId, World, limits};
-
-/// A table's boxes in a grid, built only when enough is asked between two moves to pay for it.
-#[derive(Clone, Default)]
-pub(crate) struct Locator {
-    grid: Grid,
-    items: Vec<Item>,
-    /// The rows before this are in the grid. It is 0 while there is no grid.
-    filed: usize,
-    /// Filed rows that have teleported since, as a list and as a set.
-    strays: Vec<u32>,
-    is_stray: FixedBitSet,
-    /// Rows looked at one by one since the grid was last built or dropped.
-    scanned: usize,
-}
-
-impl Locator {
-    /// Building a grid costs about this many scans.
-    const BUILD_COST: usize = 4;
-    /// So few rows are always quicker to scan.
-    const FEW: usize = 16;
-
-    pub fn invalidate(&mut self) {
-        (self.filed, self.scanned) = (0, 0);
-        self.strays.drain(..).for_each(|row| self.is_stray.remove(row as usize));
-    }
-
-    #[inline]
-    pub fn note_teleport(&mut self, row: usize) {
-        if row < self.filed && !self.is_stray.put(row) {
-            self.strays.push(row as u32);
-        }
-    }
-}
-
-impl Table {
-    fn unfiled(&self) -> usize {
-        self.len() - self.locator.filed + self.locator.strays.len()
-    }
-
-    /// Files every row, ahead of many searches.
-    pub(crate) fn index_positions(&mut self, kind: KindId, def: &KindDef) {
-        if self.unfiled() <= Locator::FEW {
-            return;
-        }
-        let half = def.half.unwrap_or_default();
-        let mut items = std::mem::take(&mut self.locator.items);
-        let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
-        items.extend(self.living().map(|row| Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
-        self.locator.invalidate();
-        self.locator.grid.build(&mut items);
-        self.locator.is_stray.grow(self.len());
-        (self.locator.items, self.locator.filed) = (items, self.len());
-    }
-
-    fn expect_search(&mut self, kind: KindId, def: &KindDef) {
-        self.locator.scanned += self.unfiled();
-        if self.locator.scanned > Locator::BUILD_COST * self.len() {
-            self.index_positions(kind, def);
-        }
-    }
-
-    /// Visits the living rows whose boxes may touch `area`, until `visit` returns false. It also gets
-    /// the shift that takes `area` to the row's side of a wrapped map.
-    #[inline]
-    pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2) -> bool) {
-        let Locator { grid, filed, strays, is_stray, .. } = &self.locator;
-        let mut going = true;
-        if *filed > 0 {
-            map.shifts(area, grid.extent, |shift| {
-                let filed_here = |row: usize| self.alive[row] && (strays.is_empty() || !is_stray.contains(row));
-                let area = area.map(|corner| corner + shift);
-                going = going && grid.search(area, |row| !filed_here(row.index()) || visit(row.index(), shift));
-            });
-        }
-        let middle = area[0].midpoint(area[1]);
-        for row in strays.iter().map(|row| *row as usize).chain(*filed..self.len()).filter(|row| self.alive[*row]) {
-            let nearest_copy = middle + map.offset(middle, self.positions[row]);
-            let shift = if map.wraps() { self.positions[row] - nearest_copy } else { DVec2::ZERO };
-            if !(going && visit(row, shift)) {
-                return;
-            }
-        }
-    }
-}
 
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug)]
@@ -145,7 +60,7 @@ impl World {
     /// Visits the matches that may touch `area`, with the shift that [`Table::search`] gives.
     fn search(&mut self, selection: &Selection, area: [DVec2; 2], mut visit: impl FnMut(&Self, Row, DVec2)) {
         for (kind, states) in &selection.0 {
-            self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind]);
+            self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind], false);
             let table = &self.entities.tables[*kind];
             table.search(&self.map, area, |row, shift| {
                 if states.contains(table.states[row].index()) {
@@ -188,24 +103,35 @@ impl World {
         radius: f64,
         except: Option<Row>,
     ) -> Option<(Row, f64)> {
-        const FIRST_RADIUS: f64 = 16.0;
-        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.filed > 0;
-        let mut trial = if selection.0.iter().any(is_filed) { FIRST_RADIUS } else { radius };
-        loop {
-            let mut best: Option<(f64, u64, Row)> = None;
-            self.within(selection, center, trial.min(radius), |world, row, squared| {
-                let serial = || world.entities.serial(row);
-                if Some(row) != except
-                    && best.is_none_or(|best| squared <= best.0 && (squared, serial()) < (best.0, best.1))
-                {
-                    best = Some((squared, serial(), row));
+        let center = self.map.wrap(center);
+        let mut best: (f64, u64, Option<Row>) = (radius * radius, u64::MAX, None);
+        for (kind, states) in &selection.0 {
+            self.entities.tables[*kind].expect_nearest();
+            let table = &self.entities.tables[*kind];
+            let mut limit = best.0;
+            let mut consider = |index: usize| {
+                let (row, squared) =
+                    (Row::new(*kind, index), self.map.offset(center, table.position(index)).length_squared());
+                let matches = table.alive[index] && states.contains(table.states[index].index()) && Some(row) != except;
+                if matches && (squared, table.serials[index]) < (best.0, best.1) {
+                    best = (squared, table.serials[index], Some(row));
                 }
-            });
-            if best.is_some() || trial >= radius {
-                return best.map(|(squared, _, row)| (row, squared.sqrt()));
+                // The tree measures round the edge of a wrapped map in another way, which rounds differently.
+                best.0 * (1.0 + 1e-9) + 1e-9
+            };
+            let tree = &table.locator.tree;
+            tree.unfiled(table.len()).for_each(|row| limit = consider(row));
+            if tree.filed > 0 {
+                tree.index.search(center, &mut limit, &mut consider);
+                let reach = (self.map.extent() / 2.0).min(DVec2::splat(limit.sqrt()));
+                self.map.shifts([center - reach, center + reach], [DVec2::ZERO, self.map.extent()], |shift| {
+                    if shift != DVec2::ZERO {
+                        tree.index.search(center + shift, &mut limit, &mut consider);
+                    }
+                });
             }
-            trial = if trial < 64.0 * FIRST_RADIUS { trial * 2.0 } else { radius };
         }
+        best.2.map(|row| (row, best.0.sqrt()))
     }
 
     /// The first solid tile, or box of a match, on a line. What the line starts inside is passed over.
@@ -231,7 +157,7 @@ impl World {
         let Some(selection) = selection else { return found };
 
         // Searching piece by piece follows a diagonal closely, and ends at the first piece with a hit.
-        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.filed > 0;
+        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.grid.filed > 0;
         let piece = if self.map.wraps() { self.map.extent().min_element() / 2.0 } else { f64::INFINITY };
         let piece = if selection.0.iter().any(is_filed) { piece.min(64.0) } else { piece };
         let pieces = (travel.length() / piece).ceil().clamp(1.0, 256.0);

@@ -1,5 +1,7 @@
 //! Rules are sampled in bulk, then run one by one in spawn order. Messages skip the sampling.
 
+use fearless_simd::{dispatch, prelude::*, u32x16};
+
 use super::{Arg, Host, machine};
 use crate::defs::{Defs, KindDef, Range, Rule, Transition, Trigger};
 use crate::entities::{Row, Table};
@@ -100,11 +102,11 @@ impl World {
     }
 
     fn sample_timers(&mut self, kind: KindId, def: &KindDef, due: &mut Vec<Due>) {
-        const BLOCK: usize = 32;
+        const BLOCK: usize = 64;
         let table = &mut self.entities.tables[kind];
         for start in (0..table.len()).step_by(BLOCK) {
-            let block = table.next_due[start..].iter().take(BLOCK).enumerate();
-            let mut ripe = block.fold(0u32, |bits, (bit, due)| bits | u32::from(*due <= table.clock) << bit);
+            let (block, clock) = (&table.next_due[start..table.len().min(start + BLOCK)], table.clock);
+            let mut ripe = dispatch!(self.workers.simd, simd => ripe_bits(simd, block, clock));
             while ripe != 0 {
                 let row = start + ripe.trailing_zeros() as usize;
                 ripe &= ripe - 1;
@@ -122,7 +124,7 @@ impl World {
         let rows = table.members[state].ones();
         let state = &def.states[state];
         let holds = |range: &Range, row: usize, level: f64| {
-            level > table.amount(row, range.above) && level < table.amount(row, range.below)
+            (level > table.amount(row, range.above)) & (level < table.amount(row, range.below))
         };
         match trigger {
             Trigger::Smell(scent, range) => {
@@ -146,4 +148,15 @@ impl World {
             _ => {}
         }
     }
+}
+
+/// A bit for each of up to 64 times that has come.
+#[inline(always)]
+fn ripe_bits<S: Simd>(simd: S, times: &[u32], clock: u32) -> u64 {
+    let (vectors, rest) = times.as_chunks::<16>();
+    let last = rest.iter().rev().fold(0, |bits, time| bits << 1 | u64::from(*time <= clock));
+    vectors
+        .iter()
+        .rev()
+        .fold(last, |bits, times| bits << 16 | u32x16::from_slice(simd, times).simd_le(clock).to_bitmask())
 }

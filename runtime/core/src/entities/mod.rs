@@ -1,5 +1,6 @@
 //! Every entity: one [`Table`] for each kind, and a slot for each id that says where its row is.
 
+mod locator;
 mod table;
 mod timers;
 

@@ -7,10 +7,10 @@ use fixedbitset::FixedBitSet;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
+use super::locator::Locator;
 use super::{Covered, Timer};
 use crate::defs::{Amount, Builtin, KindDef, Look, LookKey, Movement, Showing};
 use crate::motion::{Course, Paths};
-use crate::query::Locator;
 use crate::{EntityId, FieldId, StateId, Value};
 
 /// What only some kinds use.

@@ -1,5 +1,6 @@
 //! Drawing, into a buffer of bytes that a window only has to show.
 
+mod blit;
 mod canvas;
 mod color;
 mod font;

@@ -92,8 +92,10 @@ impl Renderer {
                 subject: Subject::Particles(index),
             });
         }
-        self.entries.sort_unstable_by(|a, b| {
-            a.layer.total_cmp(&b.layer).then(a.depth.total_cmp(&b.depth)).then(a.serial.cmp(&b.serial))
+        self.entries.sort_unstable_by_key(|entry| {
+            (u128::from(ordered(entry.layer)) << 96)
+                | (u128::from(ordered(entry.depth)) << 64)
+                | u128::from(entry.serial)
         });
     }
 
@@ -114,6 +116,13 @@ impl Renderer {
             }
         }
     }
+}
+
+/// An integer that sorts as the number does.
+#[inline]
+fn ordered(number: f32) -> u32 {
+    let bits = (number + 0.0).to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
 }
 
 #[inline]

@@ -1,8 +1,11 @@
 //! Draws one frame of a sheet: row by row if it is upright and unscaled, else pixel by pixel.
 
-use fearless_simd::{dispatch, prelude::*, u32x4, u32x8, u32x16};
+use std::hint::select_unpredictable;
+
+use fearless_simd::{Simd, dispatch};
 use glam::{DMat2, DVec2};
 
+use super::blit::Blit;
 use super::canvas::Pixel;
 use super::{Canvas, Color, Sheet};
 use crate::defs::Look;
@@ -40,6 +43,9 @@ impl Pose {
     }
 }
 
+/// Samples that are gathered before they are blended together.
+const RUN: usize = 32;
+
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
         dispatch!(self.simd, simd => self.sprite_with(simd, sheet, frame, position, pose));
@@ -58,16 +64,18 @@ impl Canvas {
         // The part of the frame that shows starts this far in, from whichever side is drawn first.
         let skip = Pixel::select(flips, low + size - area[1], area[0] - low).as_usizevec2();
         let shown = (area[1] - area[0]).as_usizevec2();
-        let is_copy = sheet.image.is_cutout && pose.tint == Color::WHITE && !pose.flip_x;
-        for (y, target) in self.rows(area).enumerate() {
-            let y = if pose.flip_y { shown.y - 1 - y } else { y };
-            let source = &source[(skip.y + y) * stride + skip.x..][..shown.x];
-            if is_copy {
-                copy_opaque(simd, bytemuck::cast_slice(source), bytemuck::cast_slice_mut(target));
-            } else {
-                blend(source, target, pose);
-            }
-        }
+        let canvas_width = self.size().x as usize;
+        let first_row = skip.y + if pose.flip_y { shown.y - 1 } else { 0 };
+        let blit = Blit {
+            source,
+            start: first_row * stride + skip.x,
+            source_step: if pose.flip_y { -(stride as isize) } else { stride as isize },
+            target: &mut self.pixels[area[0].y as usize * canvas_width + area[0].x as usize..],
+            target_step: canvas_width,
+            size: shown,
+            mirrored: pose.flip_x,
+        };
+        blit.run(simd, Some(pose.tint).filter(|tint| *tint != Color::WHITE || !sheet.image.is_cutout));
     }
 
     /// A filled box, posed as a sprite would be.
@@ -94,73 +102,24 @@ impl Canvas {
         let area = self.clipped([low.as_i64vec2(), (high + 1.0).as_i64vec2()]);
         let Some(area) = area.filter(|_| pose.scale.abs() > 1e-6) else { return };
         let backward = forward.inverse();
-        // The nudge settles samples that fall on the border between two texels.
-        let mut row_start = backward * (area[0].as_dvec2() + 0.5 - anchor) + pose.origin + 1e-6;
-        let tinted = pose.tint != Color::WHITE;
+        // Samples are in fixed point, with a nudge to settle those on the border between two texels.
+        const ONE: f64 = (1u64 << 32) as f64;
+        let first = ((backward * (area[0].as_dvec2() + 0.5 - anchor) + pose.origin + 1e-6) * ONE).as_i64vec2();
+        let [across, down] = [backward.x_axis, backward.y_axis].map(|step| (step * ONE).as_i64vec2());
+        let (bounds, mut row_start) = ((size * ONE).as_u64vec2(), first);
         for row in self.rows(area) {
             let mut sample = row_start;
-            for pixel in row {
-                if (sample.cmpge(DVec2::ZERO) & sample.cmplt(size)).all() {
-                    let color = texel(sample.x as u32 as usize, sample.y as u32 as usize);
-                    *pixel = if tinted { color.times(pose.tint) } else { color }.over(*pixel);
+            for pixels in row.chunks_mut(RUN) {
+                let mut colors = [Color::default(); RUN];
+                for color in &mut colors[..pixels.len()] {
+                    let inside = ((sample.x as u64) < bounds.x) & ((sample.y as u64) < bounds.y);
+                    let [x, y] = [sample.x, sample.y].map(|at| select_unpredictable(inside, at as usize >> 32, 0));
+                    *color = select_unpredictable(inside, texel(x, y), *color);
+                    sample = sample.wrapping_add(across);
                 }
-                sample += backward.x_axis;
+                pixels.iter_mut().zip(colors).for_each(|(pixel, color)| *pixel = color.times(pose.tint).over(*pixel));
             }
-            row_start += backward.y_axis;
+            row_start = row_start.wrapping_add(down);
         }
-    }
-}
-
-/// Copies the pixels that aren't clear. Copying one twice is harmless, so a row that isn't a whole
-/// number of vectors ends with one that overlaps the last.
-#[inline(always)]
-fn copy_opaque<S: Simd>(simd: S, source: &[u32], target: &mut [u32]) {
-    macro_rules! with {
-        ($vector:ident, $lanes:literal) => {{
-            let last = source.len() - $lanes;
-            let mut start = 0;
-            loop {
-                let (source, target) = (&source[start..][..$lanes], &mut target[start..][..$lanes]);
-                let pixels = $vector::from_slice(simd, source);
-                (pixels & Color::BLACK.0)
-                    .simd_eq(0)
-                    .select($vector::from_slice(simd, target), pixels)
-                    .store_slice(target);
-                if start == last {
-                    break;
-                }
-                start = last.min(start + $lanes);
-            }
-        }};
-    }
-    match source.len() {
-        16.. => with!(u32x16, 16),
-        8.. => with!(u32x8, 8),
-        4.. => with!(u32x4, 4),
-        _ => source
-            .iter()
-            .zip(target)
-            .for_each(|(pixel, under)| *under = if pixel & Color::BLACK.0 == 0 { *under } else { *pixel }),
-    }
-}
-
-/// Works in blocks of a fixed size, which the compiler turns into vectors.
-#[inline(always)]
-fn blend(source: &[Color], target: &mut [Color], pose: &Pose) {
-    const BLOCK: usize = 8;
-    let width = source.len();
-    let (blocks, rest) = target.as_chunks_mut::<BLOCK>();
-    for (index, block) in blocks.iter_mut().enumerate() {
-        let start = if pose.flip_x { width - (index + 1) * BLOCK } else { index * BLOCK };
-        let mut colors: [Color; BLOCK] = std::array::from_fn(|lane| source[start..][..BLOCK][lane]);
-        if pose.flip_x {
-            colors.reverse();
-        }
-        for lane in 0..BLOCK {
-            block[lane] = colors[lane].times(pose.tint).over(block[lane]);
-        }
-    }
-    for (x, pixel) in (width - rest.len()..).zip(rest) {
-        *pixel = source[if pose.flip_x { width - 1 - x } else { x }].times(pose.tint).over(*pixel);
     }
 }

@@ -84,12 +84,31 @@ impl Course {
         self.wish = Side::of(direction, turning_axis).or(self.wish);
     }
 
+    /// While an impulse outruns the mover's own pace, the mover goes its way and makes no choices.
     pub(super) fn run(
         &mut self,
         row: Row,
         around: &Surroundings,
-        scents: &Scents,
-        state: &StateDef,
+        senses: (&Scents, &StateDef),
+        impulse: DVec2,
+        rng: &mut Rng,
+        journey: &mut Journey,
+    ) {
+        let pace = impulse.abs().max_element();
+        if pace <= self.pace {
+            return self.walk(row, around, senses, rng, journey);
+        }
+        let side = Side::of(impulse, self.heading.map_or(0, Side::axis));
+        let mut thrown = Self { heading: self.heading, wish: side, pace, ..Self::default() };
+        thrown.walk(row, around, senses, rng, journey);
+        *self = Self { heading: thrown.heading, wish: self.wish.or(self.heading), pace: self.pace, ..Self::default() };
+    }
+
+    fn walk(
+        &mut self,
+        row: Row,
+        around: &Surroundings,
+        (scents, state): (&Scents, &StateDef),
         rng: &mut Rng,
         journey: &mut Journey,
     ) {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::DVec2;
 
 use crate::defs::Defs;
-use crate::entities::{Entities, Row};
+use crate::entities::{Body, Entities, Row};
 use crate::geometry::overlaps;
 use crate::map::Map;
 use crate::pairs::Response;
@@ -18,6 +18,12 @@ const IMPULSE_SPENT: f64 = 0.1;
 const MOST_NEIGHBOURS: usize = 12;
 /// Rows that are worth a thread.
 const CROWDING_GRAIN: usize = 1024;
+
+impl Body {
+    pub(super) fn fade_impulse(&mut self) {
+        self.impulse *= if self.impulse.abs().max_element() < IMPULSE_SPENT { 0.0 } else { IMPULSE_KEPT };
+    }
+}
 
 impl World {
     /// Updates a kind's velocities. Returns whether they are not the whole story, in which case the
@@ -38,13 +44,13 @@ impl World {
                 *rate *= if body.drag == 0.0 { 1.0 } else { (-body.drag * DT).exp() };
                 table.velocities[row] = rate.clamp(-limit, limit);
                 *rate += body.impulse;
-                body.impulse *= if body.impulse.abs().max_element() < IMPULSE_SPENT { 0.0 } else { IMPULSE_KEPT };
+                body.fade_impulse();
             }
         }
         if !separators.is_empty() {
             separators
                 .iter()
-                .for_each(|other| self.entities.tables[*other].index_positions(*other, &defs.kinds[*other]));
+                .for_each(|other| self.entities.tables[*other].expect_search(*other, &defs.kinds[*other], true));
             let (entities, map) = (&self.entities, &self.map);
             let share = rates.len().div_ceil(self.workers.parts(rates.len(), CROWDING_GRAIN)).max(1);
             self.workers.run(rates.chunks_mut(share).enumerate(), |(part, rates)| {

@@ -12,6 +12,7 @@ mod slide;
 mod steer;
 mod sweep;
 
+use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 pub(crate) use course::Course;
@@ -53,6 +54,8 @@ pub(crate) struct Mover {
     /// Velocities with impulses and separation added, for a kind that has any.
     rates: Vec<DVec2>,
     to_sweep: Vec<u32>,
+    /// The rows being steered, apart from their table so that it can change.
+    members: FixedBitSet,
     journey: Journey,
     items: Vec<Item>,
     blocker_grid: Grid,
@@ -93,8 +96,19 @@ impl World {
             let rates = if forced { &self.mover.rates } else { &table.velocities };
             let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
             let positions = &mut table.positions[..table.settled];
-            let any_moved = drift::drift(&self.workers, &self.map, half, positions, rates, &mut to_sweep);
-            table.moving = any_moved || forced || table.settled < table.len();
+            let fastest = drift::drift(&self.workers, &self.map, half, positions, rates, &mut to_sweep);
+            if let Some(half) = half {
+                drift::keep_obstructed(
+                    &self.map,
+                    &defs.pairs.obstacles,
+                    half,
+                    &table.paths.starts,
+                    positions,
+                    &mut to_sweep,
+                );
+            }
+            table.paths.farthest = fastest * DT;
+            table.moving = fastest > 0.0 || forced || table.settled < table.len();
             for row in self.entities.dying.iter().filter(|row| row.kind == kind) {
                 table.positions[row.index()] = table.paths.starts[row.index()];
             }
@@ -125,7 +139,9 @@ impl World {
         }
         self.mover.blockers.clear();
         if blockable {
-            let reach = course.map_or(travel.abs(), |course| self.map.tile_size() * 2.0 + course.pace * DT);
+            let reach = course.map_or(travel.abs(), |course| {
+                self.map.tile_size() * 2.0 + (table.body(index).impulse.abs() + course.pace) * DT
+            });
             self.mover.gather_blockers(defs, &self.entities, &self.map, row, reach);
         }
         let around = Surroundings::new(defs, &self.map, row.kind, table.states[index], &self.mover.blockers);
@@ -133,8 +149,8 @@ impl World {
         (journey.position, journey.velocity) = (start, velocity);
         match &mut course {
             Some(course) => {
-                let state = &def.states[table.states[index]];
-                course.run(row, &around, &self.scents, state, &mut self.rng, journey);
+                let (state, impulse) = (&def.states[table.states[index]], table.body(index).impulse);
+                course.run(row, &around, (&self.scents, state), impulse, &mut self.rng, journey);
             }
             None => slide::slide(row, &around, travel, journey),
         }
@@ -144,8 +160,12 @@ impl World {
             self.map.wrap(journey.position.clamp(DVec2::splat(-limits::MAGNITUDE), DVec2::splat(limits::MAGNITUDE)));
         table.paths.record(index, end - journey.position, velocity, &mut journey.turns);
         (table.positions[index], table.velocities[index]) = (end, journey.velocity);
+        let [low, high] = table.path(index).bounds(DVec2::ZERO);
+        table.paths.farthest = table.paths.farthest.max((end - low).max(high - end).max_element());
         if let Some(course) = course {
-            table.body_mut(index).course = course;
+            let body = table.body_mut(index);
+            body.course = course;
+            body.fade_impulse();
         }
         let pairs = &defs.pairs.kinds[row.kind];
         for stop in journey.stops.drain(..) {

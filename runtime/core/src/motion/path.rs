@@ -11,6 +11,8 @@ use crate::geometry::{Impact, impact};
 pub(crate) struct Paths {
     /// Empty if the table didn't move.
     pub(super) starts: Vec<DVec2>,
+    /// No path strays further than this from its end, on either axis.
+    pub farthest: f64,
     bent: FixedBitSet,
     /// In the order of the rows.
     bends: Vec<Bend>,
@@ -27,6 +29,7 @@ struct Bend {
 impl Paths {
     pub(super) fn clear(&mut self) {
         self.starts.clear();
+        self.farthest = 0.0;
         if !self.bends.is_empty() {
             self.bent.clear();
             self.bends.clear();
@@ -46,15 +49,20 @@ impl Paths {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bend(&self, row: usize) -> Option<&Bend> {
-        self.bent.contains(row).then(|| &self.bends[self.bends.partition_point(|bend| bend.row < row)])
+        self.bent.contains(row).then(|| self.find_bend(row))
+    }
+
+    #[inline(never)]
+    fn find_bend(&self, row: usize) -> &Bend {
+        &self.bends[self.bends.partition_point(|bend| bend.row < row)]
     }
 }
 
 impl Table {
     /// Good from movement until a script next runs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn path(&self, row: usize) -> Path<'_> {
         let end = self.positions[row];
         let turns = self.paths.bend(row).map_or(&[][..], |bend| &self.paths.turns[bend.turns.clone()]);
@@ -99,7 +107,7 @@ impl Path<'_> {
     }
 
     /// The corners of all that a box of half-size `half` covers on the way.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, half: DVec2) -> [DVec2; 2] {
         let ends = (self.start.min(self.end), self.start.max(self.end));
         let (low, high) = self.turns.iter().fold(ends, |(low, high), (_, point)| (low.min(*point), high.max(*point)));

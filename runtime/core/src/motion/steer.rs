@@ -26,22 +26,20 @@ impl World {
 
     fn steer_state(&mut self, defs: &Defs, kind: KindId, state: StateId, steer: &Steer) {
         let table = &mut self.entities.tables[kind];
-        let (settled, on_grid) = (table.settled, table.on_grid);
-        // Searching needs the whole world, members included, so the rows are listed first.
-        let mut rows = std::mem::take(&mut self.mover.to_sweep);
-        rows.extend(table.members[state].ones().take_while(|row| *row < settled).map(|row| row as u32));
+        let mut members = std::mem::take(&mut self.mover.members);
+        members.clone_from(&table.members[state]);
+        let settled = table.settled;
+        let rows = members.ones().take_while(|row| *row < settled);
         match steer.aim {
-            Aim::Scent(scent, slope) if !on_grid => {
-                let nose =
-                    Nose::new(self.scents.field(scent), &self.map, slope, defs.kinds[kind].states[state].masks(scent));
-                let around = Surroundings::new(defs, &self.map, kind, state, &[]);
-                for row in rows.drain(..).map(|row| row as usize) {
-                    table.climb(row, &nose, &around, table.speed(row, steer));
-                }
+            Aim::Scent(scent, slope) if !table.on_grid => {
+                let masked = defs.kinds[kind].states[state].masks(scent);
+                let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
+                let around = || Surroundings::new(defs, &self.map, kind, state, &[]);
+                rows.for_each(|row| table.climb(row, &nose, around, table.speed(row, steer)));
             }
-            _ => rows.drain(..).for_each(|index| self.steer_one(Row { kind, index }, steer)),
+            _ => rows.for_each(|row| self.steer_one(Row::new(kind, row), steer)),
         }
-        self.mover.to_sweep = rows;
+        self.mover.members = members;
     }
 
     fn steer_one(&mut self, row: Row, steer: &Steer) {
@@ -103,7 +101,7 @@ impl World {
         let state = table.states[index];
         let masked = self.defs.kinds[row.kind].states[state].masks(scent);
         let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
-        table.climb(index, &nose, &Surroundings::new(&self.defs, &self.map, row.kind, state, &[]), speed);
+        table.climb(index, &nose, || Surroundings::new(&self.defs, &self.map, row.kind, state, &[]), speed);
     }
 
     /// Asks a grid mover to turn. One that has no speed yet takes that of its field `speed`.
@@ -146,9 +144,15 @@ impl Table {
         self.moving = true;
     }
 
-    #[inline]
-    fn climb(&mut self, row: usize, nose: &Nose, around: &Surroundings, speed: f64) {
-        let velocity = nose.velocity(self.positions[row], around, speed);
-        self.drive(row, velocity.unwrap_or_else(|| self.velocities[row].normalize_or_zero() * speed));
+    #[inline(always)]
+    fn climb<'a>(&mut self, row: usize, nose: &Nose, around: impl FnOnce() -> Surroundings<'a>, speed: f64) {
+        let (position, heading) = (self.positions[row], self.velocities[row]);
+        let velocity = match nose.plain_way(position, heading) {
+            Some(way) => way * speed,
+            None => {
+                nose.careful_velocity(position, &around(), speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
+            }
+        };
+        self.drive(row, velocity);
     }
 }

@@ -2,7 +2,10 @@
 //!
 //! Of two kinds, the more numerous is filed in a grid and the other searches it. A crowd has a grid to
 //! itself, so that only those who have business with it pay for its size; the small kinds share one.
+//! When few search for a crowd, a [`Sieve`] keeps most of it out of its grid, and a grid whose kinds
+//! haven't moved is kept from tick to tick.
 
+use fearless_simd::{Level, dispatch};
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
@@ -12,7 +15,7 @@ use crate::entities::{Entities, Row};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::motion::{Obstacle, Path};
-use crate::spatial::{Bounds, Grid, Item};
+use crate::spatial::{Bounds, Grid, Item, Sieve};
 use crate::{KindId, Result, World, bail, limits};
 
 #[derive(Default)]
@@ -23,12 +26,17 @@ pub(crate) struct Detector {
     targets: Vec<FixedBitSet>,
     filed: FixedBitSet,
     items: Vec<Item>,
+    sieve: Sieve,
 }
 
 #[derive(Default)]
 struct FiledKinds {
     kinds: FixedBitSet,
     grid: Grid,
+    /// Each kind's revision in the last tick.
+    revisions: Vec<(usize, u64)>,
+    /// Whether the grid holds everything as of those revisions.
+    is_whole: bool,
 }
 
 impl Detector {
@@ -58,12 +66,30 @@ impl Detector {
         }
     }
 
-    fn file(&mut self, defs: &Defs, entities: &Entities) {
+    fn file(&mut self, scene: &Scene, simd: Level) {
         for filed in self.grids.iter_mut().filter(|filed| !filed.kinds.is_clear()) {
+            let revisions = filed.kinds.ones().map(|kind| (kind, scene.entities.tables[kind].revision));
+            let is_still = revisions.clone().eq(filed.revisions.iter().copied());
+            filed.revisions.clear();
+            filed.revisions.extend(revisions);
+            if is_still && filed.is_whole {
+                continue;
+            }
+            filed.is_whole = true;
             for kind in filed.kinds.ones().map(KindId::new) {
-                let (table, half) = (&entities.tables[kind], defs.kinds[kind].half.unwrap_or_default());
-                let item = |row| Item { bounds: Bounds::new(table.path(row).bounds(half)), row: Row::new(kind, row) };
-                self.items.extend(table.living().map(item));
+                let table = &scene.entities.tables[kind];
+                let mut file = |index: usize| {
+                    if table.alive[index] {
+                        let Swept { row, path, half } = scene.swept(Row::new(kind, index));
+                        self.items.push(Item { bounds: Bounds::new(path.bounds(half)), row });
+                    }
+                };
+                if !is_still && filed.revisions.len() == 1 && scene.mark_seekers(kind, &self.targets, &mut self.sieve) {
+                    dispatch!(simd, _ => self.sieve.sift(&table.positions, &mut file));
+                    filed.is_whole = false;
+                } else {
+                    (0..table.len()).for_each(file);
+                }
             }
             filed.grid.build(&mut self.items);
         }
@@ -84,7 +110,7 @@ struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    #[inline]
+    #[inline(always)]
     fn swept(&self, row: Row) -> Swept<'a> {
         let half = self.defs.kinds[row.kind].half.unwrap_or_default();
         Swept { row, path: self.entities.tables[row.kind].path(row.index()), half }
@@ -94,13 +120,32 @@ impl<'a> Scene<'a> {
         Touch::new(self.entities, body.row, other, impact, point, lasting)
     }
 
+    /// Marks where a member of a crowd must have ended to have met a seeker, if that will pay.
+    fn mark_seekers(&self, crowd: KindId, targets: &[FixedBitSet], sieve: &mut Sieve) -> bool {
+        let tables = &self.entities.tables;
+        let seekers = || (0..targets.len()).filter(|kind| targets[*kind].contains(crowd.index())).map(KindId::new);
+        let count: usize = seekers().map(|kind| tables[kind].population()).sum();
+        if self.map.wraps() || 3 * count > tables[crowd].population() {
+            return false;
+        }
+        let reach = self.defs.kinds[crowd].half.unwrap_or_default() + tables[crowd].paths.farthest + SKIN;
+        let largest = seekers().filter_map(|kind| self.defs.kinds[kind].half).fold(DVec2::ZERO, DVec2::max);
+        sieve.reset(count, (reach + largest).max_element() * 0.75);
+        seekers().all(|kind| {
+            let half = self.defs.kinds[kind].half.unwrap_or_default() + reach;
+            tables[kind].living().all(|row| sieve.mark(tables[kind].path(row).bounds(half)))
+        })
+    }
+
+    #[inline]
     fn search(&self, seeker: &Swept, targets: &FixedBitSet, grid: &Grid, touches: &mut Vec<Touch>) {
         let [low, high] = seeker.path.bounds(seeker.half);
         self.map.shifts([low, high], grid.extent, |shift| {
             grid.search([low + shift, high + shift], |row| {
                 // Within one kind, both parties find each other.
                 let is_repeat = row.kind == seeker.row.kind && row.index <= seeker.row.index;
-                if !is_repeat && targets.contains(row.kind.index()) {
+                if !is_repeat && targets.contains(row.kind.index()) && self.entities.tables[row.kind].alive[row.index()]
+                {
                     touches.extend(self.meet(seeker, &self.swept(row), shift));
                 }
                 touches.len() <= limits::CONTACTS_PER_TICK
@@ -108,7 +153,7 @@ impl<'a> Scene<'a> {
         });
     }
 
-    #[inline]
+    #[inline(never)]
     fn meet(&self, a: &Swept, b: &Swept, shift: DVec2) -> Option<Touch> {
         let reach = a.half + b.half;
         let impact = a.path.first_impact(&b.path, shift, reach)?;
@@ -156,8 +201,8 @@ impl World {
     pub(crate) fn detect_touches(&mut self, defs: &Defs) -> Result<()> {
         let (running, paused) = (self.running_kinds(defs), self.paused());
         self.detector.plan(defs, &self.entities, paused);
-        self.detector.file(defs, &self.entities);
         let scene = Scene { defs, entities: &self.entities, map: &self.map };
+        self.detector.file(&scene, self.workers.simd);
         let touches = &mut self.contacts.touches;
         touches.clear();
 

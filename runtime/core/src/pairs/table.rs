@@ -33,8 +33,8 @@ pub struct PairTable {
     pub(crate) kinds: Vec<KindPairs>,
     /// Blockers before what they block, so that a platform has moved by the time its rider does.
     pub(crate) move_order: Vec<KindId>,
-    /// The tiles that can stop something.
-    pub(crate) obstacles: FixedBitSet,
+    /// For each tile, whether it can stop something.
+    pub(crate) obstacles: Vec<bool>,
 }
 
 /// What a kind may meet, in any of its states.
@@ -70,8 +70,8 @@ impl PairTable {
 
         let responses = |class| (0..tiles.len()).map(|tile| table.tile_response(Class(class), tiles, tile)).collect();
         table.tile_responses = (0..table.class_count).map(responses).collect();
-        let stops_any = |tile: &usize| table.tile_responses.iter().any(|responses| responses[*tile].can_stop());
-        table.obstacles = (0..tiles.len()).filter(stops_any).collect();
+        let stops_any = |tile: usize| table.tile_responses.iter().any(|responses| responses[tile].can_stop());
+        table.obstacles = (0..tiles.len()).map(stops_any).collect();
         table.kinds = table.summarise(kinds);
         let mut seen = FixedBitSet::with_capacity(kinds.len());
         (0..kinds.len()).for_each(|kind| order_after_blockers(kind, &table.kinds, &mut seen, &mut table.move_order));

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use super::terrain::{CLOSED, CRAMPED};
+use super::terrain::{CLOSED, EDGE};
 use super::{Field, Spot};
 use crate::map::{Cell, Map};
 
@@ -63,12 +63,11 @@ impl Flood<'_> {
                     frontier.0[queue].push_back((neighbour as u32, value));
                 }
             };
-            let cell = (self.terrain[index] & CRAMPED != 0).then(|| self.map.cell_of(index));
-            let open = |x: isize, y: isize| match cell {
-                Some(cell) => {
-                    self.map.index(cell + Cell::new(x as i64, y as i64)).filter(|it| self.terrain[*it] & CLOSED == 0)
-                }
-                None => Some(index.wrapping_add_signed(x + y * self.map.cols() as isize)),
+            let cell = (self.terrain[index] & EDGE != 0).then(|| self.map.cell_of(index));
+            let open = |x: isize, y: isize| {
+                let inner = || Some(index.wrapping_add_signed(x + y * self.map.cols() as isize));
+                let neighbour = cell.map_or_else(inner, |cell| self.map.index(cell + Cell::new(x as i64, y as i64)));
+                neighbour.filter(|neighbour| self.terrain[*neighbour] & CLOSED == 0)
             };
             let sides = [open(-1, 0), open(1, 0), open(0, -1), open(0, 1)];
             sides.into_iter().flatten().for_each(|neighbour| reach(1, neighbour, value - 1.0));

@@ -62,12 +62,18 @@ impl Field {
     }
 
     /// The value under a point or, for an entity that masks the scent, the strongest beside it.
-    #[inline]
+    #[inline(always)]
     pub fn smell(&self, map: &Map, point: DVec2, masked: bool) -> f32 {
-        let cell = map.cell(point);
-        let value = |cell| map.index(cell).map_or(0.0, |index| self.values[index]);
-        let stronger = |a: f32, b: f32| if b.abs() > a.abs() { b } else { a };
-        if masked { SIDES.iter().map(|side| value(cell + side)).fold(0.0, stronger) } else { value(cell) }
+        if masked {
+            self.strongest_beside(map, point)
+        } else {
+            map.index_at(point).map_or(0.0, |index| self.values[index])
+        }
+    }
+
+    fn strongest_beside(&self, map: &Map, point: DVec2) -> f32 {
+        let values = SIDES.iter().filter_map(|side| map.index(map.cell(point) + side)).map(|index| self.values[index]);
+        values.fold(0.0, |strongest, value| if value.abs() > strongest.abs() { value } else { strongest })
     }
 
     fn gather(&mut self, scent: ScentId, defs: &Defs, entities: &Entities, map: &Map) {

@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::Field;
-use super::terrain::CRAMPED;
+use super::terrain::{CRAMPED, EDGE};
 use crate::DT;
 use crate::defs::Slope;
 use crate::geometry::{SKIN, along};
@@ -33,11 +33,13 @@ impl<'a> Nose<'a> {
 
     #[inline]
     pub fn levels_around(&self, cell: Cell, is_open: impl Fn(usize) -> bool) -> Levels {
-        std::array::from_fn(|side| {
+        let mut levels = [0.0; 4];
+        for (side, level) in levels.iter_mut().enumerate() {
             let index =
                 self.map.index(cell + SIDES[side]).filter(|index| self.field.terrain.is_open(*index) && is_open(side));
-            index.map_or(f32::NEG_INFINITY, |index| self.sign * self.field.values[index])
-        })
+            *level = index.map_or(f32::NEG_INFINITY, |index| self.sign * self.field.values[index]);
+        }
+        levels
     }
 
     /// Where the emitter is, if this cell is the peak that it makes.
@@ -53,14 +55,15 @@ impl<'a> Nose<'a> {
     }
 
     /// Not of any set length.
-    #[inline]
+    #[inline(always)]
     fn rise(&self, index: usize, levels: Levels) -> DVec2 {
         let own = if self.masked { unmasked(levels) } else { self.sign * self.field.values[index] };
+        // Written to need no branch, as each would go either way.
         let lean = |forward: f32, backward: f32| {
-            let (higher, sign) = if forward >= backward { (forward, 1.0) } else { (backward, -1.0) };
-            if higher > own { f64::from(higher - own) * sign } else { 0.0 }
+            let climb = if forward > backward { forward } else { backward } - own;
+            f64::from(if climb > 0.0 { climb } else { 0.0 }.copysign(forward - backward))
         };
-        DVec2::new(lean(levels[0], levels[1]), lean(levels[2], levels[3]))
+        DVec2::new(lean(levels[0], levels[1]), lean(levels[2], levels[3])) + 0.0
     }
 
     pub fn gradient(&self, point: DVec2) -> DVec2 {
@@ -69,27 +72,33 @@ impl<'a> Nose<'a> {
         rise.unwrap_or_default().normalize_or_zero()
     }
 
-    /// How a free mover should go, unless there is nothing to go by.
-    #[inline]
-    pub fn velocity(&self, position: DVec2, around: &Surroundings, speed: f64) -> Option<DVec2> {
+    /// The way up for most of a crowd. Walls hold no scent, so whatever is climbing some has no need
+    /// to know of them until one has stopped it, which leaves a zero in its `velocity`.
+    #[inline(always)]
+    pub fn plain_way(&self, position: DVec2, velocity: DVec2) -> Option<DVec2> {
+        let (index, _) = self.map.inner_index(position)?;
+        let (terrain, cols) = (self.field.terrain.cells[index], self.map.cols());
+        let minds_walls = (velocity.x * velocity.y == 0.0) | (self.sign * self.field.values[index] <= 0.0);
+        if (terrain & EDGE != 0) | (terrain & CRAMPED != 0) & minds_walls | self.masked {
+            return None;
+        }
+        let around = &self.field.values[index - cols..=index + cols];
+        let levels = [around[cols + 1], around[cols - 1], around[2 * cols], around[0]];
+        let rise = self.rise(index, levels.map(|level| self.sign * level));
+        let length = rise.length();
+        (length > 0.0).then(|| rise * length.recip())
+    }
+
+    /// How a free mover should go, wherever it is, unless there is nothing to go by.
+    pub fn careful_velocity(&self, position: DVec2, around: &Surroundings, speed: f64) -> Option<DVec2> {
         let cell = self.map.cell(position);
         let index = self.map.index(cell)?;
         let cramped = self.field.terrain.cells[index] & CRAMPED != 0;
-        let levels = if cramped {
-            self.levels_around(cell, |side| !around.is_walled(cell + SIDES[side], SIDES[side]))
-        } else {
-            let cols = self.map.cols();
-            [index + 1, index - 1, index + cols, index - cols].map(|index| self.sign * self.field.values[index])
-        };
-        let rise = self.rise(index, levels);
-        if rise == DVec2::ZERO || self.masked {
-            if let Some(source) = self.source_in(cell, levels) {
-                return Some((self.map.offset(position, source) / DT).clamp_length_max(speed));
-            }
-            if rise == DVec2::ZERO {
-                return None;
-            }
+        let levels = self.levels_around(cell, |side| !(cramped && around.is_walled(cell + SIDES[side], SIDES[side])));
+        if let Some(source) = self.source_in(cell, levels) {
+            return Some((self.map.offset(position, source) / DT).clamp_length_max(speed));
         }
+        let rise = Some(self.rise(index, levels)).filter(|rise| *rise != DVec2::ZERO)?;
         Some(if cramped { round_corners(rise, cell, position, around, speed) } else { rise * (speed / rise.length()) })
     }
 }

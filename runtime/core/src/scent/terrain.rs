@@ -12,6 +12,8 @@ pub(super) const NEIGHBOURS: u8 = 0b111;
 pub(super) const CLOSED: u8 = 0b1000;
 /// Within a step of an obstacle or the map's edge, diagonals included, where steering must take care.
 pub(super) const CRAMPED: u8 = 0b1_0000;
+/// On the map's edge, where a neighbour isn't simply one cell or one row along.
+pub(super) const EDGE: u8 = 0b10_0000;
 
 #[derive(Clone, Default)]
 pub(super) struct Terrain {
@@ -23,7 +25,7 @@ pub(super) struct Terrain {
 
 impl Terrain {
     pub fn unknown(map: &Map) -> Self {
-        Self { cells: vec![CRAMPED; map.cell_count()], ..Self::default() }
+        Self { cells: vec![CRAMPED | EDGE; map.cell_count()], ..Self::default() }
     }
 
     #[inline]
@@ -46,7 +48,7 @@ impl Terrain {
         let Some(edits) = map.edits() else {
             let traits = defs.tiles.iter().enumerate().map(|(index, tile)| {
                 let closed = tile.solid && !defs.scents[scent].through.contains(&TileId::new(index));
-                (u8::from(closed) * CLOSED) | (u8::from(closed || defs.pairs.obstacles.contains(index)) * CRAMPED)
+                (u8::from(closed) * CLOSED) | (u8::from(closed || defs.pairs.obstacles[index]) * CRAMPED)
             });
             self.traits = traits.collect();
             self.survey_all(map);
@@ -83,7 +85,7 @@ impl Terrain {
         let cell = map.cell_of(index);
         let traits = |x, y| map.index(cell + Cell::new(x, y)).map_or(CLOSED, |index| self.traits[map.tiles()[index]]);
         let on_edge = cell.cmpeq(Cell::ZERO).any() || cell.cmpeq(map.size() - 1).any();
-        combine([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| traits(x, y)))) | (u8::from(on_edge) * CRAMPED)
+        combine([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| traits(x, y)))) | (u8::from(on_edge) * (CRAMPED | EDGE))
     }
 
     /// The inside goes by rows, in a form that the compiler vectorises; the edge goes cell by cell.

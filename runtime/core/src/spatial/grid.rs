@@ -63,6 +63,8 @@ struct Level {
     /// Where each bucket starts in `items`, and one more for the end.
     starts: Vec<u32>,
     items: Vec<Item>,
+    /// Working space: the bucket of each item, before it is sorted.
+    buckets: Vec<u32>,
 }
 
 impl Grid {
@@ -97,7 +99,7 @@ impl Level {
 
     #[inline]
     fn cell(&self, coordinate: f32) -> i64 {
-        crate::geometry::floor(f64::from(coordinate * self.cells_per_pixel))
+        super::round(f64::from(coordinate * self.cells_per_pixel))
     }
 
     #[inline]
@@ -110,37 +112,36 @@ impl Level {
         let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
         let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).max(Self::SMALLEST_BOX);
         self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
-        self.mask = items.len().next_power_of_two() as u32 - 1;
-        self.reach = 0.0;
+        self.mask = (items.len() + items.len() / 2).next_power_of_two() as u32 - 1;
 
-        let mut starts = std::mem::take(&mut self.starts);
-        starts.clear();
-        starts.resize(self.mask as usize + 3, 0);
-        let bucket =
-            |level: &Self, item: &Item| level.bucket(level.cell(item.bounds.low.x), level.cell(item.bounds.low.y));
-        for item in items.iter().filter(|item| item.bounds.size() <= largest) {
-            starts[bucket(self, item) + 2] += 1;
-            self.reach = self.reach.max(item.bounds.size());
-        }
+        // Those that are too large sort into one more bucket, at the end.
+        let (mut buckets, too_large) = (std::mem::take(&mut self.buckets), self.mask as usize + 1);
+        let mut reach = 0.0;
+        buckets.clear();
+        buckets.extend(items.iter().map(|Item { bounds, .. }| {
+            let (size, bucket) = (bounds.size(), self.bucket(self.cell(bounds.low.x), self.cell(bounds.low.y)));
+            reach = if size <= largest && size > reach { size } else { reach };
+            (if size <= largest { bucket } else { too_large }) as u32
+        }));
+        self.starts.clear();
+        self.starts.resize(too_large + 3, 0);
+        buckets.iter().for_each(|bucket| self.starts[*bucket as usize + 2] += 1);
         let mut total = 0;
-        for start in &mut starts {
+        for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        self.items.resize(total as usize, BLANK);
-        items.retain(|item| {
-            let fits = item.bounds.size() <= largest;
-            if fits {
-                let next = &mut starts[bucket(self, item) + 1];
-                self.items[*next as usize] = *item;
-                *next += 1;
-            }
-            !fits
-        });
-        self.starts = starts;
+        self.items.resize(items.len(), BLANK);
+        for (item, bucket) in items.drain(..).zip(&buckets) {
+            let next = &mut self.starts[*bucket as usize + 1];
+            self.items[*next as usize] = item;
+            *next += 1;
+        }
+        items.extend(self.items.drain(self.starts[too_large] as usize..));
+        (self.buckets, self.reach) = (buckets, reach);
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
         // The margin covers the rounding of sizes and of this subtraction.
         let low = area.low - self.reach - (area.low.abs() + self.reach) * (4.0 * f32::EPSILON);
@@ -150,17 +151,20 @@ impl Level {
             return self.items.iter().all(|item| !item.bounds.touches(area) || visit(item.row));
         }
         let buckets = self.mask as usize + 1;
-        (top..top + height).all(|row| {
-            let mut scan = |from: usize, to: usize| {
-                let items = &self.items[self.starts[from] as usize..self.starts[to] as usize];
-                // Two rows of the area can share buckets, so each takes only its own items.
-                items
-                    .iter()
-                    .all(|item| !item.bounds.touches(area) || self.cell(item.bounds.low.y) != row || visit(item.row))
-            };
-            let first = self.bucket(left, row);
-            let end = first + width as usize;
-            scan(first, end.min(buckets)) && (end <= buckets || scan(0, end - buckets))
-        })
+        for row in top..top + height {
+            let (mut first, mut left_over) = (self.bucket(left, row), width as usize);
+            // A row of cells takes two runs of buckets if it goes past the last.
+            while left_over > 0 {
+                let end = buckets.min(first + left_over);
+                for item in &self.items[self.starts[first] as usize..self.starts[end] as usize] {
+                    // Two rows of the area can share buckets, so each takes only its own items.
+                    if item.bounds.touches(area) && self.cell(item.bounds.low.y) == row && !visit(item.row) {
+                        return false;
+                    }
+                }
+                (first, left_over) = (0, left_over - (end - first));
+            }
+        }
+        true
     }
 }
