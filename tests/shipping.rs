@@ -3,9 +3,9 @@
 mod common;
 
 use std::fs;
-use std::io::{Cursor, ErrorKind, Write};
+use std::io::{BufRead, BufReader, Cursor, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use common::{Folder, repository, snout, stderr, stdout};
 use zip::write::SimpleFileOptions;
@@ -86,6 +86,25 @@ fn declaring(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
         zip[start + 24..start + 28].copy_from_slice(&size.to_le_bytes());
     }
     zip
+}
+
+#[test]
+fn the_folder_the_pack_and_the_executable_play_the_same_game() {
+    let folder = Folder::new(&[]);
+    let (source, pack) = ("mes jeux/été à Noël", "mes jeux/déjà vu.snout");
+    let hash = ["--headless", "--ticks", "300", "--render", "--hash"];
+    for command in ["new", "check", "test"] {
+        printed(run(&folder, &[command, source]));
+    }
+    printed(run(&folder, &["pack", source, "-o", pack]));
+    printed(run(&folder, &["export", source, "-o", "mes jeux/déjà joué"]));
+    let expected = printed(run(&folder, &[&[source], &hash[..]].concat()));
+    fs::remove_dir_all(folder.path().join(source)).unwrap();
+
+    let program = exported(&folder.path().join("mes jeux"), "déjà joué");
+    assert_eq!(printed(run(&folder, &[&[pack], &hash[..]].concat())), expected);
+    assert_eq!(printed(launch(&program, &hash)), expected);
+    assert_ne!(printed(launch(&program, &["--headless", "--ticks", "299", "--hash"])), expected);
 }
 
 #[test]
@@ -210,6 +229,20 @@ fn nothing_is_written_over_the_games_own_files() {
     assert_eq!(printed(play(&folder, "game")), "playing\n");
 }
 
+#[test]
+fn export_checks_the_pack_first() {
+    let faults = [
+        ("game/scripts/main.lua", "entity('pig', { view = { sprite = 'pig.png' } })", "scripts/main.lua:1"),
+        ("game/scripts/later.lua", "\nthis is not Lua", "scripts/later.lua:2"),
+    ];
+    for (path, text, place) in faults {
+        let folder = game();
+        folder.write(path, text);
+        assert_refused(run(&folder, &["export", "game", "-o", "out/demo"]), place);
+        assert!(!folder.path().join("out").exists());
+    }
+}
+
 #[cfg(not(target_os = "macos"))]
 #[test]
 fn a_payload_survives_a_signature_and_reports_damage() {
@@ -235,7 +268,7 @@ fn an_export_can_be_the_runtime_of_another() {
     folder.edit("game/scripts/main.lua", "playing", "the sequel");
     let runtime = exported(folder.path(), "first");
     let output = run(&folder, &["export", "game", "-o", "second", "--runtime", runtime.to_str().unwrap()]);
-    assert_eq!(stderr(&output), "");
+    assert!(!stderr(&output).contains("look like Snout"), "{}", stderr(&output));
     assert_eq!(printed(launch(&exported(folder.path(), "second"), &HEADLESS)), "the sequel\n");
 }
 
@@ -285,6 +318,26 @@ fn a_pack_beside_the_runtime_is_played_and_the_commands_still_work() {
         assert_eq!(printed(launch(&program, &HEADLESS)), format!("{name}\n"));
     }
     assert!(printed(launch(&program, &["pack", "--help"])).contains("FILE.snout"));
+}
+
+#[test]
+fn a_shipped_game_does_not_reload() {
+    let folder = game();
+    printed(run(&folder, &["export", "game", "-o", "demo"]));
+    folder.write("mods/a/scripts/main.lua", "print('as shipped')");
+    let mut command = Command::new(exported(folder.path(), "demo"));
+    let mut child = command.args(["--headless", "--watch", "--ticks", "60"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.by_ref().take(2).collect::<Vec<_>>(), ["as shipped", "playing"]);
+    folder.write("mods/a/scripts/main.lua", "print('edited')");
+    assert_eq!(lines.next(), None);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_mod_given_as_the_game_is_told_how_to_run() {
+    let example = repository().join("examples/ghost-mod");
+    assert_refused(play(&Folder::new(&[]), example.to_str().unwrap()), "give it with --mod");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::check::check;
 use crate::shipping::systems::System;
 use crate::shipping::{archive, payload};
 use crate::{load, log};
@@ -46,10 +47,6 @@ pub fn run(args: &Args) -> Result<()> {
     system.write(&output, program, &zip, &manifest)?;
     log::output(format_args!("wrote {}", output.display()));
     Ok(())
-}
-
-fn check(packs: Vec<snout_script::Pack>) -> Result<()> {
-    snout_script::Game::start(packs, Default::default()).error().map_or(Ok(()), |error| Err(error.into()))
 }
 
 fn read_runtime(path: &Path) -> Result<(Vec<u8>, System)> {

@@ -52,7 +52,6 @@ pub fn open(bytes: Vec<u8>) -> Result<Pack> {
 pub fn build(pack: &Pack, output: &Path) -> Result<Vec<u8>> {
     let paths = contents::paths(pack)?;
     contents::check_output(pack, &paths, output)?;
-    ensure!(paths.len() < MOST_FILES, "it has too many files: the limit is {MOST_FILES}");
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())
@@ -68,7 +67,10 @@ pub fn build(pack: &Pack, output: &Path) -> Result<Vec<u8>> {
         zip.start_file(path, options)?;
         zip.write_all(&bytes)?;
     }
-    let bytes = zip.finish()?.into_inner();
+    let zip = zip.finish_into_readable()?;
+    // What would be refused when it is opened is refused now.
+    index(&zip)?;
+    let bytes = zip.into_inner().into_inner();
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 

@@ -102,8 +102,12 @@ pub(super) fn check(packs: &[Pack]) -> Result<()> {
         }
         for (needed, range) in &graph.manifests[position].depends {
             if let Err(reason) = graph.check_need(packs, needed, range.get_ref()) {
-                let (who, span) = (if position == 0 { "the game".into() } else { format!("\"{name}\"") }, range.span());
-                return fail(format!("{who} depends on \"{needed}\" {}, {reason}", range.get_ref()), span.start);
+                let need = format!("depends on \"{needed}\" {}, {reason}", range.get_ref());
+                let message = match position {
+                    0 => format!("this {need}. If it is a mod, name its game first and give it with --mod"),
+                    _ => format!("\"{name}\" {need}"),
+                };
+                return fail(message, range.span().start);
             }
         }
     }
