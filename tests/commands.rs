@@ -236,6 +236,8 @@ fn check_looks_up_the_names_in_code_that_has_not_run() {
         map.set(0, 0, "wal") -- error: unknown tile "wal"
         input.down("jmup") -- error: unknown action "jmup"
         draw.sprite("Ghost.png", 0, 0) -- error: letter case matters
+        draw.sprite("ghost.png", 0, 0) -- error: valid PNG
+        audio.play("ghost.png") -- error: assets/ghost.png
         draw.rect(0, 0, 1, 1, "red") -- error: red
         draw.text("hi", 0, 0, { font = "big" }) -- error: unknown font "big"
         require("levls") -- error: did you mean "levels"?

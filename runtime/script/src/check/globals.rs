@@ -1,7 +1,9 @@
 //! Finds undeclared globals, and functions that the API doesn't have.
 
+use std::collections::BTreeMap;
+
 use mlua::Table;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use snout_core::{Error, Result};
 
 use super::Findings;
@@ -12,8 +14,8 @@ use crate::pack::Source;
 use crate::vm::OrError;
 use crate::{API_DEFINITIONS, Game, Options, Pack};
 
-/// What every pack starts with: each global and, for a table, its members.
-type Api = FxHashMap<String, Option<Vec<String>>>;
+/// Each global and, for a table, its members.
+pub type Api = BTreeMap<String, Option<Vec<String>>>;
 
 pub(super) fn check(game: &Game, scripts: &[Script], receivers: &Receivers, findings: &mut Findings) -> Result<()> {
     let api = api()?;
@@ -90,8 +92,8 @@ fn undeclared(name: &str, declared: &FxHashSet<&str>) -> Error {
     error
 }
 
-/// Taken from an empty game, as the one being checked may not have started.
-fn api() -> Result<Api> {
+/// What every pack starts with. It is taken from an empty game, as the one being checked may not start.
+pub fn api() -> Result<Api> {
     struct Empty;
 
     impl Source for Empty {

@@ -20,6 +20,7 @@ use snout_core::{Error, Result};
 
 use crate::definitions::Refused;
 use crate::{Game, Options, Pack, testing};
+pub use globals::{Api, api};
 use receivers::Receivers;
 use states::Machine;
 

@@ -82,7 +82,7 @@ impl<'a> Lookup<'a> {
     fn named(&mut self, sort: Sort, name: &'a str) -> Option<Fault> {
         let (game, defs) = (self.game, self.defs);
         let needs = match sort {
-            Sort::Asset | Sort::Color => Known::Nothing,
+            Sort::Image | Sort::Sound | Sort::Asset | Sort::Color => Known::Nothing,
             Sort::Selector => Known::States,
             Sort::Font => Known::All,
             _ => Known::Names,
@@ -102,6 +102,8 @@ impl<'a> Lookup<'a> {
             Sort::Scent => defs.scent(name).map(drop),
             Sort::Action => defs.action(name).map(drop),
             Sort::Font => find("font", &defs.fonts, name).map(drop),
+            Sort::Image => game.rt.assets.borrow_mut().image(game.packs(), name).map(drop),
+            Sort::Sound => game.rt.sounds.borrow_mut().files.load(game.packs(), name).map(drop),
             Sort::Asset => Asset::find(game.packs(), name).map(drop),
             Sort::Color => Color::parse(name).map(drop),
         };

@@ -78,6 +78,8 @@ pub(super) enum Sort {
     Scent,
     Action,
     Font,
+    Image,
+    Sound,
     Asset,
     Color,
 }
