@@ -132,7 +132,9 @@ fn step(event: Event, offset: usize, open: &mut Vec<Element>, growth: &mut Growt
             check_depth(open.len())?;
             open.push(opened(&start, offset)?);
         }
-        (Event::Text(text), Some(parent)) => parent.text += &text.unescape().map_err(not_xml)?.replace("\r\n", "\n"),
+        (Event::Text(text), Some(parent)) => {
+            parent.text += &text.unescape().map_err(not_xml)?.replace("\r\n", "\n").replace('\r', "\n")
+        }
         (Event::CData(text), Some(parent)) => parent.text += &String::from_utf8_lossy(&text),
         (Event::End(_), _) => match (open.pop(), open.last_mut()) {
             // The oldest encoding has an element for each cell, which the `tiled` crate can't read.

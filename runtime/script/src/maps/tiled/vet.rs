@@ -60,6 +60,12 @@ impl Vet {
         }
         if matches!(&*element.name, "layer" | "objectgroup" | "imagelayer" | "group") {
             element.set("id", element.offset);
+            // Tiled ignores a tint that has no "#".
+            element
+                .take("tintcolor")
+                .into_iter()
+                .filter(|it| it.starts_with('#'))
+                .for_each(|it| element.set("tintcolor", it));
         }
         match &*element.name {
             "map" => self.map(element)?,
