@@ -12,10 +12,11 @@ local function infest(self: Entity, nap: number)
 	self.burrows = map.find("burrow")
 	local cols, rows = map.size()
 	while world.count("rat") < RATS do
-		local x, y = math.random() * cols * 16, math.random() * rows * 16
+		local col, row = math.random(0, cols - 1), math.random(0, rows - 1)
+		local x, y = map.center(col, row)
 		local is_far = (x - self.cat.x) ^ 2 + (y - self.cat.y) ^ 2 > 110 ^ 2
-		if is_far and not map.solid(map.cell(x, y)) then
-			spawn("rat", { x = x, y = y, nap = nap })
+		if is_far and not map.solid(col, row) then
+			spawn("rat", { x = x + math.random(-5, 5), y = y + math.random(-5, 5), nap = nap })
 		end
 	end
 end
@@ -109,7 +110,7 @@ entity("game", {
 				{ every = 1, run = count_down },
 				{ field = "hearts", below = 1, go = "lost" },
 				{ field = "clock", below = 1, go = "won" },
-				{ every = 0.1, when = has_enough, push = "menu" },
+				{ when = has_enough, push = "menu" },
 			},
 		},
 		menu = menu,

@@ -10,6 +10,9 @@ test("ten thousand rats run at the cat, and the slain are replaced", function(t:
 	assert(#world.near("rat", game.cat.x, game.cat.y, 150) > before * 1.5, "the rats should close in")
 	assert(game.kills > 0, "the cat should shoot by itself")
 	t:equal(world.count("rat"), 10000)
+	for _, rat in world.all("rat") do
+		assert(not map.solid(map.cell(rat.x, rat.y)), "no rat should be pushed into a wall")
+	end
 end)
 
 test("a heap of rats spreads out, and finds its way round a wall", function(t: Test)

@@ -16,7 +16,7 @@ local function arrow(self: Entity)
 	end
 end
 
-local TAKE_OVER: Rule = { every = 0.05, when = is_steered, go = "steered" }
+local TAKE_OVER: Rule = { when = is_steered, go = "steered" }
 
 entity("captain", {
 	extends = "red",
