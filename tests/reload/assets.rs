@@ -1,5 +1,7 @@
 //! Images and maps that are edited during play.
 
+use std::fs;
+
 use crate::common::Folder;
 use crate::{Live, MAIN, png};
 
@@ -77,4 +79,59 @@ fn a_map_can_grow_and_shrink() {
     assert_eq!(live.eval("map.get(1, 2), map.get(5, 3), map.get(0, 4), map.size()"), "nil crumb wall 6 5");
     live.save(|folder| folder.write(MAP, "###\n#..\n"));
     assert_eq!(live.ticks(1).eval("world.count('*'), map.size()"), "2 3 2");
+}
+
+#[test]
+fn an_unknown_character_in_an_edited_map_changes_nothing() {
+    let mut live = with_map();
+    let error = live.try_save(|folder| folder.edit(MAP, "#   #", "## ?#")).unwrap_err();
+    assert!(
+        error.to_string().starts_with("assets/map.txt:4: unknown map character \"?\" at row 3, column 3"),
+        "{error}"
+    );
+    assert_eq!(live.eval("map.get(1, 3)"), "nil");
+    live.save(|folder| folder.edit(MAP, "?", " "));
+    assert_eq!(live.eval("map.get(1, 3)"), "wall");
+}
+
+#[test]
+fn a_character_can_be_used_as_soon_as_the_legend_has_it() {
+    let mut live = with_map();
+    live.save(|folder| {
+        folder.edit(MAIN, "tile('crumb')", "tile('crumb') tile('pond')");
+        folder.edit(MAIN, "P = 'pig'", "P = 'pig', ['~'] = 'pond'");
+        folder.edit(MAP, "#   #", "#~  #");
+    });
+    live.save(|folder| folder.edit(MAP, "#~  #", "#~ ~#"));
+    assert_eq!(live.eval("map.count('pond')"), "2");
+}
+
+#[test]
+fn renaming_a_tile_or_the_maps_file_does_not_stop_reloads() {
+    let mut live = with_map();
+    live.save(|folder| {
+        folder.edit(MAIN, "'crumb'", "'seed'");
+        folder.edit(MAP, "#   #", "#,  #");
+    });
+    assert_eq!(live.eval("map.get(1, 3)"), "seed");
+    live.save(|folder| {
+        folder.edit(MAIN, "map.txt", "level.txt");
+        fs::rename(folder.path().join(MAP), folder.path().join("assets/level.txt")).unwrap();
+    });
+    live.touch();
+    assert_eq!(live.eval("map.size()"), "5 4");
+}
+
+#[test]
+fn a_legend_that_is_written_inside_a_callback_waits_for_the_next_load() {
+    let main = "tile('wall') entity('game', { init = function() map.load({ file = 'map.txt', legend = { w = 'wall' } }) end })";
+    let mut live = Live::of(&[(MAIN, main), (MAP, "w w")]);
+    let notes = live.save(|folder| {
+        folder.edit(MAIN, "w = 'wall'", "w = 'wall', v = 'wall'");
+        folder.write(MAP, "wvw");
+    });
+    assert!(notes.contains("when the map is next loaded"), "{notes}");
+    assert_eq!(live.eval("map.count('wall')"), "2");
+    live.session.restart();
+    assert_eq!(live.eval("map.count('wall')"), "3");
 }

@@ -16,7 +16,7 @@ const CODE: Color = Color::rgb(0xd4cfe4);
 const SMALLEST: UVec2 = UVec2::new(320, 180);
 const MARGIN: f64 = 5.0;
 /// Source lines on each side of the one at fault.
-const CONTEXT: u32 = 2;
+const CONTEXT: u32 = 3;
 
 /// Sets lines down the canvas.
 struct Page<'a> {
@@ -34,55 +34,47 @@ impl Page<'_> {
         self.font.line_height().into()
     }
 
-    fn shade(&mut self, lines: usize, color: Color) {
-        let size = DVec2::new(self.width(), self.line_height() * lines as f64);
-        self.canvas.rect(DVec2::new(0.0, self.y), size, color, true);
+    fn shade(&mut self, height: f64, color: Color) {
+        self.canvas.rect(DVec2::new(0.0, self.y), DVec2::new(self.width(), height), color, true);
+    }
+
+    fn gap(&mut self, height: f64, color: Color) {
+        self.shade(height, color);
+        self.y += height;
     }
 
     /// Wraps text, and sets up to `most` lines of it on a background.
     fn paragraph(&mut self, text: &str, most: usize, color: Color, background: Color) {
-        let style = TextStyle { width: self.width() - 2.0 * MARGIN, ..color.into() };
+        self.indented(0.0, text, most, color, background);
+    }
+
+    fn indented(&mut self, indent: f64, text: &str, most: usize, color: Color, background: Color) {
+        let style = TextStyle { width: self.width() - indent - 2.0 * MARGIN, ..color.into() };
         for line in self.font.lines(text, &style).take(most) {
-            self.shade(1, background);
-            self.y += self.canvas.text(self.font, line, DVec2::new(MARGIN, self.y), &style).max(self.line_height());
+            self.shade(self.line_height(), background);
+            self.canvas.text(self.font, line, DVec2::new(indent + MARGIN, self.y), &style);
+            self.y += self.line_height();
         }
     }
 
-    fn source(&mut self, text: &str, line: u32) {
-        let first = line.saturating_sub(CONTEXT).max(1);
-        let lines: Vec<(u32, String)> = (1..)
-            .zip(text.lines())
-            .skip(first as usize - 1)
-            .take(2 * CONTEXT as usize + 1)
-            .map(|(n, it)| (n, it.replace('\t', "    ")))
-            .collect();
-        let indents = lines
-            .iter()
-            .filter(|(_, text)| !text.trim().is_empty())
-            .map(|(_, text)| text.len() - text.trim_start_matches(' ').len());
-        let indent = indents.min().unwrap_or(0);
-        let gutter = MARGIN + self.font.width(&(line + CONTEXT).to_string(), &FAINT.into());
-        for (number, text) in &lines {
-            let (background, color) = if *number == line { (ALARM, Color::WHITE) } else { (PANEL, CODE) };
-            let style = TextStyle { width: self.width() - gutter - 2.0 * MARGIN, ..color.into() };
+    /// Sets the line at fault, between `context` others on each side, if its file can be read.
+    fn source(&mut self, game: &Game, error: &Error, context: u32) {
+        let Some((text, at_fault)) = error.place.as_ref().and_then(|it| Some((game.source(&it.file)?, it.line))) else {
+            return;
+        };
+        let near = (1..).zip(text.lines()).filter(|(number, _)| at_fault.abs_diff(*number) <= context);
+        let lines: Vec<(u32, String)> = near.map(|(number, line)| (number, line.replace('\t', "    "))).collect();
+        let indent = lines.iter().filter_map(|(_, line)| line.find(|it| it != ' ')).min().unwrap_or(0);
+        let numbering = TextStyle { align: Align::Right, ..FAINT.into() };
+        let gutter = MARGIN + self.font.width(&at_fault.saturating_add(context).to_string(), &numbering);
+        for (number, line) in &lines {
             // Only the line at fault is worth the room to wrap.
-            let parts = self.font.lines(text.get(indent..).unwrap_or_default(), &style).take(if *number == line {
-                3
-            } else {
-                1
-            });
-            let (top, parts) = (self.y, parts.collect::<Vec<_>>());
-            self.shade(parts.len().max(1), background);
-            self.y += self
-                .canvas
-                .text(self.font, &parts.join("\n"), DVec2::new(gutter + MARGIN, top), &color.into())
-                .max(self.line_height());
-            self.canvas.text(
-                self.font,
-                &number.to_string(),
-                DVec2::new(gutter, top),
-                &TextStyle { align: Align::Right, ..FAINT.into() },
-            );
+            let (most, color, background) =
+                if *number == at_fault { (3, Color::WHITE, ALARM) } else { (1, CODE, PANEL) };
+            let corner = DVec2::new(gutter, self.y);
+            let line = line.get(indent..).filter(|line| !line.is_empty()).unwrap_or(" ");
+            self.indented(gutter, line, most, color, background);
+            self.canvas.text(self.font, &number.to_string(), corner, &numbering);
         }
     }
 }
@@ -95,12 +87,10 @@ pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error, can_be_fixe
     let bottom = f64::from(canvas.size().y - game.font().line_height()) - 1.0;
     let mut page = Page { canvas, font: game.font(), y: 3.0 };
     page.paragraph(&error.place.as_ref().map_or("Error".to_owned(), Place::to_string), 1, PLACE, PAPER);
-    page.paragraph(&error.message, 5, Color::WHITE, PAPER);
-    page.y += 4.0;
-    if let Some((source, place)) = error.place.as_ref().and_then(|place| Some((game.source(&place.file)?, place))) {
-        page.source(&source, place.line);
-        page.y += 4.0;
-    }
+    page.paragraph(&error.message, 4, Color::WHITE, PAPER);
+    page.gap(4.0, PAPER);
+    page.source(game, error, CONTEXT);
+    page.gap(4.0, PAPER);
     error.entity.iter().for_each(|entity| page.paragraph(&format!("in {entity}"), 1, PLACE, PAPER));
     for frame in &error.traceback {
         if page.y + page.line_height() <= bottom {
@@ -108,17 +98,21 @@ pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error, can_be_fixe
         }
     }
     page.y = bottom;
-    page.shade(2, PANEL);
+    page.shade(page.line_height() + 1.0, PANEL);
     let advice = if can_be_fixed { "Save a fix to go on, or press F5 to restart." } else { "Press F5 to restart." };
     page.paragraph(advice, 1, CODE, PANEL);
 }
 
 /// For a save that didn't load.
-pub fn banner(canvas: &mut Canvas, font: &Font, error: &Error) {
-    let mut page = Page { canvas, font, y: 0.0 };
+pub fn banner(canvas: &mut Canvas, game: &Game, error: &Error) {
+    let mut page = Page { canvas, font: game.font(), y: 0.0 };
     let place = error.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-    page.paragraph(&format!("{place}not reloaded, the old code plays on"), 2, PLACE, ALARM);
-    page.paragraph(&error.message, 4, Color::WHITE, ALARM);
+    page.gap(1.0, PANEL);
+    page.paragraph(&format!("{place}not reloaded, the old code plays on"), 2, PLACE, PANEL);
+    page.paragraph(&error.message, 4, Color::WHITE, PANEL);
+    page.gap(1.0, PANEL);
+    page.source(game, error, 0);
+    page.gap(1.0, ALARM);
 }
 
 /// Small, and in a corner, so as not to hide the change that it announces.

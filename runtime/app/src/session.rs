@@ -149,7 +149,7 @@ impl Session {
         self.overlay.draw(&game.world(), game.font(), screen);
         self.notice.take_if(|(_, until)| *until < Instant::now());
         match (&self.load_error, &self.notice) {
-            (Some(error), _) => notices::banner(screen, game.font(), error),
+            (Some(error), _) => notices::banner(screen, game, error),
             (None, Some((lines, _))) => notices::notice(screen, game.font(), lines),
             (None, None) => {}
         }

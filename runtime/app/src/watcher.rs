@@ -3,7 +3,7 @@
 //! It watches folders, since editors replace files, and only those that the game reads from. Whether
 //! anything really changed is for the pack to say, by comparing contents.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -23,6 +23,7 @@ pub struct Watcher {
     folders: BTreeSet<PathBuf>,
     /// How many files the game had asked for when the folders were chosen.
     files: usize,
+    examined: HashSet<PathBuf>,
     /// The first and the last event that have not been reported.
     burst: Option<(Instant, Instant)>,
 }
@@ -39,7 +40,8 @@ impl Watcher {
         // A link may lead out of the pack, to any number of folders.
         let mut watcher = RecommendedWatcher::new(handler, Config::default().with_follow_symlinks(false))?;
         packs.iter().filter_map(Pack::folder).try_for_each(|root| watcher.watch(root, RecursiveMode::NonRecursive))?;
-        let mut this = Self { watcher, events, folders: BTreeSet::new(), files: 0, burst: None };
+        let mut this =
+            Self { watcher, events, folders: BTreeSet::new(), files: 0, examined: HashSet::new(), burst: None };
         this.watch_folders(packs);
         Ok(this)
     }
@@ -49,10 +51,13 @@ impl Watcher {
         &self.folders
     }
 
+    /// Watches the folders of the files that it has not yet looked at.
     fn watch_folders(&mut self, packs: &[Pack]) {
         self.files = count_in_use(packs);
         for (pack, root) in packs.iter().filter_map(|pack| Some((pack, pack.folder()?))) {
-            for folder in folders_in_use(pack, root) {
+            let names = pack.files_in_use().into_iter().chain(["scripts", "assets"].map(String::from));
+            let paths = names.map(|name| root.join(name)).filter(|path| self.examined.insert(path.clone()));
+            for folder in top_folders(root, paths) {
                 if !self.folders.contains(&folder) && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
                     self.folders.insert(folder);
                     // It may have changed before the watch began.
@@ -76,6 +81,10 @@ impl Watcher {
             }
         }
         let settled = self.burst.take_if(|(first, last)| last.elapsed() >= QUIET || first.elapsed() >= LONGEST_WAIT);
+        if settled.is_some() {
+            // Folders and links may have come and gone.
+            self.examined.clear();
+        }
         if settled.is_some() || self.files != count_in_use(packs) {
             self.watch_folders(packs);
         }
@@ -83,10 +92,9 @@ impl Watcher {
     }
 }
 
-/// The folders at the top of a pack that hold the files in use, or what those are links to.
-fn folders_in_use(pack: &Pack, root: &Path) -> BTreeSet<PathBuf> {
-    let named = pack.files_in_use().into_iter().chain(["scripts", "assets"].map(String::from));
-    let paths = named.map(|path| root.join(path)).flat_map(|path| [path.canonicalize().ok(), Some(path)]).flatten();
+/// The folders at the top of a pack that hold some files, or what those are links to.
+fn top_folders(root: &Path, files: impl Iterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
+    let paths = files.flat_map(|path| [path.canonicalize().ok(), Some(path)]).flatten();
     let tops: BTreeSet<PathBuf> =
         paths.filter_map(|path| Some(root.join(path.strip_prefix(root).ok()?.iter().next()?))).collect();
     tops.into_iter().filter(|top| top.is_dir() && !top.is_symlink()).collect()

@@ -14,6 +14,8 @@ pub const SCRIPT_BYTES: usize = 16 << 20;
 pub const IMAGE_PIXELS: u64 = 256 << 20;
 /// Values in the definitions, and in one table of options.
 pub const DEFINITION_VALUES: usize = 1_000_000;
+/// Text in the same, where a string counts each time that it is used.
+pub const DEFINITION_BYTES: usize = 128 << 20;
 pub const DEFINITION_DEPTH: usize = 32;
 /// Of a name in a definition.
 pub const NAME_BYTES: usize = 200;

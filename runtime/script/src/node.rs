@@ -78,6 +78,7 @@ impl std::fmt::Display for Trail {
 #[derive(Default)]
 pub(crate) struct Reader {
     values: usize,
+    bytes: usize,
 }
 
 impl Reader {
@@ -93,16 +94,30 @@ impl Reader {
         }
     }
 
-    fn copy(&mut self, value: mlua::Value, trail: Rc<Trail>, fields: Option<(&str, usize)>) -> Result<Node> {
+    fn count_value(&mut self) -> Result<()> {
         self.values += 1;
         if self.values > limits::DEFINITION_VALUES {
             bail!("too many values in definitions or options: the limit is {}", limits::DEFINITION_VALUES);
         }
+        Ok(())
+    }
+
+    fn copy_text(&mut self, text: &mlua::LuaString) -> Result<Name> {
+        let bytes = text.as_bytes();
+        self.bytes += bytes.len();
+        if self.bytes > limits::DEFINITION_BYTES {
+            bail!("too much text in definitions or options: the limit is {} MiB", limits::DEFINITION_BYTES >> 20);
+        }
+        Ok(String::from_utf8_lossy(&bytes).into())
+    }
+
+    fn copy(&mut self, value: mlua::Value, trail: Rc<Trail>, fields: Option<(&str, usize)>) -> Result<Node> {
+        self.count_value()?;
         let data = match value {
             mlua::Value::Boolean(flag) => Data::Bool(flag),
             mlua::Value::Integer(number) => Data::Number(number as f64),
             mlua::Value::Number(number) => Data::Number(number),
-            mlua::Value::String(text) => Data::Text(text.to_string_lossy().into()),
+            mlua::Value::String(text) => Data::Text(self.copy_text(&text)?),
             mlua::Value::Function(function) => Data::Function(function),
             mlua::Value::Table(table) => Data::Table(self.copy_table(&table, &trail, fields)?),
             other => Data::Opaque(other),
@@ -119,10 +134,11 @@ impl Reader {
         for pair in table.pairs::<mlua::Value, mlua::Value>() {
             match pair.or_error()? {
                 (mlua::Value::String(key), value) => {
-                    let key: Name = key.to_string_lossy().into();
+                    let key = self.copy_text(&key)?;
                     let trail = Rc::new(Trail::Key(Rc::clone(trail), key.clone()));
                     let is_opaque = holds_fields && !matches!(value, mlua::Value::Integer(_) | mlua::Value::Number(_));
                     let node = if is_opaque {
+                        self.count_value()?;
                         Node { data: Data::Opaque(value), trail }
                     } else {
                         self.copy(value, trail, fields)?

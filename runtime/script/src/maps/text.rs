@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::edit::{Arrival, Changes, Edit, LoadedMap, Mark, Source};
 use super::legend::{Entry, Legend, spelling};
 use crate::assets::Asset;
-use crate::node::Node;
+use crate::node::{Node, Reader};
 use crate::vm::Call;
 
 #[derive(Clone, Default, PartialEq)]
@@ -63,6 +63,8 @@ impl Rows {
 /// What is remembered of the map in play, to compare its file with.
 pub(super) struct TextMap {
     options: Node,
+    /// The table that they were read from. If top-level code made it, reloads keep it up to date.
+    table: mlua::Value,
     rows: Rows,
     legend_may_be_stale: bool,
 }
@@ -95,12 +97,27 @@ impl TextMap {
                 }
             }
         }
-        let source = rows.file.is_some().then(|| Source::Text(Self { options, rows, legend_may_be_stale: false }));
+        let table = call.mlua(1)?;
+        let source =
+            rows.file.is_some().then(|| Source::Text(Self { options, table, rows, legend_may_be_stale: false }));
         LoadedMap::start(call, &defs, map, source, &arrivals)
     }
 
-    /// Reads the file again. The legend is the one that the map was loaded with, so if the scripts
-    /// have changed since, a character that it lacks may be right, and waits for the next load.
+    fn legend(&self, call: Call, defs: &Defs) -> Result<Legend> {
+        call.push_mlua(&self.table)?;
+        let options = Reader::default().read(call, -1, "map.load", Some(("fields", 3)));
+        call.pop(1);
+        Legend::read(call, defs, &options?).map_err(|error| error.at(self.options.origin()))
+    }
+
+    fn advise(&self, mut error: Error) -> Error {
+        if self.legend_may_be_stale {
+            error.message.push_str("; a legend edited inside a callback applies when the map is next loaded");
+        }
+        error
+    }
+
+    /// Reads the file again.
     pub fn compare(&mut self, call: Call, defs: &Defs, scripts_changed: bool) -> Result<Option<Edit>> {
         self.legend_may_be_stale |= scripts_changed;
         let file = self.options.get("file").expect("only a file's map is remembered");
@@ -108,33 +125,27 @@ impl TextMap {
         if rows == self.rows {
             return Ok(None);
         }
-        let (legend, resized) = (Legend::read(call, defs, &self.options)?, rows.blank_map(&self.options)?);
+        let legend = self.legend(call, defs).map_err(|error| self.advise(error))?;
+        let resized = rows.blank_map(&self.options)?;
         let old_size = self.rows.blank_map(&self.options)?.size();
         let size = old_size.max(resized.size());
-        let (mut tiles, mut gone, mut arrivals, mut notes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut tiles, mut gone, mut arrivals) = (Vec::new(), Vec::new(), Vec::new());
         for row in 0..size.y as usize {
             for (col, (from, to)) in self.rows.row(row).zip(rows.row(row)).take(size.x as usize).enumerate() {
                 let cell = Cell::new(col as i64, row as i64);
                 if spelling(from) == spelling(to) && cell.cmplt(old_size).all() {
                     continue;
                 }
-                match rows.entry(&legend, to, cell) {
-                    Ok(entry) => {
-                        gone.push(Mark::new(resized.center(cell), likeness(from)));
-                        if cell.cmplt(resized.size()).all() {
-                            tiles.push((cell, entry.tile));
-                            arrivals.extend(arrival(entry, to, resized.center(cell)));
-                        }
-                    }
-                    Err(error) if !self.legend_may_be_stale => return Err(error),
-                    Err(error) if notes.is_empty() => {
-                        notes.push(format!("{error}; a new legend applies when the map is next loaded"))
-                    }
-                    Err(_) => {}
+                gone.push(Mark::new(resized.center(cell), likeness(from)));
+                if cell.cmplt(resized.size()).all() {
+                    let entry = rows.entry(&legend, to, cell).map_err(|error| self.advise(error))?;
+                    tiles.push((cell, entry.tile));
+                    arrivals.extend(arrival(entry, to, resized.center(cell)));
                 }
             }
         }
-        let source = Source::Text(Self { options: self.options.clone(), rows, ..*self });
-        Ok(Some(Edit { changes: Some(Changes { source, resized, scenery: None, tiles, gone, arrivals }), notes }))
+        let source = Source::Text(Self { options: self.options.clone(), table: self.table.clone(), rows, ..*self });
+        let changes = Changes { source, resized, scenery: None, tiles, gone, arrivals };
+        Ok(Some(Edit { changes: Some(changes), notes: Vec::new() }))
     }
 }

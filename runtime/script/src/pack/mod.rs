@@ -111,7 +111,11 @@ impl Pack {
             return Rc::default();
         }
         let mut listings = self.listings.borrow_mut();
-        Rc::clone(listings.entry(folder.to_owned()).or_insert_with(|| self.source.list(folder).into()))
+        Rc::clone(listings.entry(folder.to_owned()).or_insert_with(|| {
+            let mut names = self.source.list(folder);
+            names.sort_unstable();
+            names.into()
+        }))
     }
 
     /// The paths of the files under a folder, in order, leaving out hidden ones.
@@ -136,14 +140,17 @@ impl Pack {
         path.split('/').try_fold(String::new(), |folder, part| {
             let names = self.list(&folder);
             let same = |name: &&String| !name.is_ascii() && name.nfc().eq(part.nfc());
-            names.iter().find(|name| *name == part).or_else(|| names.iter().find(same)).map(|name| join(&folder, name))
+            let exact = names.binary_search_by(|name| name.as_str().cmp(part)).ok().map(|index| &names[index]);
+            exact.or_else(|| names.iter().find(same)).map(|name| join(&folder, name))
         })
     }
 
     /// Whether there is such a file. If there comes to be one, that counts as a change.
     pub fn has(&self, path: &str) -> bool {
         let found = self.locate(path).is_some();
-        if !found {
+        // A script could ask after new names without end.
+        const MOST_REMEMBERED: usize = 100_000;
+        if !found && self.count_in_use() < MOST_REMEMBERED {
             self.seen.borrow_mut().insert(path.to_owned(), Seen::default());
         }
         found

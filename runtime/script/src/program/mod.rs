@@ -1,7 +1,9 @@
 //! One load of a game's scripts: their environments, and the definitions that they made.
 
+mod chunks;
 mod natives;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::{Function, Table};
@@ -10,6 +12,7 @@ use snout_core::{EntityId, Error, Handle, Name, Result, Value, bail};
 
 pub(crate) use natives::module_path;
 
+use crate::Game;
 use crate::definitions::{Draft, Problems};
 use crate::runtime::Stage;
 use crate::vm::{self, Call, OrError, PRELUDE_NAME};
@@ -23,6 +26,7 @@ pub(crate) struct Prelude {
     pub chain: Handle,
     load: Handle,
     pub take_over: Handle,
+    chunks: chunks::Chunks,
 }
 
 impl Prelude {
@@ -53,6 +57,7 @@ impl Prelude {
             chain: export("chain")?,
             load: export("load")?,
             take_over: export("take_over")?,
+            chunks: Default::default(),
         })
     }
 }
@@ -123,5 +128,16 @@ impl Program {
     /// The game's own globals.
     pub fn environment(&self) -> Result<Table> {
         self.scopes()?[0].raw_get("environment").or_error()
+    }
+}
+
+impl Game {
+    /// The names of all the globals that the game's scripts are given, in order.
+    pub fn globals(&self) -> Result<Vec<String>> {
+        let program = self.program.as_ref().ok_or_else(|| Error::new("the game has not started"))?;
+        // Luau looks a name up in the machine's own globals first, so they count whatever a scope has.
+        let tables = [program.scopes()?[0].raw_get("provided").or_error()?, self.rt.lua.globals()];
+        let names = tables.iter().flat_map(Table::pairs::<String, mlua::Value>).map(|pair| Ok(pair.or_error()?.0));
+        names.collect::<Result<BTreeSet<_>>>().map(Vec::from_iter)
     }
 }

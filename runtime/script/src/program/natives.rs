@@ -79,10 +79,7 @@ fn run_file(call: Call) -> Result<usize> {
     }
     let source: Rc<str> = pack.read_text(&path)?.into();
     rt.sources.borrow_mut().insert(file.clone(), Rc::clone(&source));
-    let environment = table(call, 3)?;
-    // Without this, Luau takes the environment for one that a script has tampered with, and runs no native code.
-    environment.set_safeenv(true);
-    call.push_mlua(vm::compile(&rt.lua, &file, source.as_bytes(), Some(environment))?)?;
+    call.push_mlua(rt.prelude().chunks.get(&rt.lua, &file, source, table(call, 3)?)?)?;
     call.push_copy(4);
     rt.running_files.borrow_mut().push(file);
     scopeguard::defer!(_ = rt.running_files.borrow_mut().pop());

@@ -22,7 +22,7 @@ local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
 
 local function load(packs: number, entry: string, previous: Load?): Load
 	local scopes, definitions = {}, {}
-	local generation = { roots = { definitions }, initial = {}, shelves = {} }
+	local generation: any = { roots = { definitions }, initial = {}, shelves = {} }
 	for pack = 1, packs do
 		local scope = scoping.new_scope(pack)
 		scopes[pack] = scope

@@ -49,7 +49,7 @@ local LIBRARIES = { bit32 = true, coroutine = true, debug = true, math = true, o
 
 -- The function that `getfenv` or `setfenv` means: one given as it is, or by its level in the stack.
 local function function_at(target: any): Function?
-	local found = if type(target) == "number" and target >= 1 then info(target + 2, "f") else target
+	local found = if type(target) == "number" and target >= 1 then (info :: any)(target + 2, "f") else target
 	return if type(found) == "function" then found else nil
 end
 
@@ -100,8 +100,9 @@ local function new_scope(pack: number): Scope
 			local known = #declared_in_order
 			local result = natives.run_file(pack, path, scope.environment, name)
 			scope.modules[path] = if result == nil then true else result
-			if scope.on_late_module then
-				scope.on_late_module(path, name, table.move(declared_in_order, known + 1, #declared_in_order, 1, {}))
+			local tell: any = scope.on_late_module
+			if tell then
+				tell(path, name, table.move(declared_in_order, known + 1, #declared_in_order, 1, {}))
 			end
 		end
 		return scope.modules[path]
@@ -126,7 +127,7 @@ local function new_scope(pack: number): Scope
 
 	function provided.load(chunk: any, name: string?, _mode: string?, environment: Table?): (Function?, string?)
 		if type(chunk) == "function" then
-			local pieces = {}
+			local pieces: { any } = {}
 			for piece in chunk do
 				if piece == "" then
 					break
@@ -176,7 +177,7 @@ local function new_scope(pack: number): Scope
 	end
 
 	setmetatable(provided, { __index = read })
-	scope = { environment = {}, provided = provided, modules = {}, late = {}, run = run, inhabit = inhabit }
+	scope = { environment = {}, provided = provided, modules = {}, late = {}, run = run, inhabit = inhabit } :: any
 	inhabit(scope.environment)
 	return scope
 end

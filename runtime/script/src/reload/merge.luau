@@ -29,7 +29,7 @@ export type Generation = {
 }
 
 local natives: Natives, objects: any, pair_up: (Generation, Generation) -> (Table, Table, Table) = ...
-local info, CONTEXT = debug.info, objects.CONTEXT
+local info: Function, CONTEXT = debug.info :: any, objects.CONTEXT
 local is_object, slots_of, write = objects.is_object, objects.slots_of, objects.write
 
 local function unshelve(old: Generation, new: Generation)

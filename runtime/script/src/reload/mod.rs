@@ -1,7 +1,7 @@
 //! Switches a running game to its edited files, between two ticks.
 //!
 //! First everything that can fail: the assets are read, the scripts are run in fresh environments,
-//! their definitions are checked, and the map's file is compared. Only then does anything change.
+//! and their definitions are checked. Only then does anything change.
 
 use std::collections::BTreeMap;
 
@@ -22,14 +22,18 @@ pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(P
     let swap_sounds = crate::audio::refresh(call, changed)?;
     let new = Program::load(call, Some(old)).map_err(|mut problems| problems.swap_remove(0))?;
     scent::check_size(rt.world.borrow().map.cell_count(), &new.defs.scents)?;
-    let scripts_changed = changed.iter().any(|path| path.starts_with("scripts/"));
-    let edit =
-        rt.map.borrow_mut().as_mut().map(|map| map.compare(call, &new.defs, scripts_changed)).transpose()?.flatten();
+    let scripts_changed = changed.iter().any(|path| path.ends_with(".lua") || path.ends_with(".luau"));
+    let compare_map =
+        || rt.map.borrow_mut().as_mut().map_or(Ok(None), |map| map.compare(call, &new.defs, scripts_changed));
+    // New scripts may bring the legend that the map needs, or move on to another file, so they go first.
+    let checked_edit = (!scripts_changed).then(compare_map).transpose()?;
     drop(scopeguard::ScopeGuard::into_inner(old_assets));
 
     swap_sounds();
     let mut notes = rt.watchdog.excusing(|| call.without_collector(|| take_over(call, old, &new, changed)))?;
-    if let Some(mut edit) = edit {
+    let edit = checked_edit.map_or_else(compare_map, Ok);
+    notes.extend(edit.as_ref().err().map(|error| format!("the map stays as it was: {error}")));
+    if let Ok(Some(mut edit)) = edit {
         notes.append(&mut edit.notes);
         // The new code is in play by now, so a callback that fails is an error like any other.
         edit.apply(call, &new.defs).unwrap_or_else(|error| call.report(error));

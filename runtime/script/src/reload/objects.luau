@@ -53,24 +53,26 @@ local function set_upvalue(holder: Function, number: number, value: any)
 end
 
 -- Outermost first.
-local function functions_running(thread: thread): { Function }
-	local running: { Function } = {}
+local function functions_running(thread: thread): Slots
+	local running: Table = {}
 	while info(thread, #running, "f") do
 		table.insert(running, 1, (info(thread, #running, "f")))
 	end
-	running[1] = running[1] or natives.body_of(thread) :: any
+	running[1] = running[1] or natives.body_of(thread)
 	return running
 end
 
 local function slots_of(object: any): Slots
 	local slots: Slots = {}
-	if type(object) == "table" then
+	if type(object) == "table" and not natives.metatable_of(object) then
+		slots = table.clone(object)
+	elseif type(object) == "table" then
 		for key, value in next, object do
 			slots[key] = value
 		end
 		slots[CONTEXT] = if provided_by[object] then nil else natives.metatable_of(object)
 	elseif type(object) == "thread" then
-		slots = functions_running(object) :: any
+		slots = functions_running(object)
 	elseif type(object) == "buffer" then
 		slots.contents = buffer.tostring(object)
 	elseif is_native(object) then

@@ -24,7 +24,7 @@ type Index = {
 }
 
 local natives: Natives, objects: any = ...
-local info, is_object = debug.info, objects.is_object
+local info: Function, is_object = debug.info :: any, objects.is_object
 
 local function index_of(generation: Generation): Index
 	local index: Index = { uses = {}, functions = {}, variables = {} }
@@ -40,7 +40,7 @@ local function index_of(generation: Generation): Index
 		index.uses[holder] = {}
 		objects.each_upvalue(holder, function(number: number, short_name: string, live: any)
 			local name, cell, initial = `{file}:{short_name}`, natives.upvalue_cell(holder, number), slots[short_name]
-			local use = { holder = holder, number = number, name = name, cell = cell, initial = initial, live = live }
+			local use: any = { holder = holder, number = number, name = name, cell = cell, initial = initial, live = live }
 			index.uses[holder][name] = use
 			local other = index.variables[name]
 			local agrees = other == nil or other and other.cell == cell and rawequal(other.initial, initial)

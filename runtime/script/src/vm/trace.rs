@@ -14,7 +14,9 @@ pub(crate) const PRELUDE_NAME: &str = "[snout]";
 const MOST_FRAMES: usize = 12;
 /// How far up the stack to look for them.
 const MOST_LEVELS: usize = 200;
-const LONGEST_MESSAGE: usize = 2000;
+const LONGEST_MESSAGE: usize = 1000;
+/// With the places before it.
+const LONGEST_TEXT: usize = 16_000;
 
 pub(crate) struct Frame {
     pub source: String,
@@ -23,15 +25,19 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// Where it is in a pack's script, if it is in one.
+    /// Where it is in a pack's script, if it is in one. The names of all other code are in brackets.
     pub fn place(&self) -> Option<Place> {
-        let file = self.source.strip_prefix('=').filter(|file| *file != PRELUDE_NAME)?;
+        let file = self.source.strip_prefix('=').filter(|file| !file.starts_with('['))?;
         Some(Place { file: file.into(), line: self.line? })
     }
 }
 
 pub(super) fn out_of_memory() -> Error {
     Error::new(format!("out of memory: the limit for a game's Lua is {} MiB", limits::LUA_BYTES >> 20))
+}
+
+fn shorten(message: &str) -> &str {
+    &message[..message.floor_char_boundary(LONGEST_MESSAGE)]
 }
 
 /// Splits `12: text`.
@@ -42,7 +48,7 @@ pub(super) fn split_line(text: &str) -> Option<(u32, &str)> {
 
 /// The handler of every protected call. It runs before the stack unwinds, and allocates nothing in Lua.
 pub(super) fn catch(call: Call) -> Result<usize> {
-    let text = call.word(1).map(|word| word.text().chars().take(LONGEST_MESSAGE).collect::<String>());
+    let text = call.word(1).map(|word| word.text().chars().take(LONGEST_TEXT).collect::<String>());
     let raised = call.rt.calls.raised.take().filter(|error| text.as_ref() == Some(&error.to_string()));
     let mut error = call.rt.watchdog.verdict().or(raised).unwrap_or_else(|| match (text, call.slot(1)) {
         (Some(text), _) => call.read_message(&text),
@@ -71,26 +77,30 @@ impl Call<'_> {
         self.frames().find_map(|frame| frame.place())
     }
 
-    /// Takes the `file:line: ` that Lua puts before a message as the place, if it names a script.
-    fn read_message(self, text: &str) -> Error {
-        let sources = self.rt.sources.borrow();
-        let located = text.match_indices(':').find_map(|(colon, _)| {
-            let (file, (line, message)) = (&text[..colon], split_line(&text[colon + 1..])?);
-            let place = (file != PRELUDE_NAME).then(|| Place { file: file.into(), line });
-            (place.is_none() || sources.contains_key(file)).then(|| Error::new(message).at(place))
-        });
-        let mut error =
-            located.unwrap_or_else(|| if text == "not enough memory" { out_of_memory() } else { Error::new(text) });
-        if error.message == "attempt to modify a readonly table" {
-            error.message.push_str(" (Snout's tables, and Lua's own such as math, are shared by all packs)");
+    /// Takes the `file:line: ` that Lua puts before a message as the place, if it names a script. An
+    /// error that has been passed on has several, of which the last is where it began.
+    fn read_message(self, mut message: &str) -> Error {
+        let (sources, mut place) = (self.rt.sources.borrow(), None);
+        let is_known = |file: &str| file == PRELUDE_NAME || sources.contains_key(file);
+        while let Some((file, rest)) = message.split_once(':').filter(|(file, _)| is_known(file))
+            && let Some((line, rest)) = split_line(rest)
+        {
+            place = (file != PRELUDE_NAME).then(|| Place { file: file.into(), line }).or(place);
+            message = rest;
         }
-        error
+        let error = match message {
+            "not enough memory" => out_of_memory(),
+            "attempt to modify a readonly table" => {
+                Error::new(format!("{message} (Snout's tables, and Lua's own such as math, are shared by all packs)"))
+            }
+            _ => Error::new(shorten(message)),
+        };
+        error.at(place)
     }
 
     /// Sets an error aside, and returns the string to raise for it.
     pub(super) fn note_raised(self, mut error: Error) -> String {
-        let kept = error.message.floor_char_boundary(LONGEST_MESSAGE / 2);
-        error.message.truncate(kept);
+        error.message = shorten(&error.message).to_owned();
         let error = error.at(self.place());
         let text = error.to_string();
         self.rt.calls.raised.set(Some(error));
