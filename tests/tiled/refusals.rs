@@ -31,6 +31,11 @@ fn mistakes_name_the_file_and_the_line() {
         (objects(r#"<object template="none.tx"/>"#), r#"unknown asset "none.tx""#),
         (layer(r#"name="ground""#, "0,9"), r#"layer "ground": column 1, row 0: the tileset "tiles" has no tile 8"#),
         (layer("", "1,1").replace("1,1", "1"), "should have 2 cells, but has 1"),
+        (
+            tmx(1, 1, "").replace("<map ", r#"<map infinite="1" "#).replace('\n', "")
+                + &layer("", "1,1").replace("1,1", "1"),
+            "but has 1",
+        ),
         (layer("", "1,x"), "invalid digit"),
         (layer("", "1").replace("csv", "base46"), r#"did you mean "base64"?"#),
         (layer("", "1").replace("csv", "base64"), "the layer's data is damaged"),
@@ -95,6 +100,7 @@ fn a_layer_is_inflated_no_further_than_its_size() {
 fn a_tilesets_count_is_not_believed() {
     let folder = pack("level.tmx", tmx(4, 4, &layer("", "8")));
     folder.edit("assets/tiles.tsx", r#"tilecount="8" columns="4""#, r#"tilecount="4000000000" columns="0""#);
+    folder.edit("assets/level.tmx", "source=", r#"tilecount="4000000000" tilewidth="4" tileheight="4" source="#);
     assert_eq!(start(folder).pixel(0, 0), texel(8, 0, 0));
 }
 

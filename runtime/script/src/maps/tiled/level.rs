@@ -72,6 +72,13 @@ enum Class {
     Kind(KindId),
 }
 
+/// What each name stands for. As in a legend, a tile comes before a kind of the same name.
+fn classes(defs: &Defs) -> FxHashMap<&str, Class> {
+    let kinds = defs.kinds.iter().enumerate().map(|(index, it)| (it.name(), Class::Kind(KindId::new(index))));
+    let tiles = defs.tiles.iter().enumerate().map(|(index, it)| (it.name(), Class::Tile(TileId::new(index))));
+    kinds.chain(tiles).filter_map(|(name, class)| Some((name?, class))).chain([("", Class::None)]).collect()
+}
+
 /// What one tile of a tileset does to a cell.
 #[derive(Clone)]
 struct Brush {
@@ -84,6 +91,7 @@ struct Brush {
 struct Builder<'a> {
     parsed: &'a Parsed,
     defs: &'a Defs,
+    classes: FxHashMap<&'a str, Class>,
     art: Art<'a>,
     fields: Fields<'a>,
     origin: Cell,
@@ -126,7 +134,18 @@ impl Level {
             ..Scenery::default()
         };
         let (art, fields) = (Art::new(call.rt, cell_size), Fields { call, figures: FxHashMap::default(), folder });
-        let mut builder = Builder { parsed, defs, art, fields, origin, map, scenery, spawns: Vec::new(), filled: 0 };
+        let mut builder = Builder {
+            parsed,
+            defs,
+            classes: classes(defs),
+            art,
+            fields,
+            origin,
+            map,
+            scenery,
+            spawns: Vec::new(),
+            filled: 0,
+        };
         builder.layers(&layers)?;
         builder.stand_ins()?;
         let Builder { map, scenery, spawns, art, .. } = builder;
@@ -147,13 +166,8 @@ impl Builder<'_> {
     }
 
     fn class(&self, name: &str) -> Result<Class> {
-        if name.is_empty() {
-            return Ok(Class::None);
-        }
-        let (tiles, kinds) = (self.defs.tiles.iter().map(Named::name), self.defs.kinds.iter().map(Named::name));
-        let tile = tiles.clone().position(|it| it == Some(name)).map(|index| Class::Tile(TileId::new(index)));
-        let kind = || kinds.clone().position(|it| it == Some(name)).map(|index| Class::Kind(KindId::new(index)));
-        tile.or_else(kind).ok_or_else(|| Error::unknown("tile or kind", name, tiles.chain(kinds.clone()).flatten()))
+        let names = || self.classes.keys().filter(|name| !name.is_empty());
+        self.classes.get(name).copied().ok_or_else(|| Error::unknown("tile or kind", name, names()))
     }
 
     fn layers(&mut self, layers: &[Layer]) -> Result<()> {
@@ -366,10 +380,11 @@ impl Builder<'_> {
             let mut classed: Vec<_> = set.tiles().filter(|(_, tile)| !tile.user_type.is_empty()).collect();
             classed.sort_unstable_by_key(|(id, _)| *id);
             for (id, tile) in classed {
-                let named = self.defs.tiles.iter().position(|it| it.name() == Some(&tile.user_type));
-                if let Some(index) = named.filter(|index| self.scenery.stand_ins[*index].is_none()) {
+                if let Some(&Class::Tile(tile)) = self.classes.get(&*tile.user_type)
+                    && self.scenery.stand_ins[tile].is_none()
+                {
                     let stamp = self.art.of_cell(Shown { set, id, flips: Flips::default() }, true)?;
-                    self.scenery.stand_ins[index] = Some((home, stamp));
+                    self.scenery.stand_ins[tile] = Some((home, stamp));
                 }
             }
         }

@@ -41,6 +41,9 @@ pub(super) struct Vet {
 impl Vet {
     pub fn file(&mut self, document: &Document, root: &mut Element) -> Result<()> {
         let in_map = root.name == "map";
+        if in_map {
+            self.map(root).map_err(|error| document.blame(root.offset, error))?;
+        }
         // The crate looks tiles up as it reads each layer or object.
         root.children.sort_by_key(|child| child.name != "tileset");
         self.tree(document, root, in_map)
@@ -68,10 +71,11 @@ impl Vet {
                 .for_each(|it| element.set("tintcolor", it));
         }
         match &*element.name {
-            "map" => self.map(element)?,
             "layer" => self.layer(element)?,
             "object" => self.object(element, in_map)?,
-            "tileset" if element.get("source").is_none() => {
+            // With a count, the crate would take a reference for the tileset itself.
+            "tileset" if element.get("source").is_some() => _ = element.take("tilecount"),
+            "tileset" => {
                 // Like Tiled, go by the image, which may have grown since these were written.
                 element.set("tilecount", 0);
                 element.set("columns", 0);
@@ -91,7 +95,7 @@ impl Vet {
         Ok(())
     }
 
-    fn map(&mut self, map: &mut Element) -> Result<()> {
+    fn map(&mut self, map: &Element) -> Result<()> {
         if let Some(other) = map.get("orientation").filter(|it| *it != "orthogonal") {
             bail!("this map is {other:.40}, and only orthogonal maps are supported");
         }
