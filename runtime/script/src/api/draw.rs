@@ -17,10 +17,10 @@ pub(super) fn library() -> Library {
         c"draw.sprite" => sprite,
         c"draw.text" => text,
         c"draw.text_width" => |call| call.give(typeset(call, 2, |font, text, style| Ok(font.width(text, style)))?),
-        c"draw.rect" => |call| paint(call, |it| Ok(it.rect(call.point(1)?, call.point(3)?, color(call, 5)?, filled(call, 6)?))),
-        c"draw.circle" => |call| paint(call, |it| Ok(it.circle(call.point(1)?, call.number(3)?, color(call, 4)?, filled(call, 5)?))),
-        c"draw.line" => |call| paint(call, |it| Ok(it.line(call.point(1)?, call.point(3)?, color(call, 5)?))),
-        c"draw.pixel" => |call| paint(call, |it| Ok(it.pixel(call.point(1)?, color(call, 3)?))),
+        c"draw.rect" => rect,
+        c"draw.circle" => circle,
+        c"draw.line" => line,
+        c"draw.pixel" => pixel,
     }
 }
 
@@ -31,8 +31,24 @@ fn canvas(call: Call<'_>) -> Result<RefMut<'_, Canvas>> {
     Ok(call.rt.canvas.borrow_mut())
 }
 
-fn paint(call: Call, paint: impl FnOnce(&mut Canvas) -> Result<()>) -> Result<usize> {
-    paint(&mut *canvas(call)?).map(|()| 0)
+fn rect(call: Call) -> Result<usize> {
+    canvas(call)?.rect(call.point(1)?, call.point(3)?, color(call, 5)?, filled(call, 6)?);
+    Ok(0)
+}
+
+fn circle(call: Call) -> Result<usize> {
+    canvas(call)?.circle(call.point(1)?, call.number(3)?, color(call, 4)?, filled(call, 5)?);
+    Ok(0)
+}
+
+fn line(call: Call) -> Result<usize> {
+    canvas(call)?.line(call.point(1)?, call.point(3)?, color(call, 5)?);
+    Ok(0)
+}
+
+fn pixel(call: Call) -> Result<usize> {
+    canvas(call)?.pixel(call.point(1)?, color(call, 3)?);
+    Ok(0)
 }
 
 fn color(call: Call, index: i32) -> Result<Color> {
