@@ -345,6 +345,12 @@ mod rules {
     }
 
     #[test]
+    fn when_alone_is_asked_on_every_tick() {
+        let rule = "{ when = function() return world.tick() % 3 ~= 0 end, run = stamp('') }";
+        assert_eq!(fired(rule, 6), "@1, @2, @4, @5");
+    }
+
+    #[test]
     fn a_states_timers_start_on_entry_and_an_entitys_at_its_spawn() {
         let mut play = play(
             "entity('e', { initial = 'one', on = { { after = 10 / 60, run = stamp('old') } },

@@ -242,6 +242,26 @@ mod grid {
     }
 
     #[test]
+    fn an_impulse_throws_it_along_the_grid_and_then_it_goes_on_as_before() {
+        let mut play = play("move = 'grid'", RING, [4, 1]);
+        play.eval("e:turn(1, 0, 60)");
+        play.ticks(1).eval("e:impulse(-120, 10)");
+        // The push keeps five sixths of itself each tick, so it outruns the mover for four.
+        let thrown: f64 = (0..4).map(|tick| 2.0 * (5.0f64 / 6.0).powi(tick)).sum();
+        at(play.ticks(4), [37.0 - thrown, 12.0]);
+        at(play.ticks(3), [40.0 - thrown, 12.0]);
+    }
+
+    #[test]
+    fn an_impulse_leaves_one_that_stood_still_standing() {
+        let mut play = play("move = 'grid'", RING, [1, 1]);
+        play.eval("e:impulse(100, 0)");
+        let x = play.ticks(90).number("e.x");
+        assert!((x - 22.0).abs() < 0.02, "{x}");
+        at(play.ticks(30), [x, 12.0]);
+    }
+
+    #[test]
     fn it_crosses_the_edge_of_a_wrapped_map() {
         let mut play = in_the_open("move = 'grid'");
         play.eval("map.load({ size = { 5, 1 }, wrap = true }) e = put('mover', 0, 0) e:turn(-1, 0, 60)");
