@@ -100,10 +100,10 @@ impl<'a> File<'a> {
                 }
                 TAGS => self.tags = Some(chunk),
                 TILESET => _ = self.tilesets.insert(chunk.dword()?, Tileset::parse(chunk)?),
+                // An old palette may follow the new one, for old readers.
+                OLD_PALETTE | OLDEST_PALETTE if matches!(frame.palette, Some((PALETTE, _))) => {}
                 kind @ (PALETTE | OLD_PALETTE | OLDEST_PALETTE) if self.bytes_per_pixel == 1 => {
-                    if kind == PALETTE || frame.palette.is_none_or(|(known, _)| known != PALETTE) {
-                        frame.palette = Some((kind, palette_body(kind, chunk)?));
-                    }
+                    frame.palette = Some((kind, palette_body(kind, chunk)?));
                 }
                 _ => {}
             }
