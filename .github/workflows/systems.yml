@@ -47,7 +47,11 @@ jobs:
         run: rustup update --no-self-update stable && rustup default stable
       - name: Install a display for the tests that open a window
         if: matrix.system == 'linux'
-        run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool libxkbcommon-x11-0
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes xvfb xdotool openbox x11-xkb-utils mesa-vulkan-drivers \
+            libxkbcommon-x11-0 libxcursor1 libxi6
+          echo SNOUT_WINDOW_TESTS=1 >> "$GITHUB_ENV"
       - name: Test
         run: cargo test --workspace --locked
       - name: Build the runtime
