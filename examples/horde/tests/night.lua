@@ -5,8 +5,9 @@ end
 
 test("ten thousand rats run at the cat, and the slain are replaced", function(t: Test)
 	local before = #world.near("rat", game.cat.x, game.cat.y, 150)
-	t:step(150)
-	t:frame("title")
+	t:step(30)
+	t:frame("title") -- early, before the jostling has magnified any rounding
+	t:step(120)
 	assert(#world.near("rat", game.cat.x, game.cat.y, 150) > before * 1.5, "the rats should close in")
 	assert(game.kills > 0, "the cat should shoot by itself")
 	t:equal(world.count("rat"), 10000)
