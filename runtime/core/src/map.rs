@@ -139,12 +139,30 @@ impl Map {
         self.inner_index(point).map(|(index, _)| index).or_else(|| self.outer_index(point))
     }
 
-    /// The index and the column of a point that is inside the map, which needs no rounding down or wrapping.
+    /// The index and the column of a point that is inside the map. It has no branch and no cast, so
+    /// that a loop over it vectorises.
     #[inline(always)]
     pub(crate) fn inner_index(&self, point: DVec2) -> Option<(usize, usize)> {
-        let scaled = point / self.tile_size;
-        let (col, row) = (scaled.x as i32 as usize, scaled.y as i32 as usize);
-        ((scaled.min_element() >= 0.0) & (col < self.cols) & (row < self.rows)).then(|| (row * self.cols + col, col))
+        // Adding this leaves the nearest whole number in the low bits.
+        const SHIFT: f64 = (1u64 << 52) as f64;
+        let whole = |value: f64| {
+            let nearest = value + SHIFT;
+            (nearest.to_bits() as u32).wrapping_sub(u32::from(nearest - SHIFT > value))
+        };
+        let (x, y) = (point.x / self.tile_size.x, point.y / self.tile_size.y);
+        let inside = (x >= 0.0) & (y >= 0.0) & (x < f64::from(self.cols as u32)) & (y < f64::from(self.rows as u32));
+        let index = whole(y).wrapping_mul(self.cols as u32).wrapping_add(whole(x));
+        inside.then_some((index as usize, whole(x) as usize))
+    }
+
+    /// [`Self::inner_index`] for several points, with `u32::MAX` for none.
+    #[inline(always)]
+    pub(crate) fn inner_indices<const N: usize>(&self, points: &[DVec2; N]) -> [u32; N] {
+        let mut indices = [0; N];
+        for lane in 0..N {
+            indices[lane] = self.inner_index(points[lane]).map_or(u32::MAX, |(index, _)| index as u32);
+        }
+        indices
     }
 
     #[cold]

@@ -92,6 +92,7 @@ pub(super) fn enter_first_state(host: &impl Host, defs: &Defs, id: EntityId) -> 
     notify(host, &kind.states[kind.initial].enter, id)
 }
 
+#[inline]
 fn changeable(world: &World, id: EntityId, verb: &str) -> Result<Option<Row>> {
     if world.progress.exiting.contains(&id) {
         bail!("{verb} can't be used inside exit, as the entity is already changing state");

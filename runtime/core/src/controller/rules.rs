@@ -4,6 +4,7 @@ use fearless_simd::{dispatch, prelude::*, u32x16};
 
 use super::{Arg, Host, machine};
 use crate::defs::{Defs, KindDef, Range, Rule, Transition, Trigger};
+use crate::entities::batch::{Batches, gather};
 use crate::entities::{Row, Table};
 use crate::{EntityId, KindId, Result, StateId, Value, World};
 
@@ -11,6 +12,7 @@ use crate::{EntityId, KindId, Result, StateId, Value, World};
 pub(super) struct Due {
     /// The entity's serial, then the rule's index.
     order: u64,
+    id: EntityId,
     row: Row,
     state: StateId,
     transitions: u16,
@@ -22,6 +24,7 @@ impl Due {
     fn new(kind: KindId, table: &Table, row: usize, rule: usize) -> Self {
         Self {
             order: table.serials[row] << Self::RULE_BITS | rule as u64,
+            id: table.ids[row],
             row: Row::new(kind, row),
             state: table.states[row],
             transitions: table.transitions[row],
@@ -37,7 +40,7 @@ pub(super) fn run_due(host: &impl Host, defs: &Defs) {
     let mut due = std::mem::take(&mut host.world().borrow_mut().progress.due);
     host.world().borrow_mut().sample(defs, &mut due);
     for due in due.drain(..) {
-        if let Err(error) = run(host, defs, due.row, due.transitions, due.rule(defs), &[]) {
+        if let Err(error) = run(host, defs, (due.id, due.row), due.transitions, due.rule(defs), &[]) {
             host.report(error);
         }
     }
@@ -53,18 +56,24 @@ pub fn send(host: &impl Host, defs: &Defs, id: EntityId, message: &str, values: 
     drop(world);
     let listens = |rule: &&Rule| matches!(&rule.trigger, Trigger::Message(name) if **name == *message);
     let mut rules = defs.kinds[row.kind].states[state].rules.iter().filter(listens);
-    rules.try_for_each(|rule| run(host, defs, row, transitions, rule, values))
+    rules.try_for_each(|rule| run(host, defs, (id, row), transitions, rule, values))
 }
 
 /// Runs a rule for as long as its entity stays in the state that it was in when the rule fired.
-fn run(host: &impl Host, defs: &Defs, row: Row, transitions: u16, rule: &Rule, values: &[Value]) -> Result<()> {
+fn run(
+    host: &impl Host,
+    defs: &Defs,
+    (id, row): (EntityId, Row),
+    transitions: u16,
+    rule: &Rule,
+    values: &[Value],
+) -> Result<()> {
     let is_current = || {
         let world = host.world().borrow();
         let table = world.table(row);
         let unchanged = table.transitions[row.index()] == transitions || rule.then == Some(Transition::Despawn);
         unchanged && table.alive[row.index()]
     };
-    let id = host.world().borrow().entities.id(row);
     let args = [Arg::Entity(id), Arg::Values(values)];
     if let Some(when) = &rule.when
         && !(is_current() && host.call(when, &args)?)
@@ -120,8 +129,15 @@ impl World {
         }
     }
 
-    fn sample_trigger(&self, def: &KindDef, table: &Table, state: StateId, trigger: &Trigger, fire: impl FnMut(usize)) {
-        let rows = table.members[state].ones();
+    fn sample_trigger(
+        &self,
+        def: &KindDef,
+        table: &Table,
+        state: StateId,
+        trigger: &Trigger,
+        mut fire: impl FnMut(usize),
+    ) {
+        let (members, rows) = (&table.members[state], table.members[state].ones());
         let state = &def.states[state];
         let holds = |range: &Range, row: usize, level: f64| {
             (level > table.amount(row, range.above)) & (level < table.amount(row, range.below))
@@ -129,8 +145,16 @@ impl World {
         match trigger {
             Trigger::Smell(scent, range) => {
                 let (field, masked) = (self.scents.field(*scent), state.masks(*scent));
-                let smell = |row: usize| f64::from(field.smell(&self.map, table.positions[row], masked));
-                rows.filter(|row| holds(range, *row, smell(*row))).for_each(fire);
+                dispatch!(self.workers.simd, _ => {
+                    for (rows, count) in Batches::new(members) {
+                        let levels = field.smell_all(&self.map, &gather(&table.positions, &rows), masked);
+                        for (row, level) in rows.into_iter().zip(levels).take(count) {
+                            if holds(range, row as usize, level.into()) {
+                                fire(row as usize);
+                            }
+                        }
+                    }
+                });
             }
             Trigger::Field(field, range) => {
                 rows.filter(|row| holds(range, *row, table.amount(*row, *field))).for_each(fire);

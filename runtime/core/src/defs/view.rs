@@ -156,6 +156,7 @@ impl ViewDef {
         }
     }
 
+    #[inline]
     pub fn frame(&self, look: &Look, clock: u32) -> u32 {
         match look.showing {
             Showing::Frame(frame) => frame,

@@ -1,5 +1,6 @@
 //! Every entity: one [`Table`] for each kind, and a slot for each id that says where its row is.
 
+pub(crate) mod batch;
 mod locator;
 mod table;
 mod timers;
@@ -60,6 +61,7 @@ impl Entities {
         self.find(id).filter(|row| self.tables[row.kind].alive[row.index()])
     }
 
+    #[inline]
     pub fn id(&self, row: Row) -> EntityId {
         self.tables[row.kind].ids[row.index()]
     }
@@ -68,6 +70,7 @@ impl Entities {
         self.population
     }
 
+    #[inline]
     pub(crate) fn serial(&self, row: Row) -> u64 {
         self.tables[row.kind].serials[row.index()]
     }

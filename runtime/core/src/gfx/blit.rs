@@ -60,19 +60,28 @@ impl Blit<'_> {
 
     #[inline(always)]
     fn strip<const N: usize>(&mut self, column: usize, put: impl Fn([Color; N], &mut [Color; N])) {
-        let mut from = self.start + if self.mirrored { self.size.x - column - N } else { column };
-        let mut to = column;
+        // Two copies of the loop, so that neither asks.
+        if self.mirrored {
+            self.rows(
+                self.size.x - column - N,
+                column,
+                #[inline(always)]
+                |mut colors: [Color; N], pixels| {
+                    colors.reverse();
+                    put(colors, pixels);
+                },
+            );
+        } else {
+            self.rows(column, column, put);
+        }
+    }
+
+    #[inline(always)]
+    fn rows<const N: usize>(&mut self, from: usize, mut to: usize, put: impl Fn([Color; N], &mut [Color; N])) {
+        let mut from = self.start + from;
         for _ in 0..self.size.y {
-            let (Some(colors), Some(pixels)) =
-                (self.source[from..].first_chunk::<N>(), self.target[to..].first_chunk_mut())
-            else {
-                unreachable!("the rectangle is clipped to both pictures");
-            };
-            let mut colors = *colors;
-            if self.mirrored {
-                colors.reverse();
-            }
-            put(colors, pixels);
+            let (colors, pixels) = (self.source[from..].first_chunk(), self.target[to..].first_chunk_mut());
+            put(*colors.expect("clipped to the source"), pixels.expect("clipped to the target"));
             (from, to) = (from.wrapping_add_signed(self.source_step), to + self.target_step);
         }
     }

@@ -125,7 +125,7 @@ fn ordered(number: f32) -> u32 {
     bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
 }
 
-#[inline]
+#[inline(always)]
 fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
     match &view.picture {
         Picture::Sprite(sheet) => sheet.frame_size().as_dvec2(),
@@ -133,7 +133,7 @@ fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
     Pose::new(look, view.origin.unwrap_or(size / 2.0))
 }
@@ -188,21 +188,20 @@ impl Canvas {
     fn entity<S: Simd>(&mut self, simd: S, map: &Map, def: &KindDef, view: &ViewDef, table: &Table, row: usize) {
         let (look, size) = (table.look(row, def), picture_size(view, def, map));
         let (pose, frame, position) = (pose(view, look, size), view.frame(look, table.clock), table.position(row));
-        // What hangs over one edge of a wrapped map comes in at the other.
-        let (mut shift, mut copies) = (DVec2::ZERO, [1, 1]);
-        let position = if map.wraps() {
-            let (position, reach, extent) = (map.wrap(position), pose.reach(size), map.extent());
-            shift = DVec2::select(position.cmplt(extent / 2.0), extent, -extent);
-            let hangs_over = position.cmplt(reach) | (position + reach).cmpgt(extent);
-            copies = [1 + usize::from(hangs_over.x), 1 + usize::from(hangs_over.y)];
-            position
+        let reach = if map.wraps() { pose.reach(size) } else { DVec2::ZERO };
+        if map.wraps() && (position.cmplt(reach) | (position + reach).cmpgt(map.extent())).any() {
+            self.picture_over_edge(map, view, frame, size, map.wrap(position), &pose);
         } else {
-            position
-        };
-        for y in 0..copies[1] {
-            for x in 0..copies[0] {
-                self.picture(simd, view, frame, size, position + shift * DVec2::new(x as f64, y as f64), &pose);
-            }
+            self.picture(simd, view, frame, size, position, &pose);
+        }
+    }
+
+    /// What hangs over one edge of a wrapped map comes in at the other.
+    #[inline(never)]
+    fn picture_over_edge(&mut self, map: &Map, view: &ViewDef, frame: u32, size: DVec2, position: DVec2, pose: &Pose) {
+        let shift = DVec2::select(position.cmplt(map.extent() / 2.0), map.extent(), -map.extent());
+        for copy in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE] {
+            self.any_picture(view, frame, size, position + shift * copy, pose);
         }
     }
 
@@ -217,9 +216,18 @@ impl Canvas {
         pose: &Pose,
     ) {
         match &view.picture {
+            // The usual case is inlined into the loop over them all, and the others are kept out of it.
+            Picture::Sprite(sheet) if pose.is_plain() => self.upright(simd, sheet, frame, position, pose),
+            _ => self.any_picture(view, frame, size, position, pose),
+        }
+    }
+
+    #[inline(never)]
+    fn any_picture(&mut self, view: &ViewDef, frame: u32, size: DVec2, position: DVec2, pose: &Pose) {
+        match &view.picture {
             Picture::Nothing => {}
             Picture::Box(color) => self.posed_box(size, *color, position, pose),
-            Picture::Sprite(sheet) => self.sprite_with(simd, sheet, frame, position, pose),
+            Picture::Sprite(sheet) => self.sprite(sheet, frame, position, pose),
         }
     }
 }

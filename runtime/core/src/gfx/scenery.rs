@@ -161,7 +161,7 @@ impl Painter<'_> {
                     art = [art[0].filter(|it| !it.is_tile), stand_in.map(|(_, id)| &self.scenery.stamps[id as usize])];
                 }
                 for stamp in art.into_iter().flatten() {
-                    canvas.sprite_with(simd, &stamp.sheet, stamp.frame(self.clock), corner + stamp.offset, &self.pose);
+                    canvas.upright(simd, &stamp.sheet, stamp.frame(self.clock), corner + stamp.offset, &self.pose);
                 }
             }
         }

@@ -31,12 +31,12 @@ impl Pose {
     }
 
     #[inline]
-    fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         self.rotation == 0.0 && self.scale == 1.0
     }
 
     /// How far from its position a picture of this size can reach.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach(&self, size: DVec2) -> DVec2 {
         let upright = self.origin.abs().max((size - self.origin).abs()) * self.scale.abs();
         if self.rotation == 0.0 { upright } else { DVec2::splat(upright.element_sum()) }
@@ -48,18 +48,22 @@ const RUN: usize = 32;
 
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
-        dispatch!(self.simd, simd => self.sprite_with(simd, sheet, frame, position, pose));
+        let (source, stride) = (&sheet.image.pixels[sheet.start_of(frame)..], sheet.image.size().x as usize);
+        if pose.is_plain() {
+            dispatch!(self.simd, simd => self.upright(simd, sheet, frame, position, pose));
+        } else {
+            let size = sheet.frame_size().as_dvec2();
+            dispatch!(self.simd, _ => self.transformed(size, position, pose, |x, y| source[y * stride + x]));
+        }
     }
 
+    /// Draws a sprite that is neither turned nor scaled.
     #[inline(always)]
-    pub(super) fn sprite_with<S: Simd>(&mut self, simd: S, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
+    pub(super) fn upright<S: Simd>(&mut self, simd: S, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
         let source = &sheet.image.pixels[sheet.start_of(frame)..];
         let (stride, size) = (sheet.image.size().x as usize, sheet.frame_size().as_i64vec2());
-        if !pose.is_plain() {
-            return self.transformed(size.as_dvec2(), position, pose, |x, y| source[y * stride + x]);
-        }
-        let flips = glam::BVec2::new(pose.flip_x, pose.flip_y);
-        let low = self.pixel_at(position - DVec2::select(flips, size.as_dvec2() - pose.origin, pose.origin));
+        let (flips, far) = (glam::BVec2::new(pose.flip_x, pose.flip_y), sheet.frame_size().as_dvec2() - pose.origin);
+        let low = self.pixel_at(position - DVec2::select(flips, far, pose.origin));
         let Some(area) = self.clipped([low, low + size]) else { return };
         // The part of the frame that shows starts this far in, from whichever side is drawn first.
         let skip = Pixel::select(flips, low + size - area[1], area[0] - low).as_usizevec2();

@@ -26,6 +26,7 @@ use crate::map::Map;
 use crate::spatial::{Bounds, Grid, Item};
 use crate::stats::Stopwatch;
 use crate::{DT, KindId, World, limits};
+use drift::Drift;
 use sweep::Blocker;
 
 /// Something that stopped an entity, kept for the pair handlers.
@@ -53,7 +54,9 @@ pub(crate) struct Mover {
     pub stops: Vec<Stop>,
     /// Velocities with impulses and separation added, for a kind that has any.
     rates: Vec<DVec2>,
-    to_sweep: Vec<u32>,
+    /// Rows, and where they began.
+    to_sweep: Vec<(usize, DVec2)>,
+    resting: Vec<(usize, DVec2)>,
     /// The rows being steered, apart from their table so that it can change.
     members: FixedBitSet,
     journey: Journey,
@@ -86,39 +89,34 @@ impl World {
         if !(table.moving || forced || blockable || on_grid) {
             return;
         }
-        table.paths.starts.extend_from_slice(&table.positions);
+        if forced || blockable || on_grid {
+            table.paths.starts.extend_from_slice(&table.positions);
+        } else {
+            table.paths.drifted = table.settled;
+        }
         table.revision += 1;
         let mut to_sweep = std::mem::take(&mut self.mover.to_sweep);
         if blockable || on_grid {
-            to_sweep.extend(0..table.settled as u32);
+            to_sweep.extend(table.positions[..table.settled].iter().copied().enumerate());
             table.moving = true;
         } else {
+            // The despawned can still be read, so they stay where they were.
+            let dying = self.entities.dying.iter().filter(|row| row.kind == kind).map(|row| row.index());
+            self.mover.resting.extend(dying.map(|row| (row, table.positions[row])));
             let rates = if forced { &self.mover.rates } else { &table.velocities };
             let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
-            let positions = &mut table.positions[..table.settled];
-            let fastest = drift::drift(&self.workers, &self.map, half, positions, rates, &mut to_sweep);
-            if let Some(half) = half {
-                drift::keep_obstructed(
-                    &self.map,
-                    &defs.pairs.obstacles,
-                    half,
-                    &table.paths.starts,
-                    positions,
-                    &mut to_sweep,
-                );
-            }
+            let drift = Drift::new(&self.map, &defs.pairs.obstacles, half);
+            let fastest = drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut to_sweep);
             table.paths.farthest = fastest * DT;
             table.moving = fastest > 0.0 || forced || table.settled < table.len();
-            for row in self.entities.dying.iter().filter(|row| row.kind == kind) {
-                table.positions[row.index()] = table.paths.starts[row.index()];
-            }
+            self.mover.resting.drain(..).for_each(|(row, position)| table.positions[row] = position);
         }
         if blockable {
             self.mover.file_blockers(defs, &self.entities, kind);
         }
-        for index in to_sweep.drain(..) {
-            if self.entities.tables[kind].alive[index as usize] {
-                self.sweep_one(defs, Row { kind, index }, forced, blockable);
+        for (row, start) in to_sweep.drain(..) {
+            if self.entities.tables[kind].alive[row] {
+                self.sweep_one(defs, Row::new(kind, row), start, forced, blockable);
             }
         }
         self.mover.to_sweep = to_sweep;
@@ -127,10 +125,10 @@ impl World {
         table.face_forward(def);
     }
 
-    fn sweep_one(&mut self, defs: &Defs, row: Row, forced: bool, blockable: bool) {
+    fn sweep_one(&mut self, defs: &Defs, row: Row, start: DVec2, forced: bool, blockable: bool) {
         let (def, index) = (&defs.kinds[row.kind], row.index());
         let table = &self.entities.tables[row.kind];
-        let (start, velocity) = (table.paths.starts[index], table.velocities[index]);
+        let velocity = table.velocities[index];
         let mut course = table.on_grid.then(|| table.body(index).course);
         let mut travel = if forced { self.mover.rates[index] } else { velocity } * DT;
         if self.map.wraps() {
@@ -158,7 +156,7 @@ impl World {
         let table = &mut self.entities.tables[row.kind];
         let end =
             self.map.wrap(journey.position.clamp(DVec2::splat(-limits::MAGNITUDE), DVec2::splat(limits::MAGNITUDE)));
-        table.paths.record(index, end - journey.position, velocity, &mut journey.turns);
+        table.paths.record(index, start, end - journey.position, velocity, &mut journey.turns);
         (table.positions[index], table.velocities[index]) = (end, journey.velocity);
         let [low, high] = table.path(index).bounds(DVec2::ZERO);
         table.paths.farthest = table.paths.farthest.max((end - low).max(high - end).max_element());

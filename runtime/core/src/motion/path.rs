@@ -3,13 +3,16 @@
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
+use crate::DT;
 use crate::entities::Table;
 use crate::geometry::{Impact, impact};
 
 /// The paths of one table's rows. Each ends at the row's position, and most are straight.
 #[derive(Clone, Default)]
 pub(crate) struct Paths {
-    /// Empty if the table didn't move.
+    /// The rows before this went straight at their velocities, unless they are bent. The rest stood still.
+    pub(super) drifted: usize,
+    /// Where each row began, in place of that, for a table that didn't simply drift.
     pub(super) starts: Vec<DVec2>,
     /// No path strays further than this from its end, on either axis.
     pub farthest: f64,
@@ -22,6 +25,7 @@ pub(crate) struct Paths {
 #[derive(Clone)]
 struct Bend {
     row: usize,
+    start: DVec2,
     turns: std::ops::Range<usize>,
     velocity: DVec2,
 }
@@ -29,7 +33,7 @@ struct Bend {
 impl Paths {
     pub(super) fn clear(&mut self) {
         self.starts.clear();
-        self.farthest = 0.0;
+        (self.farthest, self.drifted) = (0.0, 0);
         if !self.bends.is_empty() {
             self.bent.clear();
             self.bends.clear();
@@ -37,16 +41,23 @@ impl Paths {
         }
     }
 
-    /// Takes a swept row's turns. `shift` moves the whole path, so that it stays in one piece when
-    /// its end is wrapped round the map.
-    pub(super) fn record(&mut self, row: usize, shift: DVec2, velocity: DVec2, turns: &mut Vec<(f64, DVec2)>) {
-        self.starts[row] += shift;
-        if !turns.is_empty() {
-            let first = self.turns.len();
-            self.turns.extend(turns.drain(..).map(|(time, point)| (time, point + shift)));
-            self.bends.push(Bend { row, turns: first..self.turns.len(), velocity });
-            self.bent.grow_and_insert(row);
+    /// Takes a swept row's path. `shift` moves all of it, so that it stays in one piece when its end is
+    /// wrapped round the map.
+    pub(super) fn record(
+        &mut self,
+        row: usize,
+        start: DVec2,
+        shift: DVec2,
+        velocity: DVec2,
+        turns: &mut Vec<(f64, DVec2)>,
+    ) {
+        if let Some(start) = self.starts.get_mut(row).filter(|_| turns.is_empty()) {
+            return *start += shift;
         }
+        let first = self.turns.len();
+        self.turns.extend(turns.drain(..).map(|(time, point)| (time, point + shift)));
+        self.bends.push(Bend { row, start: start + shift, turns: first..self.turns.len(), velocity });
+        self.bent.grow_and_insert(row);
     }
 
     #[inline(always)]
@@ -65,8 +76,15 @@ impl Table {
     #[inline(always)]
     pub(crate) fn path(&self, row: usize) -> Path<'_> {
         let end = self.positions[row];
-        let turns = self.paths.bend(row).map_or(&[][..], |bend| &self.paths.turns[bend.turns.clone()]);
-        Path { start: self.paths.starts.get(row).copied().unwrap_or(end), turns, end }
+        if let Some(bend) = self.paths.bend(row) {
+            return Path { start: bend.start, turns: &self.paths.turns[bend.turns.clone()], end };
+        }
+        let stored = || self.paths.starts.get(row).copied().unwrap_or(end);
+        Path {
+            start: if row < self.paths.drifted { end - self.velocities[row] * DT } else { stored() },
+            turns: &[],
+            end,
+        }
     }
 
     #[inline]

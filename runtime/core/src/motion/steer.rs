@@ -1,10 +1,12 @@
 //! Steering: sets a free mover's velocity, or tells a grid mover how to choose.
 
+use fearless_simd::dispatch;
 use glam::DVec2;
 
 use super::Surroundings;
 use super::course::Intent;
 use crate::defs::{Aim, Defs, Slope, Steer};
+use crate::entities::batch::{Batches, gather};
 use crate::entities::{Row, Table};
 use crate::scent::Nose;
 use crate::stats::Stopwatch;
@@ -28,16 +30,20 @@ impl World {
         let table = &mut self.entities.tables[kind];
         let mut members = std::mem::take(&mut self.mover.members);
         members.clone_from(&table.members[state]);
-        let settled = table.settled;
-        let rows = members.ones().take_while(|row| *row < settled);
+        members.remove_range(table.settled.min(members.len())..);
         match steer.aim {
             Aim::Scent(scent, slope) if !table.on_grid => {
                 let masked = defs.kinds[kind].states[state].masks(scent);
                 let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
                 let around = || Surroundings::new(defs, &self.map, kind, state, &[]);
-                rows.for_each(|row| table.climb(row, &nose, around, table.speed(row, steer)));
+                let speed = |table: &Table, row: usize| table.speed(row, steer);
+                dispatch!(self.workers.simd, _ => {
+                    for (rows, count) in Batches::new(&members) {
+                        table.climb(&rows, count, &nose, around, speed);
+                    }
+                });
             }
-            _ => rows.for_each(|row| self.steer_one(Row::new(kind, row), steer)),
+            _ => members.ones().for_each(|row| self.steer_one(Row::new(kind, row), steer)),
         }
         self.mover.members = members;
     }
@@ -101,7 +107,8 @@ impl World {
         let state = table.states[index];
         let masked = self.defs.kinds[row.kind].states[state].masks(scent);
         let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
-        table.climb(index, &nose, || Surroundings::new(&self.defs, &self.map, row.kind, state, &[]), speed);
+        let around = || Surroundings::new(&self.defs, &self.map, row.kind, state, &[]);
+        table.climb(&[row.index], 1, &nose, around, |_, _| speed);
     }
 
     /// Asks a grid mover to turn. One that has no speed yet takes that of its field `speed`.
@@ -144,15 +151,28 @@ impl Table {
         self.moving = true;
     }
 
+    /// Steers the first `count` of some rows.
     #[inline(always)]
-    fn climb<'a>(&mut self, row: usize, nose: &Nose, around: impl FnOnce() -> Surroundings<'a>, speed: f64) {
-        let (position, heading) = (self.positions[row], self.velocities[row]);
-        let velocity = match nose.plain_way(position, heading) {
-            Some(way) => way * speed,
-            None => {
-                nose.careful_velocity(position, &around(), speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
-            }
-        };
-        self.drive(row, velocity);
+    fn climb<'a, const N: usize>(
+        &mut self,
+        rows: &[u32; N],
+        count: usize,
+        nose: &Nose,
+        around: impl Fn() -> Surroundings<'a>,
+        speed: impl Fn(&Self, usize) -> f64,
+    ) {
+        let (positions, headings) = (gather(&self.positions, rows), gather(&self.velocities, rows));
+        let ways = nose.plain_ways(&positions, &headings);
+        for lane in 0..count {
+            let (row, way) = (rows[lane] as usize, ways[lane]);
+            let speed = speed(self, row);
+            let velocity = if (way.x != 0.0) | (way.y != 0.0) {
+                way * speed
+            } else {
+                nose.careful_velocity(positions[lane], &around(), speed)
+                    .unwrap_or_else(|| headings[lane].normalize_or_zero() * speed)
+            };
+            self.drive(row, velocity);
+        }
     }
 }

@@ -71,6 +71,16 @@ impl Field {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn smell_all<const N: usize>(&self, map: &Map, points: &[DVec2; N], masked: bool) -> [f32; N] {
+        let (indices, mut levels) = (map.inner_indices(points), [0.0; N]);
+        for lane in 0..N {
+            let plain = self.values.get(indices[lane] as usize).filter(|_| !masked);
+            levels[lane] = plain.copied().unwrap_or_else(|| self.smell(map, points[lane], masked));
+        }
+        levels
+    }
+
     fn strongest_beside(&self, map: &Map, point: DVec2) -> f32 {
         let values = SIDES.iter().filter_map(|side| map.index(map.cell(point) + side)).map(|index| self.values[index]);
         values.fold(0.0, |strongest, value| if value.abs() > strongest.abs() { value } else { strongest })

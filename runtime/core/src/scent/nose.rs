@@ -58,12 +58,7 @@ impl<'a> Nose<'a> {
     #[inline(always)]
     fn rise(&self, index: usize, levels: Levels) -> DVec2 {
         let own = if self.masked { unmasked(levels) } else { self.sign * self.field.values[index] };
-        // Written to need no branch, as each would go either way.
-        let lean = |forward: f32, backward: f32| {
-            let climb = if forward > backward { forward } else { backward } - own;
-            f64::from(if climb > 0.0 { climb } else { 0.0 }.copysign(forward - backward))
-        };
-        DVec2::new(lean(levels[0], levels[1]), lean(levels[2], levels[3])) + 0.0
+        DVec2::new(lean(own, levels[0], levels[1]).into(), lean(own, levels[2], levels[3]).into())
     }
 
     pub fn gradient(&self, point: DVec2) -> DVec2 {
@@ -72,21 +67,33 @@ impl<'a> Nose<'a> {
         rise.unwrap_or_default().normalize_or_zero()
     }
 
-    /// The way up for most of a crowd. Walls hold no scent, so whatever is climbing some has no need
-    /// to know of them until one has stopped it, which leaves a zero in its `velocity`.
+    /// The way up for most of a crowd, or else zero. Walls hold no scent, so whatever is climbing some
+    /// has no need to know of them until one has stopped it, which leaves a zero in its velocity.
     #[inline(always)]
-    pub fn plain_way(&self, position: DVec2, velocity: DVec2) -> Option<DVec2> {
-        let (index, _) = self.map.inner_index(position)?;
-        let (terrain, cols) = (self.field.terrain.cells[index], self.map.cols());
-        let minds_walls = (velocity.x * velocity.y == 0.0) | (self.sign * self.field.values[index] <= 0.0);
-        if (terrain & EDGE != 0) | (terrain & CRAMPED != 0) & minds_walls | self.masked {
-            return None;
+    pub fn plain_ways<const N: usize>(&self, positions: &[DVec2; N], velocities: &[DVec2; N]) -> [DVec2; N] {
+        let (indices, cols) = (self.map.inner_indices(positions), self.map.cols());
+        let (mut terrain, mut own, mut levels) = ([EDGE; N], [0.0; N], [[0.0; N]; 4]);
+        for lane in 0..if self.masked { 0 } else { N } {
+            let index = indices[lane] as usize;
+            if let Some(around) =
+                self.field.values.get(index.wrapping_sub(cols)..).and_then(|it| it.get(..2 * cols + 1))
+            {
+                (terrain[lane], own[lane]) = (self.field.terrain.cells[index], around[cols]);
+                (levels[0][lane], levels[1][lane]) = (around[cols + 1], around[cols - 1]);
+                (levels[2][lane], levels[3][lane]) = (around[2 * cols], around[0]);
+            }
         }
-        let around = &self.field.values[index - cols..=index + cols];
-        let levels = [around[cols + 1], around[cols - 1], around[2 * cols], around[0]];
-        let rise = self.rise(index, levels.map(|level| self.sign * level));
-        let length = rise.length();
-        (length > 0.0).then(|| rise * length.recip())
+        let mut ways = [DVec2::ZERO; N];
+        for lane in 0..N {
+            let (own, level) = (self.sign * own[lane], |side: usize| self.sign * levels[side][lane]);
+            let (x, y) = (f64::from(lean(own, level(0), level(1))), f64::from(lean(own, level(2), level(3))));
+            let minds_walls = (velocities[lane].x == 0.0) | (velocities[lane].y == 0.0) | (own <= 0.0);
+            let needs_care = (terrain[lane] & EDGE != 0) | (terrain[lane] & CRAMPED != 0) & minds_walls;
+            let scale = 1.0 / (x * x + y * y).sqrt();
+            let scale = if needs_care | (scale == f64::INFINITY) { 0.0 } else { scale };
+            ways[lane] = DVec2::new(x * scale, y * scale);
+        }
+        ways
     }
 
     /// How a free mover should go, wherever it is, unless there is nothing to go by.
@@ -101,6 +108,14 @@ impl<'a> Nose<'a> {
         let rise = Some(self.rise(index, levels)).filter(|rise| *rise != DVec2::ZERO)?;
         Some(if cramped { round_corners(rise, cell, position, around, speed) } else { rise * (speed / rise.length()) })
     }
+}
+
+/// How much higher the higher side is, signed by which it is. It has no branch, as any would go either way.
+#[inline(always)]
+fn lean(own: f32, forward: f32, backward: f32) -> f32 {
+    let climb = if forward > backward { forward } else { backward } - own;
+    let signed = if forward >= backward { climb } else { -climb };
+    if climb > 0.0 { signed } else { 0.0 }
 }
 
 /// An entity that masks a scent has spoilt its own cell, so it goes by a little under its neighbours' mean.

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use snout_core::{Error, Name, Result};
 
 use super::{Context, Draft};
+use crate::limits;
 use crate::node::{Data, Node};
 use crate::vm::OrError;
 
@@ -28,10 +29,26 @@ pub(super) fn resolve(cx: &Context, draft: &Draft) -> IndexMap<Name, Merged> {
         cx.attempt(kind.and_then(|kind| overlay(kind, extension, Some(cx)).map(|merged| *kind = merged)));
     }
     let mut merged = IndexMap::new();
-    for name in extended.keys() {
+    let mut total = 0;
+    for (name, node) in &extended {
         cx.attempt(inherit(name, &extended, &mut merged, 0));
+        total += merged.get(name).map_or(0, |merged: &Merged| weight(&merged.node));
+        if total > limits::DEFINITION_VALUES {
+            let message = "too many values in definitions, counting what kinds inherit";
+            cx.attempt::<()>(Err(node.error(format!("{message}: the limit is {}", limits::DEFINITION_VALUES))));
+            return IndexMap::new();
+        }
     }
     merged
+}
+
+/// The values that reading a kind makes: its own, and its rules again for each state.
+fn weight(kind: &Node) -> usize {
+    fn count(node: &Node) -> usize {
+        let Data::Table(table) = &node.data else { return 1 };
+        1 + table.list.iter().chain(table.keys.values()).map(count).sum::<usize>()
+    }
+    count(kind) + kind.get("on").map_or(0, count) * kind.entries("states").map_or(0, Iterator::count)
 }
 
 fn inherit(name: &Name, kinds: &IndexMap<Name, Node>, done: &mut IndexMap<Name, Merged>, depth: usize) -> Result<()> {
