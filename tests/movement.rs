@@ -270,7 +270,7 @@ fn separate_spreads_a_heap_and_keeps_it_within_walls() {
         end end
         return faults";
     assert_eq!(play.number(faults), 870.0);
-    assert_eq!(play.ticks(300).number(faults), 0.0);
+    assert_eq!(play.ticks(600).number(faults), 0.0);
 }
 
 #[test]

@@ -77,7 +77,7 @@ export type Animation = { [number]: number, fps: number?, loop: boolean? }
 
 --- How a kind, a state or a tile looks.
 export type ViewDefinition = {
-	--- An image under `assets/`.
+	--- A PNG or Aseprite file under `assets/`. An Aseprite file brings its frames, and its tags as animations.
 	sprite: string?,
 	--- The size of one frame of the sheet. Frames count from 0, left to right, then down.
 	frame: { number }?,

@@ -25,6 +25,7 @@ pub fn corpus(folder: &str) -> Option<PathBuf> {
 }
 
 /// Says that a test was skipped, past the harness's capture of output.
+#[expect(clippy::explicit_write, reason = "the harness captures eprintln")]
 pub fn skip(reason: &str) {
     use std::io::Write;
     writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or("a test")).unwrap();

@@ -1,7 +1,7 @@
 //! Finds the boxes that touch a box, among many of any size spread over any distance.
 //!
 //! Boxes are sorted into levels by size. A level is a grid of cells a little larger than its boxes,
-//! hashed into about as many buckets as it has boxes, and filled by a counting sort. Each box is filed
+//! hashed into at least as many buckets as it has boxes, and filled by a counting sort. Each box is filed
 //! once, under its top left corner; neighbours in a row of cells are neighbours in memory.
 
 use glam::{DVec2, Vec2};
@@ -95,6 +95,8 @@ impl Level {
     /// Far from any round number, so that things set out on a lattice don't share buckets.
     const CELL_PER_BOX: f32 = 1.37;
     const SMALLEST_BOX: f32 = 6.0;
+    /// Up to this many buckets, empty ones cost less than the strangers that a search meets in shared ones.
+    const SPARE_BUCKETS: usize = 8192;
     const ROW_STRIDE: u32 = 0x9E37_79B1;
 
     #[inline]
@@ -112,7 +114,7 @@ impl Level {
         let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
         let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).max(Self::SMALLEST_BOX);
         self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
-        self.mask = (items.len() + items.len() / 2).next_power_of_two() as u32 - 1;
+        self.mask = items.len().max(Self::SPARE_BUCKETS.min(8 * items.len())).next_power_of_two() as u32 - 1;
 
         // Those that are too large sort into one more bucket, at the end.
         let (mut buckets, too_large) = (std::mem::take(&mut self.buckets), self.mask as usize + 1);
@@ -147,6 +149,8 @@ impl Level {
         let low = area.low - self.reach - (area.low.abs() + self.reach) * (4.0 * f32::EPSILON);
         let (left, top) = (self.cell(low.x), self.cell(low.y));
         let (width, height) = (self.cell(area.high.x) - left + 1, self.cell(area.high.y) - top + 1);
+        // A small area spans one row or two, by chance. Always taking two spares the processor a guess.
+        let height = height.max(2);
         if width.saturating_mul(height) >= self.items.len() as i64 {
             return self.items.iter().all(|item| !item.bounds.touches(area) || visit(item.row));
         }
