@@ -23,7 +23,7 @@ pub(super) fn library() -> Library {
         c"is_top_level" => |call| call.give(call.rt.stage.get() == Stage::Loading),
         c"fail" => |call| Err(Error::new(call.text(1)?)),
         c"fail_unknown" => fail_unknown,
-        c"metatable_of" => |call| Ok(call.push_metatable(1)).map(|()| 1),
+        c"metatable_of" => |call| look_up(call, Call::push_metatable),
         c"set_metatable" => set_context,
         c"environment_of" => environment_of,
         c"set_environment" => set_context,
@@ -31,7 +31,7 @@ pub(super) fn library() -> Library {
         c"set_upvalue" => |call| call.whole(2).map(|number| call.set_upvalue(1, number as i32)).map(|()| 0),
         c"upvalue_cell" => |call| call.give(call.upvalue_cell(1, call.whole(2)? as i32)),
         c"share_upvalue" => share_upvalue,
-        c"body_of" => |call| Ok(call.push_body(1)).map(|()| 1),
+        c"body_of" => |call| look_up(call, Call::push_body),
         c"set_frozen" => |call| table(call, 1).map(|table| table.set_readonly(call.truthy(2))).map(|()| 0),
     }
 }
@@ -107,6 +107,12 @@ fn fail_unknown(call: Call) -> Result<usize> {
     let mut error = Error::unknown(&call.text(1)?, &call.text(2)?, known);
     error.message.push_str(" (a new one is declared by assigning to it at top level, or with `local`)");
     Err(error)
+}
+
+/// Returns what `push` pushes for the first argument.
+fn look_up<'a>(call: Call<'a>, push: fn(Call<'a>, i32)) -> Result<usize> {
+    push(call, 1);
+    Ok(1)
 }
 
 fn set_context(call: Call) -> Result<usize> {
