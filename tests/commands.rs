@@ -194,6 +194,7 @@ fn check_reports_faults_of_every_sort_at_once() {
     })
     entity("pig", { move = "gird", -- error: did you mean "grid"?
         init = function() spawn("gost") end }) -- error: did you mean "ghost"?
+    function later() print(mth.pi) end -- error: unknown global "mth"
     collide("pig", "goat", print) -- error: unknown kind or tag "goat"
     "#;
     check_marked(&[
@@ -322,6 +323,20 @@ fn check_survives_the_deepest_code_that_luau_takes() {
         "scripts/main.lua",
         &format!("function f()\n{}print(g) -- warning: unknown global\nend", main.concat()),
     )]);
+}
+
+#[test]
+fn a_report_ends_somewhere() {
+    let main: String = (0..1000).map(|number| format!("spawn('k{number}')\n")).collect();
+    let folder = Folder::new(&[("scripts/main.lua", &format!("function f()\n{main}end"))]);
+    expect(&folder, &["check"], false, &["there may be more", "200 errors"]);
+}
+
+#[test]
+fn a_rule_with_only_a_guard_is_tried_every_tick() {
+    let main = "entity('game', { model = { count = 0 }, on = {
+        { when = function() return world.tick() % 2 == 1 end, run = function(self) self.count += 1 end } } })";
+    assert_eq!(common::Play::new(main).ticks(9).number("game.count"), 5.0);
 }
 
 const MACHINES: &str = r#"entity("pig", { size = { 1, 1 }, tags = { "animal" } })

@@ -1,127 +1,102 @@
 //! Finds undeclared globals, and functions that the API doesn't have.
 
-use std::collections::BTreeMap;
-
 use mlua::Table;
 use rustc_hash::FxHashSet;
 use snout_core::{Error, Result};
 
 use super::Findings;
+use super::provided::{self, Api};
 use super::receivers::Receivers;
 use super::scan::Use;
 use super::scripts::Script;
-use crate::pack::Source;
 use crate::vm::OrError;
-use crate::{API_DEFINITIONS, Game, Options, Pack};
+use crate::{API_DEFINITIONS, Game};
 
-/// Each global and, for a table, its members.
-pub type Api = BTreeMap<String, Option<Vec<String>>>;
+/// One pack's globals.
+struct Globals<'a> {
+    game: &'a Game,
+    api: &'a Api,
+    /// `None` if the game didn't start.
+    environment: Option<Table>,
+    declared: FxHashSet<&'a str>,
+    /// False if a script that could not be read may declare more.
+    is_complete: bool,
+}
 
 pub(super) fn check(game: &Game, scripts: &[Script], receivers: &Receivers, findings: &mut Findings) -> Result<()> {
-    let api = api()?;
-    let is_declared = |name: &&String| {
-        [format!("declare {name}:"), format!("declare function {name}(")].iter().any(|it| API_DEFINITIONS.contains(it))
-    };
-    let snouts_own: FxHashSet<&String> = api.keys().filter(is_declared).collect();
-    let scopes =
-        game.program.as_ref().map(|program| program.state.raw_get::<Vec<Table>>("scopes")).transpose().or_error()?;
-
+    let api = &provided::api()?;
+    let snouts_own: Vec<&str> = api.keys().map(String::as_str).filter(|name| is_snouts_own(name)).collect();
     for pack in 0..game.packs().len() {
-        let environment =
-            scopes.as_ref().map(|scopes| scopes[pack].raw_get::<Table>("environment")).transpose().or_error()?;
-        let is_live = |name: &str| {
-            let read = |environment: &Table| game.rt.enter(|_| environment.get::<mlua::Value>(name).or_error()).is_ok();
-            environment.as_ref().is_some_and(read)
-        };
-        let mut declared: FxHashSet<&str> = api.keys().map(String::as_str).collect();
-        let mut is_all_seen = true;
+        let environment = provided::of_scope(game, pack, "environment")?;
+        let declared = api.keys().map(String::as_str).collect();
+        let mut globals = Globals { game, api, environment, declared, is_complete: true };
         // Tests see the game's globals, and the game doesn't see theirs.
         for is_test in [false, true] {
-            let scripts = || scripts.iter().filter(|script| script.pack == pack && script.is_test == is_test);
-            declared.extend(is_test.then_some("test"));
-            for script in scripts() {
-                declared.extend(declarations(script, environment.is_some() && script.has_run));
-                is_all_seen &= !script.scan.is_opaque || (environment.is_some() && script.has_run);
-            }
-            for script in scripts() {
+            let scripts = scripts.iter().filter(|script| script.pack == pack && script.is_test == is_test);
+            globals.declared.extend(is_test.then_some("test"));
+            scripts.clone().for_each(|script| globals.declare(script));
+            for script in scripts {
                 // A library written for any Lua has branches that are never taken here.
-                let uses = |test: &dyn Fn(&String) -> bool| {
-                    script.uses().any(|it| matches!(it, Use::Global(name) if test(name)))
-                };
-                let is_for_snout =
-                    is_test || receivers.has_callbacks(script) || uses(&|name| snouts_own.contains(name));
-                let is_sure = is_for_snout && !uses(&|name| name == "setfenv");
-                for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
-                    let error = match &mention.what {
-                        _ if findings.is_full() => return Ok(()),
-                        Use::Global(name) | Use::Assignment { name, .. }
-                            if !declared.contains(&**name) && !is_live(name) =>
-                        {
-                            (undeclared(name, &declared), is_all_seen)
-                        }
-                        Use::Function { table, member }
-                            if let Some(Some(members)) = api.get(table)
-                                && !members.contains(member) =>
-                        {
-                            (Error::unknown("function", member, members).within(table), true)
-                        }
-                        _ => continue,
-                    };
-                    script.report(mention, error.0, is_sure && error.1, findings);
-                }
+                let is_for_snout = is_test || receivers.has_callbacks(script) || reads_any(script, &snouts_own);
+                globals.check(script, is_for_snout && !reads_any(script, &["setfenv"]), findings);
             }
         }
     }
     Ok(())
 }
 
-/// A function that runs at top level can declare a global too, and only running the script tells which do.
-fn declarations(script: &Script, can_ask_game: bool) -> impl Iterator<Item = &str> {
-    script.uses().filter_map(move |what| match what {
-        Use::Assignment { name, declares } if *declares || !can_ask_game => Some(&**name),
-        _ => None,
-    })
+fn is_snouts_own(name: &str) -> bool {
+    [format!("declare {name}:"), format!("declare function {name}(")].iter().any(|it| API_DEFINITIONS.contains(it))
 }
 
-fn undeclared(name: &str, declared: &FxHashSet<&str>) -> Error {
-    let mut error = Error::unknown("global", name, declared);
-    if !error.message.contains("did you mean") {
-        error.message =
-            format!("unknown global \"{name:.200}\"; declare it with `local`, or assign to it at top level");
-    }
-    error
+fn reads_any(script: &Script, globals: &[&str]) -> bool {
+    script.uses().any(|what| matches!(what, Use::Global(name) if globals.contains(&&**name)))
 }
 
-/// What every pack starts with. It is taken from an empty game, as the one being checked may not start.
-pub fn api() -> Result<Api> {
-    struct Empty;
+impl<'a> Globals<'a> {
+    /// A function that runs at top level can declare a global too, and only running the script tells which do.
+    fn declare(&mut self, script: &'a Script) {
+        let game_knows = self.environment.is_some() && script.has_run;
+        self.is_complete &= game_knows || !script.scan.is_opaque || !script.is_used;
+        self.declared.extend(script.uses().filter_map(|what| match what {
+            Use::Assignment { name, declares } if *declares || !game_knows => Some(&**name),
+            _ => None,
+        }));
+    }
 
-    impl Source for Empty {
-        fn list(&self, folder: &str) -> Vec<String> {
-            [("", "scripts"), ("scripts", "main.lua")]
-                .iter()
-                .filter(|it| it.0 == folder)
-                .map(|it| it.1.to_owned())
-                .collect()
-        }
-
-        fn read(&self, _: &str) -> Result<Vec<u8>> {
-            Ok(Vec::new())
+    fn check(&self, script: &Script, is_sure: bool, findings: &mut Findings) {
+        for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
+            match &mention.what {
+                Use::Global(name) | Use::Assignment { name, .. } => {
+                    let is_sure = is_sure && self.is_complete;
+                    if script.would_report(is_sure, findings) && !self.has(name) {
+                        script.report(mention, self.undeclared(name), is_sure, findings);
+                    }
+                }
+                Use::Function { table, member }
+                    if let Some(Some(members)) = self.api.get(table)
+                        && !members.contains(member)
+                        && script.would_report(is_sure, findings) =>
+                {
+                    let error = Error::unknown("function", member, members).within(table);
+                    script.report(mention, error, is_sure, findings);
+                }
+                _ => {}
+            }
         }
     }
 
-    let game = Game::start(vec![Pack::new(Empty)], Options::default());
-    let program = game.program.as_ref().ok_or_else(|| game.error().unwrap_or_else(|| Error::new("no game started")))?;
-    let members = |table: &Table| table.pairs::<String, mlua::Value>().flatten().map(|(name, _)| name).collect();
-    game.rt.enter(|_| {
-        let provided: Table =
-            program.state.raw_get::<Vec<Table>>("scopes").and_then(|it| it[0].raw_get("provided")).or_error()?;
-        let globals = provided.pairs::<String, mlua::Value>().flatten();
-        // What is in these two is the game's.
-        let is_fixed = |name: &str| !["_G", "args"].contains(&name);
-        Ok(globals
-            .map(|(name, value)| (value.as_table().filter(|_| is_fixed(&name)).map(members), name))
-            .map(|(members, name)| (name, members))
-            .collect())
-    })
+    fn has(&self, name: &str) -> bool {
+        let can_read = |globals: &Table| self.game.rt.enter(|_| globals.get::<mlua::Value>(name).or_error()).is_ok();
+        self.declared.contains(name) || self.environment.as_ref().is_some_and(can_read)
+    }
+
+    /// A list of a dozen other globals would be no help.
+    fn undeclared(&self, name: &str) -> Error {
+        let error = Error::unknown("global", name, &self.declared);
+        if error.message.contains("did you mean") {
+            return error;
+        }
+        Error::new(format!("unknown global \"{name:.200}\"; declare it with `local`, or assign to it at top level"))
+    }
 }

@@ -8,6 +8,7 @@ mod diagram;
 mod globals;
 mod names;
 mod pairs;
+mod provided;
 mod receivers;
 mod scan;
 mod scripts;
@@ -20,7 +21,7 @@ use snout_core::{Error, Result};
 
 use crate::definitions::Refused;
 use crate::{Game, Options, Pack, testing};
-pub use globals::{Api, api};
+pub use provided::{Api, api};
 use receivers::Receivers;
 use states::Machine;
 
@@ -31,12 +32,15 @@ const MOST_LISTED: usize = 200;
 pub struct Findings {
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
+    /// How many of each have been found. Repeats count, as wording one is slow and must end somewhere.
+    errors_found: usize,
+    warnings_found: usize,
 }
 
 impl Findings {
     /// Whether the search for errors has been given up.
     pub fn is_full(&self) -> bool {
-        self.errors.len() >= MOST_LISTED
+        self.errors_found >= MOST_LISTED
     }
 
     /// Starting the game and reading its scripts can find the same fault, in other words around the unknown name.
@@ -49,16 +53,18 @@ impl Findings {
         if !self.is_full() && !self.errors.iter().any(is_same) {
             self.errors.push(error);
         }
+        self.errors_found += 1;
     }
 
     fn wants_warnings(&self) -> bool {
-        self.warnings.len() < MOST_LISTED
+        self.warnings_found < MOST_LISTED
     }
 
     fn warn(&mut self, warning: Error) {
         if self.wants_warnings() && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+        self.warnings_found += 1;
     }
 }
 

@@ -42,8 +42,8 @@ pub(super) fn check(game: &Game, known: Known, scripts: &[Script], receivers: &R
     // A script that was left out speaks of things that are only there with it.
     for script in scripts.iter().filter(|script| !script.is_left_out()) {
         for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
-            if findings.is_full() {
-                return;
+            if !script.would_report(true, findings) {
+                break;
             }
             if let Some((error, is_sure)) = lookup.fault(script, &mention.what, receivers) {
                 script.report(mention, error, is_sure, findings);

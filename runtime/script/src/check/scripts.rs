@@ -35,6 +35,10 @@ impl Script {
         !self.has_run && !self.is_test && self.scan.defines
     }
 
+    pub fn would_report(&self, is_sure: bool, findings: &Findings) -> bool {
+        if is_sure && self.is_used { !findings.is_full() } else { findings.wants_warnings() }
+    }
+
     /// Reports a fault in a line that would fail if it ran.
     pub fn report(&self, mention: &Mention, error: Error, is_sure: bool, findings: &mut Findings) {
         let error = error.at(self.place(mention));
@@ -82,7 +86,7 @@ fn follow_requires(game: &Game, scripts: &mut [Script], findings: &mut Findings)
     let mut required = FxHashSet::default();
     for script in &*scripts {
         for mention in &script.scan.mentions {
-            match module(script, mention).filter(|_| !findings.is_full()) {
+            match script.would_report(true, findings).then(|| module(script, mention)).flatten() {
                 Some(Ok(file)) => _ = required.insert(file),
                 Some(Err(error)) if !mention.may_fail => script.report(mention, error, true, findings),
                 _ => {}

@@ -35,7 +35,7 @@ pub(super) fn machines(scripts: &[Script], receivers: &Receivers) -> Vec<Machine
     // The states that code sends to who knows what, and whether it works some out.
     let (mut loose, mut is_loose) = (FxHashSet::default(), false);
     for script in scripts.iter().filter(|script| !script.is_test) {
-        is_loose |= script.scan.is_opaque;
+        is_loose |= script.scan.is_opaque && script.is_used;
         for what in script.uses() {
             let Use::Transition { receiver, push, state } = what else { continue };
             match (receivers.holders(script, receiver), state) {
