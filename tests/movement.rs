@@ -129,6 +129,42 @@ fn contacts_equal_brute_force_for_any_sizes_and_speeds() {
     assert!(found > 500);
 }
 
+/// A crowd that few search for is sifted while it moves, and its grid is kept while it doesn't.
+#[test]
+fn a_few_seekers_miss_none_of_a_crowd() {
+    let mut play = Play::new(
+        "entity('crowd', { size = { 5, 3 } }) entity('seeker', { size = { 2, 6 } })
+        local function overlap(a, b) return math.abs(a.x - b.x) < 3.49 and math.abs(a.y - b.y) < 4.49 end
+        local met = {}
+        local function meet(seeker, other) met[`{seeker} {other}`] = world.tick() end
+        collide('seeker', 'crowd', { enter = meet, stay = meet })
+        local function place(e, speed)
+            e.x, e.y = math.random() * 300 - 150, math.random() * 300 - 150
+            e.vx, e.vy = (math.random() - 0.5) * speed, (math.random() - 0.5) * speed
+        end
+        overlaps = 0
+        entity('game', { update = function()
+            for _, seeker in world.all('seeker') do for _, other in world.near('crowd', seeker.x, seeker.y, 9) do
+                if overlap(seeker, other) then
+                    assert(met[`{seeker} {other}`] == world.tick() - 1, `{seeker} missed {other}`)
+                    overlaps += 1
+                end
+            end end
+            local phase = world.tick() % 10
+            if world.tick() == 1 then
+                for i = 1, 1560 do place(spawn(i <= 60 and 'seeker' or 'crowd'), 400) end
+            elseif phase == 0 or phase == 4 then
+                for _, e in world.all('crowd') do place(e, phase == 0 and 900 or 0) end
+                for _, e in world.all('seeker') do place(e, 400) end
+            elseif phase == 7 then
+                world.first('crowd'):despawn()
+                place(world.first('crowd'), 0)
+            end
+        end })",
+    );
+    assert!(play.ticks(40).number("overlaps") > 1000.0);
+}
+
 #[test]
 fn a_bullet_at_a_million_pixels_a_second_stops_at_a_thin_wall_and_hits_only_the_first_target() {
     let mut rng = Rng::with_seed(3);
