@@ -12,11 +12,15 @@ export type Entity = {
 	gravity: number,
 	--- How fast velocity fades: it is multiplied by `exp(-drag)` each second.
 	drag: number,
+	--- The name given to `entity`.
 	read kind: string,
+	--- Nil if its kind has no states.
 	read state: string?,
+	--- False from the moment it despawns.
 	read alive: boolean,
 	--- Whether the last move was stopped from below.
 	read on_ground: boolean,
+	--- What it shows now, whose keys can be set.
 	read view: View,
 	--- Leaves the current state and enters another, at once.
 	go: (self: Entity, state: string) -> (),
@@ -40,10 +44,12 @@ export type Entity = {
 	tween: (self: Entity, goals: { [string]: any }, seconds: number, options: TweenOptions?) -> (),
 	--- Whether the entity matches a selector.
 	is: (self: Entity, selector: string) -> boolean,
+	--- Removes it. It can be read until the tick ends, and twice is harmless.
 	despawn: (self: Entity) -> (),
 	[string]: any,
 }
 
+--- The options of `tween`.
 export type TweenOptions = {
 	--- `"linear"`, or `"in_"`, `"out_"` or `"in_out_"` before `quad`, `cubic`, `sine`, `expo`, `back`,
 	--- `elastic` or `bounce`. The default is `"out_quad"`.
@@ -54,14 +60,21 @@ export type TweenOptions = {
 
 --- What an entity shows now. A value written here lasts until a state sets the same key.
 export type View = {
+	--- The name of the one that is playing.
 	animation: string?,
 	--- The frame of the sheet, from 0. Setting it stops the animation.
 	frame: number,
+	--- Mirrors it left to right.
 	flip_x: boolean,
+	--- Mirrors it top to bottom.
 	flip_y: boolean,
+	--- Clockwise.
 	rotation: number,
+	--- 1 is its own size.
 	scale: number,
+	--- Multiplies its colours.
 	tint: Color?,
+	--- From 0, clear, to 1, opaque.
 	alpha: number,
 	visible: boolean,
 }
@@ -83,7 +96,9 @@ export type ViewDefinition = {
 	frame: { number }?,
 	--- The frame to show when no animation plays.
 	index: number?,
+	--- By name.
 	animations: { [string]: Animation }?,
+	--- The one to play.
 	animation: string?,
 	--- A filled box, in place of a sprite.
 	color: Color?,
@@ -97,6 +112,7 @@ export type ViewDefinition = {
 	y_sort: boolean?,
 	--- `"flip"` or `"rotate"`: turns art that faces right towards the way it moves.
 	face: string?,
+	--- This and the keys down to `visible` start off those of the same names in `View`.
 	flip_x: boolean?,
 	flip_y: boolean?,
 	rotation: number?,
@@ -120,19 +136,26 @@ export type Rule = {
 	smell: string?,
 	--- Each tick that this field is `above` or `below` a level.
 	field: string?,
+	--- The level for `smell` or `field`.
 	above: Amount?,
 	below: Amount?,
+	--- When it is sent this message.
 	message: string?,
 	--- An input action.
 	pressed: string?,
+	--- When it goes up.
 	released: string?,
 	--- `true`, or the name of one animation.
 	animation_end: (boolean | string)?,
 	-- A message's arguments are `never`, since the checker refuses to narrow `any` to an annotation.
 	when: ((self: Entity, ...never) -> any)?,
+	--- Runs before any change of state. It gets a message's arguments, as `when` does.
 	run: ((self: Entity, ...never) -> ())?,
+	--- The state to go to.
 	go: string?,
+	--- The state to cover the current one with.
 	push: string?,
+	--- Returns to the covered state.
 	pop: boolean?,
 	--- Lets `go` re-enter the current state.
 	restart: boolean?,
@@ -140,35 +163,50 @@ export type Rule = {
 
 --- Sets the velocity each tick, with no Lua. With only `speed`, the entity keeps its heading.
 export type Steer = {
+	--- A scent to head up.
 	follow: string?,
+	--- A scent to head down.
 	flee: string?,
 	--- A selector, for its nearest match, or a field that holds an entity.
 	seek: string?,
+	--- Heads about at random.
 	wander: boolean?,
 	--- `true` for the direction keys and any gamepad, or a player's number.
 	input: (boolean | number)?,
+	--- Pixels per second. It must be given.
 	speed: Amount?,
 	--- `false` keeps a grid mover from turning back, except in a dead end.
 	reverse: boolean?,
 }
 
+--- One state of a kind.
 export type State = {
+	--- Runs as the state is entered.
 	enter: ((self: Entity) -> ())?,
+	--- Runs each tick, as well as the kind's.
 	update: ((self: Entity, dt: number) -> ())?,
+	--- Runs as the state is left.
 	exit: ((self: Entity) -> ())?,
+	--- Rules for this state, which run before the kind's.
 	on: { Rule }?,
+	--- Takes the place of the kind's.
 	steer: Steer?,
+	--- Laid over the kind's.
 	view: ViewDefinition?,
+	--- Added to the kind's.
 	tags: { string }?,
+	--- Laid over the kind's, as `masks` is.
 	emits: { [string]: Amount }?,
 	masks: { [string]: Amount }?,
 	--- For the game: freezes scent and every pausable entity.
 	pause: boolean?,
 }
 
+--- What `entity` and `extend` take.
 export type Kind = {
 	--- A kind to inherit everything from, pairs included.
 	extends: string?,
+	--- More names that selectors find it by.
 	tags: { string }?,
 	--- The collision box, centred on `x, y`. With no size there are no pairs.
 	size: { number }?,
@@ -177,15 +215,21 @@ export type Kind = {
 	--- Fields and their defaults. A table is copied for each entity.
 	model: { [string]: any }?,
 	view: ViewDefinition?,
+	--- For each scent, the strength that it gives off.
 	emits: { [string]: Amount }?,
+	--- For each diffusing scent, what its cell is multiplied by: 0 blocks it.
 	masks: { [string]: Amount }?,
 	steer: Steer?,
+	--- The first state. It must be given if there are several.
 	initial: string?,
 	states: { [string]: State }?,
 	--- Rules for every state.
 	on: { Rule }?,
+	--- Runs when it spawns, before the first `enter`.
 	init: ((self: Entity) -> ())?,
+	--- Runs each tick, in every state.
 	update: ((self: Entity, dt: number) -> ())?,
+	--- Runs when it despawns.
 	on_despawn: ((self: Entity) -> ())?,
 	--- Seconds until it despawns.
 	lifetime: (Amount | { Amount })?,
@@ -207,11 +251,15 @@ export type Party = Entity & Tile
 --- Gets two entities, or an entity and a `Tile`, in the rule's order.
 export type Handler = (first: Party, second: Party, contact: Contact) -> ()
 
+--- What `collide` takes, when one function is not enough.
 export type Pair = {
 	--- `"block"`, `"one_way"`, `"bounce"`, `"separate"` or `"pass"`. It acts on the first party.
 	response: string?,
+	--- Runs when the contact begins.
 	enter: Handler?,
+	--- Runs while it lasts.
 	stay: Handler?,
+	--- Runs when it ends.
 	exit: Handler?,
 	--- Only the matching rules of the highest priority count. The default is 0.
 	priority: number?,
@@ -219,13 +267,18 @@ export type Pair = {
 	replace: boolean?,
 }
 
+--- What `tile` takes.
 export type TileDefinition = {
+	--- Blocks entities and scent.
 	solid: boolean?,
+	--- More names that `collide` finds it by.
 	tags: { string }?,
 	view: ViewDefinition?,
+	--- For each scent, the strength that it gives off.
 	emits: { [string]: number }?,
 }
 
+--- What `scent` takes.
 export type Scent = {
 	--- `"diffuse"` (the default), `"trail"` or `"distance"`.
 	model: string?,
@@ -245,12 +298,15 @@ export type Scent = {
 
 --- A map comes from one of `file`, `rows` and `size`.
 export type MapSource = {
+	--- A text map or a Tiled map under `assets/`.
 	file: string?,
+	--- Lines of characters.
 	rows: { string }?,
 	--- Columns and rows of empty floor.
 	size: { number }?,
 	--- The default is 8.
 	tile_size: number?,
+	--- Joins each edge to the opposite one.
 	wrap: boolean?,
 	--- For each character a tile, a kind to spawn, or `{ tile, spawn, fields }`.
 	legend: { [string]: any }?,
@@ -267,8 +323,11 @@ export type Hit = {
 	tile: Tile?,
 }
 
+--- The options of `draw.sprite`. The rest are as in `View`.
 export type SpriteOptions = {
+	--- The size of one frame of the sheet.
 	frame: { number }?,
+	--- The frame to draw, from 0.
 	index: number?,
 	--- The pixel of the frame that sits on `x, y`. The default is its top left.
 	origin: { number }?,
@@ -280,6 +339,7 @@ export type SpriteOptions = {
 	alpha: number?,
 }
 
+--- The options of `draw.text`.
 export type TextOptions = {
 	color: Color?,
 	--- `"left"` (the default), `"center"` or `"right"` of `x`.
@@ -306,6 +366,7 @@ export type Font = {
 --- A number, or a `{ min, max }` range that is drawn from for each particle.
 export type Spread = number | { number }
 
+--- The options of `world.particles`.
 export type Particles = {
 	--- The default is 10.
 	count: number?,
@@ -327,6 +388,7 @@ export type Particles = {
 	layer: number?,
 }
 
+--- The options of `audio.play`.
 export type SoundOptions = {
 	--- From 0. The default is 1.
 	volume: number?,
@@ -338,6 +400,7 @@ export type SoundOptions = {
 	loop: boolean?,
 }
 
+--- The options of `audio.music`.
 export type MusicOptions = {
 	volume: number?,
 	--- Seconds over which the old music gives way to the new.
@@ -354,11 +417,13 @@ export type Test = {
 	wait: (self: Test, condition: () -> any, ticks: number?) -> (),
 	--- Holds a key, by the name that `input.bind` takes.
 	press: (self: Test, key: string, player: number?) -> (),
+	--- Lets a key go.
 	release: (self: Test, key: string, player: number?) -> (),
 	--- Presses a key, runs a tick, and releases it.
 	tap: (self: Test, key: string, player: number?) -> (),
 	--- Fails unless two values are equal. Tables are compared by their contents.
 	equal: (self: Test, actual: any, expected: any) -> (),
+	--- Fails unless two numbers are within `tolerance` (0.000001) of each other.
 	near: (self: Test, actual: number, expected: number, tolerance: number?) -> (),
 	--- Fails unless the game looks like `tests/NAME.png`.
 	frame: (self: Test, name: string) -> (),
@@ -388,10 +453,13 @@ declare none: any
 --- The command line's `--arg name=value` pairs.
 declare args: { [string]: string? }
 
+--- The entities, and the scent among them.
 declare world: {
 	--- Every match, in spawn order.
 	all: (selector: string) -> { Entity },
+	--- The earliest spawned of the matches.
 	first: (selector: string) -> Entity?,
+	--- How many entities match.
 	count: (selector: string) -> number,
 	--- The matches whose centres are within `radius`, in spawn order.
 	near: (selector: string, x: number, y: number, radius: number) -> { Entity },
@@ -399,7 +467,9 @@ declare world: {
 	nearest: (selector: string, x: number, y: number, radius: number?) -> (Entity?, number?),
 	--- The first solid tile, or match of `selector`, on a line. A box around the start is skipped.
 	raycast: (x1: number, y1: number, x2: number, y2: number, selector: string?) -> Hit?,
+	--- Sends a message to every match, at once.
 	send: (selector: string, message: string, ...any) -> (),
+	--- The scent in the cell under a point.
 	smell: (scent: string, x: number, y: number) -> number,
 	--- The uphill direction, of length 1, or 0, 0 where there is none.
 	gradient: (scent: string, x: number, y: number) -> (number, number),
@@ -407,9 +477,11 @@ declare world: {
 	particles: (x: number, y: number, options: Particles?) -> (),
 	--- Ticks since the start, at 60 a second.
 	tick: () -> number,
+	--- Ends the game.
 	quit: () -> (),
 }
 
+--- The grid of tiles.
 declare map: {
 	--- Clears scent, despawns all but the game and the persistent, then sends the game `"map_loaded"`.
 	load: (source: MapSource) -> (),
@@ -417,11 +489,15 @@ declare map: {
 	clear: () -> (),
 	--- Columns and rows count from 0. Empty floor is nil.
 	get: (col: number, row: number) -> string?,
+	--- Changes a cell. Nil makes it empty floor.
 	set: (col: number, row: number, tile: string?) -> (),
+	--- Whether a cell's tile is solid.
 	solid: (col: number, row: number) -> boolean,
 	--- The column and row under a point.
 	cell: (x: number, y: number) -> (number, number),
+	--- The point in the middle of a cell.
 	center: (col: number, row: number) -> (number, number),
+	--- How many cells hold a tile.
 	count: (tile: string) -> number,
 	--- Every cell that holds a tile, row by row.
 	find: (tile: string) -> { Tile },
@@ -429,12 +505,15 @@ declare map: {
 	size: () -> (number, number),
 }
 
+--- Keys, the mouse and gamepads, by the actions that they are bound to.
 declare input: {
 	--- Names an action, or changes its keys.
 	bind: (action: string, keys: { string }) -> (),
+	--- Whether one of an action's keys is held. Players count from 1, and nil is any.
 	down: (action: string, player: number?) -> boolean,
 	--- Whether it went down since the last tick.
 	pressed: (action: string, player: number?) -> boolean,
+	--- Whether it went up since the last tick.
 	released: (action: string, player: number?) -> boolean,
 	--- The direction held, no longer than 1.
 	vector: (player: number?) -> (number, number),
@@ -444,21 +523,26 @@ declare input: {
 	text: () -> string,
 }
 
+--- Drawing, which only a view's `draw` function may do.
 declare draw: {
 	--- The canvas's size.
 	width: number,
 	height: number,
+	--- Draws an image from `assets/`, or one frame of it.
 	sprite: (path: string, x: number, y: number, options: SpriteOptions?) -> (),
 	--- `y` is the top of the first line. Lines are 10 pixels apart.
 	text: (text: string | number, x: number, y: number, style: (Color | TextOptions)?) -> (),
+	--- How many pixels wide `text` would draw it.
 	text_width: (text: string | number, style: TextOptions?) -> number,
 	--- `mode` is `"fill"` (the default) or `"line"`.
 	rect: (x: number, y: number, width: number, height: number, color: Color?, mode: string?) -> (),
+	--- `x, y` is its centre.
 	circle: (x: number, y: number, radius: number, color: Color?, mode: string?) -> (),
 	line: (x1: number, y1: number, x2: number, y2: number, color: Color?) -> (),
 	pixel: (x: number, y: number, color: Color?) -> (),
 }
 
+--- Which part of the world is on screen.
 declare camera: {
 	--- Keeps an entity within `deadzone`, a width and height around the centre. Nil lets go.
 	follow: (target: Entity?, options: { deadzone: { number }? }?) -> (),
@@ -466,9 +550,11 @@ declare camera: {
 	move: (x: number, y: number) -> (),
 	--- The point at the centre of the view.
 	position: () -> (number, number),
+	--- Jolts the view by up to this many pixels.
 	shake: (pixels: number, seconds: number?) -> (),
 }
 
+--- Sound effects and music.
 declare audio: {
 	--- Decodes a file now, so that playing it later doesn't hold up a frame. Allowed at top level.
 	load: (path: string) -> (),
