@@ -2,7 +2,11 @@
 
 mod common;
 
-use common::{Play, repository, snout, stderr, stdout};
+use std::num::NonZeroUsize;
+
+use common::{Folder, Play, repository, snout, stderr, stdout};
+use snout_core::{Vectors, Workers};
+use snout_script::Options;
 
 #[test]
 fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
@@ -24,6 +28,21 @@ fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
             assert_eq!(hash(settings), expected, "{pack} with {settings:?}");
         }
         assert_ne!(hash(["1", "512", "2"]), expected);
+    }
+}
+
+#[test]
+fn the_picture_is_the_same_at_any_thread_count_and_vector_width() {
+    for case in ["sprite", "translucent sprite", "rotated sprite"] {
+        let picture = |threads, vectors| {
+            let args = vec![("case".to_owned(), format!("draw: {case}")), ("size".to_owned(), "4600".to_owned())];
+            let options =
+                Options { args, workers: Workers::new(NonZeroUsize::new(threads), vectors), ..Options::default() };
+            let mut play = Play::start(Folder::copy_of(&repository().join("benches/workloads/costs")), options);
+            play.ticks(2).game.draw();
+            play.game.canvas().to_png().unwrap()
+        };
+        assert!(picture(1, Vectors::Widest) == picture(3, Vectors::Bits128), "{case}");
     }
 }
 
@@ -55,7 +74,8 @@ const CROWD: &str = "
 fn a_steady_tick_allocates_nothing() {
     let mut play = Play::new(CROWD);
     play.eval("populate(24, 300)");
-    let mut allocations = |ticks: u32| allocation_counter::measure(|| (0..ticks).for_each(|_| play.ticks(1).game.draw()));
+    let mut allocations =
+        |ticks: u32| allocation_counter::measure(|| (0..ticks).for_each(|_| play.ticks(1).game.draw()));
     assert!(allocations(600).count_total > 0);
     // A list grows when a tick sets a record, so what counts is that most stretches have none at all.
     let counts: Vec<u64> = (0..5).map(|_| allocations(60).count_total).collect();

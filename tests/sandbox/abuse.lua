@@ -60,12 +60,14 @@ end
 
 -- Every function that a pack is given, apart from Lua's own that could wreck this script.
 local SKIPPED = " _G buffer coroutine game rawset setfenv setmetatable string table "
+-- Chance alone would never make these.
+local EXAMPLES = { ["map.load"] = { { size = { 3, 3 }, legend = { ["#"] = "wall", p = "pig" } } } }
 local targets = {}
 for _, name in api.globals do
 	local value = if SKIPPED:find(` {name} `) then nil else rawget(globals, name)
 	for key, member in if type(value) == "table" then value else { value } do
 		if type(member) == "function" then
-			table.insert(targets, { name = `{name}.{key}`, run = member })
+			table.insert(targets, { name = `{name}.{key}`, run = member, example = EXAMPLES[`{name}.{key}`] })
 		end
 	end
 end
@@ -87,9 +89,15 @@ local tally = { [true] = 0, [false] = 0 }
 -- Arguments that were accepted are kept, and changed one at a time, to get past the first checks.
 local function call(target)
 	local arguments = table.clone(target.accepted or {})
-	local position = random(6)
+	local position = if target.example then 1 else random(6)
 	for _ = 1, 8 do
-		arguments[position] = any_value(1)
+		local options = target.example and target.example[position]
+		if type(options) == "table" then
+			arguments[position] = table.clone(options)
+			arguments[position][pick(api.types.MapSource)] = any_value(1)
+		else
+			arguments[position] = any_value(1)
+		end
 		arguments[1] = if target.method then entities[random(#entities + 1)] else arguments[1]
 		local ok, problem = pcall(target.run, unpack(arguments, 1, 7))
 		tally[ok] += 1

@@ -101,6 +101,18 @@ fn definitions() {
     refused("local t = {} for _ = 1, 30 do t = { t, t } end", "entity('pig', { on = t })", "too many values");
     refused("local text = ('x'):rep(1e8)", "entity('pig', { tags = table.create(1000, text) })", "too much text");
     refused("local model = {} for i = 1, 257 do model['f' .. i] = 0 end", "entity('pig', { model = model })", "256");
+    refused(
+        "local states = {} for i = 1, 200 do states['s' .. i] = { on = table.create(200, { after = 1 }) } end",
+        "entity('p', { initial = 's1', states = states }) for i = 1, 2000 do entity('k' .. i, { extends = 'p' }) end",
+        "too many values",
+    );
+}
+
+#[test]
+fn searches_that_could_not_be_interrupted() {
+    let texts = "local text, needle = ('a'):rep(1e8), ('a'):rep(1e6) .. 'b'";
+    refused(texts, "text:find(needle, 1, true)", "string.find would take too long");
+    refused(texts, "string.split(text, needle)", "string.split would take too long");
 }
 
 #[test]

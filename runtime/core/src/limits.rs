@@ -43,3 +43,5 @@ pub const CANVAS_SIDE: u32 = 4096;
 pub const MAGNITUDE: f64 = 1e12;
 /// How many times a body can go round a wrapped map in one tick.
 pub const LAPS_PER_TICK: f64 = 16.0;
+/// How many cells a grid mover can pass in one tick.
+pub const GRID_CELLS_PER_TICK: usize = 4096;

@@ -3,6 +3,8 @@
 //! Going down a strip, nothing is decided between one row and the next, which is what makes the
 //! small sprites of pixel art fast.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, prelude::*, u32x4, u32x8, u32x16};
 use glam::USizeVec2;
 
@@ -42,7 +44,13 @@ impl Blit<'_> {
             )*};
         }
         strips!(16 u32x16, 8 u32x8, 4 u32x4);
-        (done..self.size.x).for_each(|column| self.blend::<1>(column, tint.unwrap_or(Color::WHITE)));
+        for column in done..self.size.x {
+            match tint {
+                Some(tint) => self.blend::<1>(column, tint),
+                None => self
+                    .strip(column, |[color], [pixel]| *pixel = select_unpredictable(color.alpha() == 0, *pixel, color)),
+            }
+        }
     }
 
     #[inline(always)]

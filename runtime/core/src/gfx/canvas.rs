@@ -75,6 +75,31 @@ impl Canvas {
         }
     }
 
+    /// Has `parts` threads each run `draw` on a band of the clip, all but one on a spare canvas.
+    pub(super) fn in_bands(
+        &mut self,
+        workers: &Workers,
+        parts: usize,
+        spares: &mut Vec<Self>,
+        draw: impl Fn(&mut Self) + Sync,
+    ) {
+        let ([low, high], width) = (self.clip, self.size.x as usize);
+        let cut = |part: usize| low.y + (high.y - low.y) * part as i64 / parts as i64;
+        let band = |part: usize| [low.with_y(cut(part)), high.with_y(cut(part + 1))];
+        let pixels = |part: usize| cut(part) as usize * width..cut(part + 1) as usize * width;
+        spares.resize_with(spares.len().max(parts - 1), || self.clone());
+        for (part, spare) in (1..parts).zip(&mut *spares) {
+            (spare.corner, spare.clip) = (self.corner, band(part));
+            spare.pixels[pixels(part)].copy_from_slice(&self.pixels[pixels(part)]);
+        }
+        self.clip = band(0);
+        workers.run(std::iter::once(&mut *self).chain(&mut spares[..parts - 1]), draw);
+        self.clip = [low, high];
+        for (part, spare) in (1..parts).zip(spares) {
+            self.pixels[pixels(part)].copy_from_slice(&spare.pixels[pixels(part)]);
+        }
+    }
+
     /// The pixel whose top left corner is nearest to a point.
     #[inline]
     pub(super) fn pixel_at(&self, point: DVec2) -> Pixel {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use fearless_simd::{Simd, dispatch};
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::{Canvas, Color, Pose, tiles};
 use crate::defs::{Defs, KindDef, Look, Picture, ViewDef};
@@ -21,7 +22,13 @@ struct Entry {
     depth: f32,
     serial: u64,
     subject: Subject,
+    /// The top and bottom of what it may cover, in the world.
+    span: [f32; 2],
 }
+
+const ANYWHERE: [f32; 2] = [f32::MIN, f32::MAX];
+/// Pictures that are worth a thread.
+const GRAIN: usize = 1500;
 
 #[derive(Clone, Copy)]
 enum Subject {
@@ -33,6 +40,8 @@ enum Subject {
 #[derive(Default)]
 pub struct Renderer {
     entries: Vec<Entry>,
+    /// A canvas for each thread that helps.
+    spares: Vec<Canvas>,
 }
 
 impl Renderer {
@@ -46,20 +55,27 @@ impl Renderer {
             canvas.show_world(world);
             self.list(world, canvas);
         }
-        self.paint(host, defs, canvas, &self.entries);
+        paint(host, defs, canvas, &mut self.spares, &self.entries);
         canvas.borrow_mut().use_screen_space();
         if host.world().borrow().game().is_some() {
-            let game = Entry { layer: 0.0, depth: 0.0, serial: 0, subject: Subject::Entity(Row::new(KindId::GAME, 0)) };
-            self.paint(host, defs, canvas, &[game]);
+            let game = Entry {
+                layer: 0.0,
+                depth: 0.0,
+                serial: 0,
+                subject: Subject::Entity(Row::new(KindId::GAME, 0)),
+                span: ANYWHERE,
+            };
+            paint(host, defs, canvas, &mut self.spares, &[game]);
         }
         stopwatch.lap(&mut host.world().borrow_mut().stats, Phase::Draw);
     }
 
     fn list(&mut self, world: &World, canvas: &Canvas) {
         self.entries.clear();
-        let of_tiles = |layer| Entry { layer, depth: f32::NEG_INFINITY, serial: 0, subject: Subject::Tiles };
+        let of_tiles =
+            |layer| Entry { layer, depth: f32::NEG_INFINITY, serial: 0, subject: Subject::Tiles, span: ANYWHERE };
         self.entries.extend(tiles::layers(world).into_iter().map(of_tiles));
-        let [low, high] = canvas.visible();
+        let ([low, high], wraps, extent) = (canvas.visible(), world.map.wraps(), world.map.extent());
         for (kind, (def, table)) in world.defs.kinds.iter().zip(&world.entities.tables).enumerate().skip(1) {
             if def
                 .states
@@ -68,19 +84,26 @@ impl Renderer {
             {
                 continue;
             }
+            let reach_of = |view: &ViewDef, look: &Look| {
+                let size = picture_size(view, def, &world.map);
+                pose(view, look, size).reach(size) + 1.0
+            };
+            let usual: SmallVec<[DVec2; 16]> =
+                def.states.iter().map(|state| reach_of(&state.view, &state.view.look)).collect();
             for row in table.living() {
-                let (view, look, position) =
-                    (&def.states[table.states[row]].view, table.look(row, def), table.position(row));
-                // A script may draw anywhere, and on a wrapped map so may a picture.
-                let may_show = view.draw.is_some() || world.map.wraps() || {
-                    let size = picture_size(view, def, &world.map);
-                    let reach = pose(view, look, size).reach(size) + 1.0;
-                    ((position + reach).cmpgt(low) & (position - reach).cmplt(high)).all()
-                };
-                if look.visible && may_show {
+                let (state, position) = (table.states[row], table.position(row));
+                let (view, look) = (&def.states[state].view, table.look(row, def));
+                let reach = if table.looks.is_some() { reach_of(view, look) } else { usual[state.index()] };
+                let (least, most) = (position - reach, position + reach);
+                // A script may draw anywhere, and a picture over a wrapped map's edge shows at the other.
+                let wraps_y = wraps & ((least.y < 0.0) | (most.y > extent.y));
+                let shows_y = (most.y > low.y) & (least.y < high.y) | wraps_y;
+                let shows_x = (most.x > low.x) & (least.x < high.x) | wraps & ((least.x < 0.0) | (most.x > extent.x));
+                if look.visible & (shows_x & shows_y | view.draw.is_some()) {
                     let depth = if view.y_sort { position.y as f32 } else { f32::MIN };
                     let (serial, subject) = (table.serials[row], Subject::Entity(Row::new(KindId::new(kind), row)));
-                    self.entries.push(Entry { layer: view.layer as f32, depth, serial, subject });
+                    let span = if wraps_y { ANYWHERE } else { [least.y as f32, most.y as f32] };
+                    self.entries.push(Entry { layer: view.layer as f32, depth, serial, subject, span });
                 }
             }
         }
@@ -90,6 +113,7 @@ impl Renderer {
                 depth: f32::INFINITY,
                 serial: index.into(),
                 subject: Subject::Particles(index),
+                span: ANYWHERE,
             });
         }
         self.entries.sort_unstable_by_key(|entry| {
@@ -98,22 +122,45 @@ impl Renderer {
                 | u128::from(entry.serial)
         });
     }
+}
 
-    /// Pictures go in runs, between the entities that have a `draw` for the host to call.
-    fn paint(&self, host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, mut entries: &[Entry]) {
-        while !entries.is_empty() {
-            let (scripted, id) = {
-                let (world, canvas) = (&*host.world().borrow(), &mut *canvas.borrow_mut());
-                let done = dispatch!(canvas.simd, simd => canvas.pictures(simd, world, entries));
-                let last = entries[done - 1].subject;
-                entries = &entries[done..];
-                let Subject::Entity(row) = last else { continue };
-                let table = world.table(row);
-                (&defs.kinds[row.kind].states[table.states[row.index()]].view.draw, table.ids[row.index()])
+/// Entities' pictures go in runs, between the things that take the canvas to themselves.
+fn paint(host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, spares: &mut Vec<Canvas>, mut entries: &[Entry]) {
+    let any_scripted = defs.kinds[1..].iter().any(|kind| kind.states.iter().any(|state| state.view.draw.is_some()));
+    while let Some(first) = entries.first() {
+        let (scripted, id) = {
+            let (world, canvas) = (&*host.world().borrow(), &mut *canvas.borrow_mut());
+            let ends_run = |entry: &Entry| match entry.subject {
+                Subject::Entity(row) => any_scripted && world.state(row).view.draw.is_some(),
+                _ => true,
             };
-            if let Some(Err(error)) = scripted.as_ref().map(|draw| host.call(draw, &[Arg::Entity(id)])) {
-                host.report(error);
+            let run;
+            (run, entries) = entries.split_at(if ends_run(first) {
+                1
+            } else {
+                entries.iter().position(ends_run).unwrap_or(entries.len())
+            });
+            match run[run.len() - 1].subject {
+                Subject::Tiles => {
+                    dispatch!(canvas.simd, simd => canvas.tiles(simd, world, first.layer));
+                    continue;
+                }
+                Subject::Particles(burst) => {
+                    world.particles.draw(burst as usize, canvas);
+                    continue;
+                }
+                Subject::Entity(row) => {
+                    let (kinds, tables, map) = (&defs.kinds[..], &world.entities.tables[..], &world.map);
+                    let parts = world.workers.parts(run.len(), GRAIN);
+                    canvas.in_bands(&world.workers, parts, spares, |band| {
+                        dispatch!(band.simd, simd => band.entities(simd, kinds, tables, map, run));
+                    });
+                    (&kinds[row.kind].states[tables[row.kind].states[row.index()]].view.draw, world.entities.id(row))
+                }
             }
+        };
+        if let Some(Err(error)) = scripted.as_ref().map(|draw| host.call(draw, &[Arg::Entity(id)])) {
+            host.report(error);
         }
     }
 }
@@ -159,29 +206,21 @@ impl Canvas {
         (low.y..high.y).flat_map(move |row| (low.x..high.x).map(move |col| Cell::new(col, row)))
     }
 
-    /// Draws entries up to and including the first that has a `draw`, and says how many that was.
     #[inline(always)]
-    fn pictures<S: Simd>(&mut self, simd: S, world: &World, entries: &[Entry]) -> usize {
-        for (index, entry) in entries.iter().enumerate() {
-            let row = match entry.subject {
-                Subject::Entity(row) => row,
-                Subject::Tiles => {
-                    self.tiles(simd, world, entry.layer);
-                    continue;
+    fn entities<S: Simd>(&mut self, simd: S, kinds: &[KindDef], tables: &[Table], map: &Map, entries: &[Entry]) {
+        let [top, bottom] = self.visible().map(|corner| corner.y as f32);
+        for entries in entries.chunks(64) {
+            // Whether each is in this band would be a coin toss for a branch.
+            let shows = |entry: &Entry| u64::from((entry.span[1] >= top) & (entry.span[0] <= bottom));
+            let mut shown = entries.iter().rev().fold(0, |shown, entry| shown << 1 | shows(entry));
+            while shown != 0 {
+                if let Subject::Entity(row) = entries[shown.trailing_zeros() as usize].subject {
+                    let (def, table) = (&kinds[row.kind], &tables[row.kind]);
+                    self.entity(simd, map, def, &def.states[table.states[row.index()]].view, table, row.index());
                 }
-                Subject::Particles(burst) => {
-                    world.particles.draw(burst as usize, self);
-                    continue;
-                }
-            };
-            let (def, table) = (world.kind(row), world.table(row));
-            let view = &def.states[table.states[row.index()]].view;
-            self.entity(simd, &world.map, def, view, table, row.index());
-            if view.draw.is_some() {
-                return index + 1;
+                shown &= shown - 1;
             }
         }
-        entries.len()
     }
 
     #[inline(always)]

@@ -10,10 +10,7 @@ use crate::entities::Row;
 use crate::geometry::{Impact, along};
 use crate::map::{Cell, SIDES};
 use crate::scent::{Nose, Scents};
-use crate::{DT, ScentId};
-
-/// Bounds the work of one tick, however fast the mover.
-const MOST_CELLS: usize = 65_536;
+use crate::{DT, ScentId, limits};
 
 /// An index into [`SIDES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -127,9 +124,12 @@ impl Course {
             let at_center = journey.position == around.map.center(around.map.cell(journey.position));
             self.heading = if at_center { self.heading } else { self.wish.take() };
         }
-        let distance = self.pace * DT;
+        let map = around.map;
+        let laps = if map.wraps() { limits::LAPS_PER_TICK * map.extent().min_element() } else { f64::INFINITY };
+        let distance =
+            (self.pace * DT).min(laps).min(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
         let mut left = distance;
-        for _ in 0..MOST_CELLS {
+        for _ in 0..limits::GRID_CELLS_PER_TICK + 2 {
             let now = 1.0 - left / distance;
             let Some((side, target)) = self.next_leg(row, &chooser, rng, journey, now) else { break };
             journey.velocity = side.unit() * self.pace;

@@ -42,10 +42,11 @@ impl Sieve {
             return false;
         }
         let run = (u128::from(u64::MAX >> (i64::from(WORD) - 1 - (right - left)))) << (left as u32 % WORD);
-        for row in top..=bottom {
-            let [first, second] = [left, left + i64::from(WORD)].map(|col| (self.bit(col, row) / WORD) as usize);
-            self.words[first] |= run as u64;
-            self.words[second] |= (run >> WORD) as u64;
+        for (col, bits) in [(left, run as u64), (left + i64::from(WORD), (run >> WORD) as u64)] {
+            for row in top..if bits == 0 { top } else { bottom + 1 } {
+                let word = self.bit(col, row) / WORD;
+                self.words[word as usize] |= bits;
+            }
         }
         true
     }

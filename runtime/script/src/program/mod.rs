@@ -42,14 +42,14 @@ impl Prelude {
         private.set_safeenv(true);
         let chunk = |source: &str| vm::compile(lua, PRELUDE_NAME, source.as_bytes(), Some(private.clone()));
         let parts = [
-            ("scope", chunk(include_str!("scope.luau"))?),
-            ("values", chunk(include_str!("values.luau"))?),
-            ("objects", chunk(include_str!("../reload/objects.luau"))?),
-            ("pairing", chunk(include_str!("../reload/pairing.luau"))?),
-            ("merge", chunk(include_str!("../reload/merge.luau"))?),
+            ("scope", chunk(include_str!("scope.lua"))?),
+            ("values", chunk(include_str!("values.lua"))?),
+            ("objects", chunk(include_str!("../reload/objects.lua"))?),
+            ("pairing", chunk(include_str!("../reload/pairing.lua"))?),
+            ("merge", chunk(include_str!("../reload/merge.lua"))?),
         ];
         let parts = lua.create_table_from(parts).or_error()?;
-        let exports: Table = chunk(include_str!("prelude.luau"))?.call((natives, lua.globals(), parts)).or_error()?;
+        let exports: Table = chunk(include_str!("prelude.lua"))?.call((natives, lua.globals(), parts)).or_error()?;
         let export = |name: &str| call.hold_mlua(exports.raw_get::<Function>(name).or_error()?);
         Ok(Self {
             copy: export("copy")?,

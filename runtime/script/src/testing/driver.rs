@@ -1,4 +1,4 @@
-//! The Rust half of `driver.luau`, which loads a test file into a running game and resumes its tests.
+//! The Rust half of `driver.lua`, which loads a test file into a running game and resumes its tests.
 
 use mlua::{Function, Table};
 use snout_core::input::{Buttons, PLAYERS};
@@ -38,7 +38,7 @@ impl Driver {
             };
             api::register(call, &natives, library)?;
             let scopes: Vec<Table> = program.state.raw_get("scopes").or_error()?;
-            let chunk = vm::compile(lua, PRELUDE_NAME, include_bytes!("driver.luau"), None)?;
+            let chunk = vm::compile(lua, PRELUDE_NAME, include_bytes!("driver.lua"), None)?;
             let args = [call.value_from(natives)?, call.value_from(&scopes[owner])?, call.value_from(path)?];
             let exports = table(call, &call.run(&call.hold_mlua(chunk)?, &args)?)?.expect("the driver returns a table");
             let resume = call.hold_mlua(exports.raw_get::<Function>("resume").or_error()?)?;

@@ -59,7 +59,7 @@ end
 
 -- Says where two values first differ, if they do.
 local function difference(actual: any, expected: any): string?
-	local pending: { Table }, compared: { [Table]: Table } = { { a = actual, b = expected } }, {}
+	local pending: { any }, compared: { [Table]: Table } = { { a = actual, b = expected } }, {}
 	for _, pair in pending do
 		local a, b = pair.a, pair.b
 		if type(a) == "table" and type(b) == "table" then
@@ -162,7 +162,7 @@ local function run(body: (Table) -> ())
 			error(raised, 0)
 		end)
 		return raised
-	end, t)
+	end, t :: any)
 	-- The handler has no room to report a stack overflow.
 	if not passed then
 		error(problem, 0)

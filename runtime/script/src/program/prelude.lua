@@ -3,7 +3,7 @@
 type Table = { [any]: any }
 type Function = (...any) -> ...any
 
-type Natives = { has_file: (pack: number, path: string) -> boolean }
+type Natives = { has_file: (pack: number, path: string) -> boolean, fail: (message: string) -> () }
 
 type Load = {
 	scopes: { any },
@@ -19,6 +19,19 @@ local scoping = parts.scope(natives, api)
 local values = parts.values(natives)
 local objects = parts.objects(natives, scoping.provided_by)
 local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
+
+-- Luau can't interrupt a plain search, whose time can be the product of its two lengths.
+local MOST_SEARCH_STEPS, SHORT_NEEDLE = 2 ^ 36, 64
+for _, name in { "find", "split" } do
+	local search: Function = api.string[name]
+	api.string[name] = function(text: any, needle: any, ...: any): ...any
+		local is_long = type(needle) == "string" and #needle > SHORT_NEEDLE
+		if is_long and type(text) == "string" and (#text - #needle) * #needle > MOST_SEARCH_STEPS then
+			natives.fail(`string.{name} would take too long: the limit is 2^36 for its two lengths multiplied`)
+		end
+		return search(text, needle, ...)
+	end
+end
 
 local function load(packs: number, entry: string, previous: Load?): Load
 	local scopes, definitions = {}, {}

@@ -100,8 +100,8 @@ local function new_scope(pack: number): Scope
 			local known = #declared_in_order
 			local result = natives.run_file(pack, path, scope.environment, name)
 			scope.modules[path] = if result == nil then true else result
-			local tell: any = scope.on_late_module
-			if tell then
+			if scope.on_late_module then
+				local tell: Function = scope.on_late_module :: any
 				tell(path, name, table.move(declared_in_order, known + 1, #declared_in_order, 1, {}))
 			end
 		end
