@@ -12,7 +12,7 @@ use crate::defs::{Defs, KindDef, Look, Picture, ViewDef};
 use crate::entities::{Row, Table};
 use crate::map::{Cell, Map};
 use crate::stats::{Phase, Stopwatch};
-use crate::{Arg, Host, KindId, World};
+use crate::{Arg, Host, KindId, StateId, World};
 
 /// One step of the drawing. They sort into the order in which they are drawn.
 #[derive(Clone, Copy)]
@@ -165,6 +165,28 @@ fn paint(host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, spares: &mut V
     }
 }
 
+/// All that drawing an entity takes, but its position.
+struct Figure<'a> {
+    view: &'a ViewDef,
+    frame: u32,
+    size: DVec2,
+    pose: Pose,
+    /// The positions at which it hangs over no edge of a wrapped map.
+    whole_within: [DVec2; 2],
+}
+
+impl<'a> Figure<'a> {
+    #[inline(always)]
+    fn new(def: &'a KindDef, table: &Table, row: usize, map: &Map) -> Self {
+        let (view, look) = (&def.states[table.states[row]].view, table.look(row, def));
+        let size = picture_size(view, def, map);
+        let pose = pose(view, look, size);
+        let whole_within =
+            if map.wraps() { [pose.reach(size), map.extent() - pose.reach(size)] } else { [DVec2::MIN, DVec2::MAX] };
+        Self { view, frame: view.frame(look, table.clock), size, pose, whole_within }
+    }
+}
+
 /// An integer that sorts as the number does.
 #[inline]
 fn ordered(number: f32) -> u32 {
@@ -209,14 +231,20 @@ impl Canvas {
     #[inline(always)]
     fn entities<S: Simd>(&mut self, simd: S, kinds: &[KindDef], tables: &[Table], map: &Map, entries: &[Entry]) {
         let [top, bottom] = self.visible().map(|corner| corner.y as f32);
+        let mut last: Option<(KindId, StateId, Figure)> = None;
         for entries in entries.chunks(64) {
             // Whether each is in this band would be a coin toss for a branch.
             let shows = |entry: &Entry| u64::from((entry.span[1] >= top) & (entry.span[0] <= bottom));
             let mut shown = entries.iter().rev().fold(0, |shown, entry| shown << 1 | shows(entry));
             while shown != 0 {
                 if let Subject::Entity(row) = entries[shown.trailing_zeros() as usize].subject {
-                    let (def, table) = (&kinds[row.kind], &tables[row.kind]);
-                    self.entity(simd, map, def, &def.states[table.states[row.index()]].view, table, row.index());
+                    let (table, state) = (&tables[row.kind], tables[row.kind].states[row.index()]);
+                    // Neighbours in the list are mostly of one kind and state, and then look alike.
+                    last.take_if(|(kind, last_state, _)| {
+                        (*kind, *last_state) != (row.kind, state) || table.looks.is_some()
+                    });
+                    let new = || (row.kind, state, Figure::new(&kinds[row.kind], table, row.index(), map));
+                    self.figure(simd, map, &last.get_or_insert_with(new).2, table.position(row.index()));
                 }
                 shown &= shown - 1;
             }
@@ -224,23 +252,23 @@ impl Canvas {
     }
 
     #[inline(always)]
-    fn entity<S: Simd>(&mut self, simd: S, map: &Map, def: &KindDef, view: &ViewDef, table: &Table, row: usize) {
-        let (look, size) = (table.look(row, def), picture_size(view, def, map));
-        let (pose, frame, position) = (pose(view, look, size), view.frame(look, table.clock), table.position(row));
-        let reach = if map.wraps() { pose.reach(size) } else { DVec2::ZERO };
-        if map.wraps() && (position.cmplt(reach) | (position + reach).cmpgt(map.extent())).any() {
-            self.picture_over_edge(map, view, frame, size, map.wrap(position), &pose);
+    fn figure<S: Simd>(&mut self, simd: S, map: &Map, figure: &Figure, position: DVec2) {
+        let [low, high] = figure.whole_within;
+        if (position.x < low.x) | (position.y < low.y) | (position.x > high.x) | (position.y > high.y) {
+            self.figure_over_edge(map, figure, map.wrap(position));
         } else {
-            self.picture(simd, view, frame, size, position, &pose);
+            self.picture(simd, figure.view, figure.frame, figure.size, position, &figure.pose);
         }
     }
 
     /// What hangs over one edge of a wrapped map comes in at the other.
     #[inline(never)]
-    fn picture_over_edge(&mut self, map: &Map, view: &ViewDef, frame: u32, size: DVec2, position: DVec2, pose: &Pose) {
+    fn figure_over_edge(&mut self, map: &Map, figure: &Figure, position: DVec2) {
         let shift = DVec2::select(position.cmplt(map.extent() / 2.0), map.extent(), -map.extent());
-        for copy in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE] {
-            self.any_picture(view, frame, size, position + shift * copy, pose);
+        let over = position.cmplt(figure.whole_within[0]) | position.cmpgt(figure.whole_within[1]);
+        let copies = [(DVec2::ZERO, true), (DVec2::X, over.x), (DVec2::Y, over.y), (DVec2::ONE, over.all())];
+        for (copy, _) in copies.into_iter().filter(|(_, shows)| *shows) {
+            self.any_picture(figure.view, figure.frame, figure.size, position + shift * copy, &figure.pose);
         }
     }
 

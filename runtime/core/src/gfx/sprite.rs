@@ -35,6 +35,12 @@ impl Pose {
         self.rotation == 0.0 && self.scale == 1.0
     }
 
+    /// The tint to blend a sheet with, unless its pixels can simply be copied.
+    #[inline]
+    fn blending(&self, sheet: &Sheet) -> Option<Color> {
+        Some(self.tint).filter(|tint| *tint != Color::WHITE || !sheet.image.is_cutout)
+    }
+
     /// How far from its position a picture of this size can reach.
     #[inline(always)]
     pub(super) fn reach(&self, size: DVec2) -> DVec2 {
@@ -43,9 +49,6 @@ impl Pose {
     }
 }
 
-/// Samples that are gathered before they are blended together.
-const RUN: usize = 32;
-
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
         let (source, stride) = (&sheet.image.pixels[sheet.start_of(frame)..], sheet.image.size().x as usize);
@@ -53,7 +56,7 @@ impl Canvas {
             dispatch!(self.simd, simd => self.upright(simd, sheet, frame, position, pose));
         } else {
             let size = sheet.frame_size().as_dvec2();
-            dispatch!(self.simd, _ => self.transformed(size, position, pose, |x, y| source[y * stride + x]));
+            dispatch!(self.simd, _ => self.transformed(size, position, pose, pose.blending(sheet), |x, y| source[y * stride + x]));
         }
     }
 
@@ -79,7 +82,7 @@ impl Canvas {
             size: shown,
             mirrored: pose.flip_x,
         };
-        blit.run(simd, Some(pose.tint).filter(|tint| *tint != Color::WHITE || !sheet.image.is_cutout));
+        blit.run(simd, pose.blending(sheet));
     }
 
     /// A filled box, posed as a sprite would be.
@@ -87,13 +90,20 @@ impl Canvas {
         if pose.is_plain() {
             self.rect(position - pose.origin, size, color.times(pose.tint), true);
         } else {
-            self.transformed(size, position, pose, |_, _| color);
+            self.transformed(size, position, pose, Some(pose.tint), |_, _| color);
         }
     }
 
     /// Maps the centre of each pixel that it may cover back into the picture.
     #[inline(always)]
-    fn transformed(&mut self, size: DVec2, position: DVec2, pose: &Pose, texel: impl Fn(usize, usize) -> Color) {
+    fn transformed(
+        &mut self,
+        size: DVec2,
+        position: DVec2,
+        pose: &Pose,
+        tint: Option<Color>,
+        texel: impl Fn(usize, usize) -> Color,
+    ) {
         let stretch =
             DVec2::new(if pose.flip_x { -1.0 } else { 1.0 }, if pose.flip_y { -1.0 } else { 1.0 }) * pose.scale;
         let forward = DMat2::from_scale_angle(stretch, pose.rotation);
@@ -112,16 +122,23 @@ impl Canvas {
         let [across, down] = [backward.x_axis, backward.y_axis].map(|step| (step * ONE).as_i64vec2());
         let (bounds, mut row_start) = ((size * ONE).as_u64vec2(), first);
         for row in self.rows(area) {
-            let mut sample = row_start;
-            for pixels in row.chunks_mut(RUN) {
-                let mut colors = [Color::default(); RUN];
-                for color in &mut colors[..pixels.len()] {
-                    let inside = ((sample.x as u64) < bounds.x) & ((sample.y as u64) < bounds.y);
-                    let [x, y] = [sample.x, sample.y].map(|at| select_unpredictable(inside, at as usize >> 32, 0));
-                    *color = select_unpredictable(inside, texel(x, y), *color);
-                    sample = sample.wrapping_add(across);
-                }
-                pixels.iter_mut().zip(colors).for_each(|(pixel, color)| *pixel = color.times(pose.tint).over(*pixel));
+            // Most of the box around a turned picture is empty, so each row keeps to where the picture is.
+            let (mut from, mut to) = (0.0, row.len() as f64);
+            for axis in (0..2).filter(|axis| across[*axis] != 0) {
+                let [a, b] = [0, bounds[axis] as i64]
+                    .map(|edge| edge.wrapping_sub(row_start[axis]) as f64 / across[axis] as f64);
+                (from, to) = (a.min(b).max(from), (a.max(b) + 1.0).min(to));
+            }
+            let mut sample = row_start.wrapping_add(across.wrapping_mul(Pixel::splat(from as i64)));
+            for pixel in row.get_mut(from as usize..to as usize).unwrap_or_default() {
+                let inside = ((sample.x as u64) < bounds.x) & ((sample.y as u64) < bounds.y);
+                let [x, y] = [sample.x, sample.y].map(|at| select_unpredictable(inside, at as usize >> 32, 0));
+                let color = select_unpredictable(inside, texel(x, y), Color::default());
+                *pixel = match tint {
+                    Some(tint) => color.times(tint).over(*pixel),
+                    None => select_unpredictable(color.alpha() == 0, *pixel, color),
+                };
+                sample = sample.wrapping_add(across);
             }
             row_start = row_start.wrapping_add(down);
         }

@@ -1,6 +1,7 @@
 //! Draws the cells of the map that show: first its scenery, then the tiles that have a view.
 
 use fearless_simd::Simd;
+use smallvec::SmallVec;
 
 use super::Canvas;
 use super::scene::pose;
@@ -20,9 +21,9 @@ fn shows(view: &ViewDef) -> bool {
 }
 
 /// The layers on which the map has something to draw, each once.
-pub(super) fn layers(world: &World) -> Vec<f32> {
+pub(super) fn layers(world: &World) -> SmallVec<[f32; 32]> {
     let scenery = world.map.scenery().into_iter().flat_map(|scenery| &scenery.planes).map(|plane| plane.layer);
-    let mut layers: Vec<f32> = views(world).map(|view| view.layer as f32).chain(scenery).collect();
+    let mut layers: SmallVec<_> = views(world).map(|view| view.layer as f32).chain(scenery).collect();
     layers.sort_unstable_by(f32::total_cmp);
     layers.dedup();
     layers
