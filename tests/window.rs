@@ -103,13 +103,10 @@ fn plays_the_maze_game_and_reloads(adapter: Adapter) {
     assert_eq!(desktop.process_file("maps").contains("libvulkan_lvp"), adapter == Adapter::SoftwareVulkan);
     desktop.keep_screenshot("title");
 
-    desktop.xdotool("key Return");
-    let mut directions = ["Left", "Up", "Right", "Down"].iter().cycle();
-    desktop.wait("a score", || {
-        desktop.xdotool(&format!("key {}", directions.next().unwrap()));
-        desktop.lines("score ").pop().filter(|score| score != "0")
-    });
-    desktop.xdotool("key 9");
+    // The nearest truffle is two cells to the left.
+    desktop.xdotool("key Return keydown Left");
+    desktop.wait("a score", || desktop.lines("score ").pop().filter(|score| score != "0"));
+    desktop.xdotool("keyup Left key 9");
     let before = desktop.wait("a report", || desktop.lines("before ").pop());
     assert!(!before.starts_with("0 ") && before.matches('@').count() > 5, "{before}");
     let patch = desktop.wait("the patch", || Some(desktop.count([0xff, 0, 0xfe])).filter(|count| *count >= 400));
