@@ -236,6 +236,15 @@ impl Map {
         DVec2::select(wrapped.cmplt(extent), wrapped, DVec2::ZERO)
     }
 
+    /// Shortens a move that would go round a wrapped map more times than is allowed.
+    #[inline]
+    pub(crate) fn limit_laps(&self, travel: DVec2) -> DVec2 {
+        if !self.wraps {
+            return travel;
+        }
+        travel * (limits::LAPS_PER_TICK / (travel.abs() / self.extent()).max_element()).min(1.0)
+    }
+
     /// The shortest way from one point to another, which on a wrapped map may cross the edge.
     #[inline]
     pub fn offset(&self, from: DVec2, to: DVec2) -> DVec2 {

@@ -136,10 +136,7 @@ impl World {
 
     /// The first solid tile, or box of a match, on a line. What the line starts inside is passed over.
     pub fn raycast(&mut self, from: DVec2, to: DVec2, selection: Option<&Selection>) -> Option<RayHit> {
-        let mut travel = to - from;
-        if self.map.wraps() {
-            travel *= (limits::LAPS_PER_TICK / (travel.abs() / self.map.extent()).max_element()).min(1.0);
-        }
+        let travel = self.map.limit_laps(to - from);
         let hit = |time: f64, axis: usize, face: f64, entity, tile| {
             let (mut point, normal) = (from + travel * time, along(axis, -travel[axis].signum()));
             point[axis] = face;

@@ -130,11 +130,7 @@ impl World {
         let table = &self.entities.tables[row.kind];
         let velocity = table.velocities[index];
         let mut course = table.on_grid.then(|| table.body(index).course);
-        let mut travel = if forced { self.mover.rates[index] } else { velocity } * DT;
-        if self.map.wraps() {
-            let laps = (travel.abs() / self.map.extent()).max_element();
-            travel *= (limits::LAPS_PER_TICK / laps).min(1.0);
-        }
+        let travel = self.map.limit_laps(if forced { self.mover.rates[index] } else { velocity } * DT);
         self.mover.blockers.clear();
         if blockable {
             let reach = course.map_or(travel.abs(), |course| {
