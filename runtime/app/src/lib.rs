@@ -12,5 +12,6 @@ mod run;
 pub mod session;
 mod shipping;
 mod stats;
+pub mod timeline;
 mod watcher;
 mod window;

@@ -1,11 +1,14 @@
 //! A game that someone is working on: it reloads when its files change, and shows what goes wrong.
 
+mod travel;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use snout_core::gfx::{Canvas, Overlay};
 use snout_script::{Error, Game};
 
+use crate::timeline::Timeline;
 use crate::watcher::Watcher;
 use crate::{log, notices};
 
@@ -20,6 +23,7 @@ pub struct Session {
     pub game: Game,
     pub overlay: Overlay,
     pub is_shipped: bool,
+    timeline: Option<Timeline>,
     watcher: Option<Watcher>,
     reload_at: Option<Instant>,
     /// Why the last reload failed, while the old code runs on.
@@ -47,8 +51,10 @@ impl Session {
     fn with(game: Game, watcher: Option<Watcher>, is_shipped: bool) -> Self {
         let screen = game.canvas().clone();
         let (overlay, reload_at, load_error, notice) = Default::default();
+        let timeline = (!is_shipped).then(|| Timeline::new(game.world().tick));
         let mut session = Self {
             game,
+            timeline,
             overlay,
             is_shipped,
             watcher,
@@ -80,16 +86,21 @@ impl Session {
         if self.reload_at.take_if(|time| *time <= Instant::now()).is_some() {
             self.reload();
         }
-        for _ in 0..ticks {
-            if !self.game.wants_to_quit() {
-                self.game.tick();
-            }
+        for _ in 0..self.timeline.as_mut().map_or(ticks, |timeline| timeline.pace(ticks)) {
+            self.tick();
         }
         let news = self.game.take_notices();
         if !news.is_empty() {
             self.announce(news);
         }
         self.log_error();
+    }
+
+    fn tick(&mut self) {
+        if !self.game.wants_to_quit() {
+            self.game.tick();
+        }
+        self.timeline.iter_mut().for_each(|timeline| timeline.note_tick(self.game.world().tick));
     }
 
     fn reload(&mut self) {
@@ -99,6 +110,7 @@ impl Session {
         match result {
             Ok(mut notes) => {
                 notes.insert(0, format!("reloaded {files}"));
+                self.timeline.iter_mut().for_each(Timeline::note_reload);
                 self.start_afresh(notes);
             }
             Err(error) => {
@@ -110,6 +122,7 @@ impl Session {
 
     pub fn restart(&mut self) {
         self.game.restart();
+        self.timeline.iter_mut().for_each(|timeline| *timeline = Timeline::new(0));
         self.start_afresh(vec!["restarted".to_owned()]);
     }
 
