@@ -8,7 +8,7 @@ use crate::Name;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A line of a file in a pack.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: Name,
     pub line: u32,

@@ -24,6 +24,7 @@ pub mod query;
 pub mod scent;
 mod spatial;
 pub mod stats;
+pub mod trace;
 pub mod tween;
 mod value;
 mod workers;

@@ -16,6 +16,8 @@ pub const PAIR_MATCHES: usize = 20_000_000;
 pub const CONTACTS_PER_TICK: usize = 500_000;
 /// Callbacks within callbacks, and states pushed over one another.
 pub const NESTING: usize = 64;
+/// Changes of state and counts of hits that a trace remembers.
+pub const TRACE_ENTRIES: usize = 500_000;
 
 pub const MAP_CELLS: usize = 4096 * 4096;
 pub const MAP_SIDE: usize = 65_536;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use crate::{KindId, Name};
+use crate::{Arg, Callback, KindId, Name, StateId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -50,6 +50,25 @@ pub struct Stats {
     pub kinds: FxHashMap<KindId, Duration>,
     /// Each callback's own time, by its label.
     pub callbacks: FxHashMap<Name, Cost>,
+    /// The time that each state takes to steer, and that callbacks take for the entities in it.
+    pub states: FxHashMap<(KindId, StateId), Duration>,
+}
+
+impl Stats {
+    pub fn charge(&mut self, callback: &Callback, state: Option<(KindId, StateId)>, time: Duration) {
+        let cost = self.callbacks.entry(callback.label.clone()).or_default();
+        cost.calls += 1;
+        cost.time += time;
+        state.into_iter().for_each(|state| *self.states.entry(state).or_default() += time);
+    }
+}
+
+impl World {
+    /// The state that a callback's time counts against, which is that of its first entity.
+    pub fn state_served(&self, args: &[Arg]) -> Option<(KindId, StateId)> {
+        let row = args.iter().find_map(|arg| if let Arg::Entity(id) = arg { self.entities.find(*id) } else { None })?;
+        Some((row.kind, self.table(row).states[row.index()]))
+    }
 }
 
 /// Splits a run of work into laps.
@@ -68,6 +87,13 @@ impl Stopwatch {
 
     pub fn lap(&mut self, stats: &mut Stats, phase: Phase) {
         stats.phases[phase as usize] += self.split().unwrap_or_default();
+    }
+
+    pub(crate) fn lap_state(&mut self, stats: &mut Stats, kind: KindId, state: StateId) {
+        if let Some(time) = self.split() {
+            *stats.kinds.entry(kind).or_default() += time;
+            *stats.states.entry((kind, state)).or_default() += time;
+        }
     }
 
     pub(crate) fn lap_kind(&mut self, stats: &mut Stats, kind: KindId) {

@@ -16,6 +16,7 @@ use crate::motion::Mover;
 use crate::pairs::{Contacts, Detector};
 use crate::scent::Scents;
 use crate::stats::Stats;
+use crate::trace::Trace;
 use crate::tween::Tweens;
 use crate::{EntityId, Error, FieldId, KindId, Result, ScentId, Value, Workers, bail, limits};
 
@@ -33,6 +34,7 @@ pub struct World {
     /// The tick in progress or, between ticks, the last one.
     pub tick: u32,
     pub stats: Stats,
+    pub trace: Option<Box<Trace>>,
     pub workers: Workers,
     pub(crate) progress: Progress,
     pub(crate) mover: Mover,
@@ -55,6 +57,7 @@ impl World {
             rng: Rng::with_seed(seed),
             tick: 0,
             stats: Stats::default(),
+            trace: None,
             workers,
             progress: Progress::default(),
             mover: Mover::default(),

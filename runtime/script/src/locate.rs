@@ -2,8 +2,11 @@
 
 use full_moon::LuaVersion;
 use full_moon::tokenizer::{Lexer, LexerResult};
+use snout_core::defs::{Key, Rule};
+use snout_core::trace::LazyPlace;
 use snout_core::{Error, Place};
 
+use crate::runtime::Runtime;
 use crate::vm::Call;
 
 #[derive(Clone, Copy)]
@@ -11,6 +14,24 @@ pub(crate) enum Step<'a> {
     Key(&'a str),
     /// From 1.
     Index(usize),
+}
+
+impl From<Step<'_>> for Key {
+    fn from(step: Step) -> Self {
+        match step {
+            Step::Key(name) => Self::Name(name.into()),
+            Step::Index(index) => Self::Index(index),
+        }
+    }
+}
+
+impl<'a> From<&'a Key> for Step<'a> {
+    fn from(key: &'a Key) -> Self {
+        match key {
+            Key::Name(name) => Self::Key(name),
+            Key::Index(index) => Self::Index(*index),
+        }
+    }
 }
 
 /// Follows `steps` into the first table that opens on `line`, for as long as they are spelt out there.
@@ -63,6 +84,18 @@ pub(crate) fn follow(source: &str, line: u32, steps: &[Step]) -> (u32, usize) {
         }
     }
     reached
+}
+
+impl Runtime {
+    /// The line of a rule in its script as that is now, whatever is saved later.
+    pub fn locate(&self, rule: &Rule) -> LazyPlace {
+        let (place, keys) = (rule.place.clone(), rule.keys.clone());
+        let source = place.as_ref().and_then(|place| self.sources.borrow().get(&place.file).cloned());
+        LazyPlace::new(Box::new(move || {
+            let (place, steps) = (place?, keys.iter().map(Step::from).collect::<Vec<_>>());
+            Some(Place { line: source.map_or(place.line, |source| follow(&source, place.line, &steps).0), ..place })
+        }))
+    }
 }
 
 impl Call<'_> {

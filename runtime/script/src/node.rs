@@ -4,8 +4,10 @@
 //! for them in the script.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
+use snout_core::defs::Key;
 use snout_core::gfx::Color;
 use snout_core::{DVec2, Error, Name, Place, Result, bail};
 
@@ -163,6 +165,13 @@ impl Node {
     /// The keys that lead to it, such as `ghost.states.roam.on[1]`.
     pub fn label(&self) -> Name {
         self.trail.to_string().into()
+    }
+
+    /// The same keys, one by one, less the name of the definition.
+    pub fn keys(&self) -> Arc<[Key]> {
+        let mut steps = Vec::new();
+        self.trail.unwind(&mut steps);
+        steps.into_iter().map(Key::from).collect()
     }
 
     /// Its key in the table that holds it.

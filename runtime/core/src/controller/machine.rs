@@ -1,15 +1,25 @@
 //! Changes of state. Each takes effect at once, and does nothing to an entity that isn't alive.
+//!
+//! Each takes the `rule` that calls for it, or `None` from a script, only to tell the trace.
 
 use super::{Host, notify};
-use crate::defs::{Defs, Transition};
+use crate::defs::{Defs, Rule, Transition};
 use crate::entities::Row;
+use crate::trace::{self, Switch, Verb};
 use crate::{EntityId, Result, StateId, World, bail, limits};
 
 /// Leaves the current state for another.
 ///
 /// States under a pushed one stay covered, unless the new state is among them: then it and those
 /// over it are left too, so that a menu which goes back to the game doesn't pile up states.
-pub fn go(host: &impl Host, defs: &Defs, id: EntityId, state: StateId, restart: bool) -> Result<()> {
+pub fn go(
+    host: &impl Host,
+    defs: &Defs,
+    id: EntityId,
+    state: StateId,
+    restart: bool,
+    rule: Option<&Rule>,
+) -> Result<()> {
     let mut world = host.world().borrow_mut();
     let Some(row) = changeable(&world, id, "go")? else { return Ok(()) };
     let entered = !world.take_unentered(id);
@@ -29,11 +39,11 @@ pub fn go(host: &impl Host, defs: &Defs, id: EntityId, state: StateId, restart: 
             leave(host, defs, id, row, covered.state)?;
         }
     }
-    enter(host, defs, id, row, state)
+    enter(host, defs, (id, row), state, Verb::Go, rule)
 }
 
 /// Covers the current state with another.
-pub fn push(host: &impl Host, defs: &Defs, id: EntityId, state: StateId) -> Result<()> {
+pub fn push(host: &impl Host, defs: &Defs, id: EntityId, state: StateId, rule: Option<&Rule>) -> Result<()> {
     enter_first_state(host, defs, id)?;
     let mut world = host.world().borrow_mut();
     let Some(row) = changeable(&world, id, "push")? else { return Ok(()) };
@@ -45,11 +55,11 @@ pub fn push(host: &impl Host, defs: &Defs, id: EntityId, state: StateId) -> Resu
     }
     stack.push(covered);
     drop(world);
-    enter(host, defs, id, row, state)
+    enter(host, defs, (id, row), state, Verb::Push, rule)
 }
 
 /// Leaves the current state for the one that it covers.
-pub fn pop(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
+pub fn pop(host: &impl Host, defs: &Defs, id: EntityId, rule: Option<&Rule>) -> Result<()> {
     let world = host.world().borrow();
     let Some(row) = changeable(&world, id, "pop")? else { return Ok(()) };
     let table = world.table(row);
@@ -67,15 +77,24 @@ pub fn pop(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
     {
         table.switch(row.index(), covered.state, &defs.kinds[row.kind]);
         table.uncover(row.index(), &covered, &defs.kinds[row.kind]);
+        if world.trace.is_some() {
+            drop(world);
+            trace::note_switch(
+                host,
+                id,
+                Switch { kind: row.kind, from: current, to: covered.state, verb: Verb::Pop },
+                rule,
+            );
+        }
     }
     Ok(())
 }
 
-pub(super) fn apply(host: &impl Host, defs: &Defs, id: EntityId, transition: Transition) -> Result<()> {
+pub(super) fn apply(host: &impl Host, defs: &Defs, id: EntityId, transition: Transition, rule: &Rule) -> Result<()> {
     match transition {
-        Transition::Go { state, restart } => go(host, defs, id, state, restart),
-        Transition::Push(state) => push(host, defs, id, state),
-        Transition::Pop => pop(host, defs, id),
+        Transition::Go { state, restart } => go(host, defs, id, state, restart, Some(rule)),
+        Transition::Push(state) => push(host, defs, id, state, Some(rule)),
+        Transition::Pop => pop(host, defs, id, Some(rule)),
         Transition::Despawn => super::despawn(host, defs, id),
     }
 }
@@ -111,16 +130,28 @@ fn leave(host: &impl Host, defs: &Defs, id: EntityId, row: Row, state: StateId) 
     result
 }
 
-fn enter(host: &impl Host, defs: &Defs, id: EntityId, row: Row, state: StateId) -> Result<()> {
+fn enter(
+    host: &impl Host,
+    defs: &Defs,
+    (id, row): (EntityId, Row),
+    state: StateId,
+    verb: Verb,
+    rule: Option<&Rule>,
+) -> Result<()> {
     let kind = &defs.kinds[row.kind];
-    {
+    let (from, is_traced) = {
         let world = &mut *host.world().borrow_mut();
         let table = &mut world.entities.tables[row.kind];
         if !table.alive[row.index()] {
             return Ok(());
         }
+        let from = table.states[row.index()];
         table.switch(row.index(), state, kind);
         table.start_timers(row.index(), kind.lifelong_timers..kind.timers, kind, &mut world.rng);
+        (from, world.trace.is_some())
+    };
+    if is_traced {
+        trace::note_switch(host, id, Switch { kind: row.kind, from, to: state, verb }, rule);
     }
     notify(host, &kind.states[state].enter, id)
 }

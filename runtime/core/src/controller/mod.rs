@@ -15,8 +15,10 @@ pub use machine::{go, pop, push};
 pub use rules::send;
 pub use tick::tick;
 
+use crate::defs::Rule;
 use crate::map::TileAt;
 use crate::pairs::Contact;
+use crate::trace::{Caller, LazyPlace};
 use crate::{Callback, EntityId, Error, Result, Value, World};
 
 /// Whoever owns the world and runs its scripts.
@@ -31,6 +33,12 @@ pub trait Host {
 
     /// Takes an error that has no script to go back to. The tick goes on.
     fn report(&self, error: Error);
+
+    /// The script that is running, if one is.
+    fn caller(&self) -> Option<Caller>;
+
+    /// The line that a rule is written on.
+    fn locate(&self, rule: &Rule) -> LazyPlace;
 
     /// Calls `update(entity, dt)` for each that `next` gives, reporting errors.
     fn update_all<'a>(&self, mut next: impl FnMut() -> Option<(&'a Callback, EntityId)>) {

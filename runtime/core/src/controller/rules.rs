@@ -87,7 +87,7 @@ fn run(
     }
     match rule.then {
         Some(transition) if is_current() => {
-            machine::apply(host, defs, id, transition).map_err(|error| error.at(rule.place.clone()))
+            machine::apply(host, defs, id, transition, rule).map_err(|error| error.at(rule.place.clone()))
         }
         _ => Ok(()),
     }

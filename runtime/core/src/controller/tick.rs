@@ -86,6 +86,9 @@ impl World {
 
     fn begin_tick(&mut self, defs: &Defs) {
         self.tick += 1;
+        if let Some(trace) = &mut self.trace {
+            trace.begin_tick(self.tick);
+        }
         self.input.advance();
         // A script that ran out of memory can be cut off anywhere.
         self.progress.unentered.clear();

@@ -1,6 +1,8 @@
 //! Rules: what a controller waits for, and what it does then.
 
-use super::Builtin;
+use std::sync::Arc;
+
+use super::{Builtin, Defs, KindDef};
 use crate::{ActionId, Callback, FieldId, Name, Place, ScentId, StateId, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug)]
@@ -10,6 +12,15 @@ pub struct Rule {
     pub run: Option<Callback>,
     pub then: Option<Transition>,
     pub place: Option<Place>,
+    /// The way to it from the table that its kind was defined with.
+    pub keys: Arc<[Key]>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Key {
+    Name(Name),
+    /// From 1.
+    Index(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -74,7 +85,37 @@ impl Rule {
         }
     }
 
+    /// What it waits for, in words. Each of the game's names goes through `text`.
+    pub fn describe(&self, defs: &Defs, kind: &KindDef, text: &dyn Fn(&str) -> String) -> String {
+        let amount = |amount: Amount| match amount {
+            Amount::Fixed(number) => number.to_string(),
+            Amount::Field(field) => text(&kind.fields[field].name),
+            Amount::Builtin(builtin) => builtin.name().to_owned(),
+        };
+        let range = |range: &Range| {
+            let ends = [("above", range.above), ("below", range.below)].into_iter();
+            let ends = ends.filter(|(_, end)| !matches!(end, Amount::Fixed(number) if number.is_infinite()));
+            ends.map(|(word, end)| format!(" {word} {}", amount(end))).collect::<String>()
+        };
+        let trigger = match &self.trigger {
+            Trigger::Timer(timer) if timer.repeats && timer.seconds == Amount::Fixed(0.0) && timer.up_to.is_none() => {
+                "every tick".to_owned()
+            }
+            Trigger::Timer(timer) => {
+                let up_to = timer.up_to.map(|most| format!(" to {}", amount(most))).unwrap_or_default();
+                format!("{} {}{up_to}", if timer.repeats { "every" } else { "after" }, amount(timer.seconds))
+            }
+            Trigger::Smell(scent, levels) => format!("smell {}{}", text(&defs.scents[*scent].name), range(levels)),
+            Trigger::Field(field, levels) => format!("{}{}", amount(*field), range(levels)),
+            Trigger::Message(message) => format!("message {}", text(message)),
+            Trigger::Pressed(action) => format!("pressed {}", text(&defs.actions[*action].name)),
+            Trigger::Released(action) => format!("released {}", text(&defs.actions[*action].name)),
+            Trigger::AnimationEnd(name) => format!("end of {}", text(name.as_deref().unwrap_or("animation"))),
+        };
+        trigger + if self.when.is_some() { ", guarded" } else { "" }
+    }
+
     pub(super) fn without_effect(&self) -> Self {
-        Self { trigger: self.trigger.clone(), when: None, run: None, then: None, place: None }
+        Self { trigger: self.trigger.clone(), when: None, run: None, then: None, place: None, keys: Arc::default() }
     }
 }

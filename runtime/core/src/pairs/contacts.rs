@@ -177,7 +177,11 @@ fn deliver_touch(host: &impl Host, defs: &Defs, touch: &Touch) {
     };
     previous.iter().filter(|matched| !among(matched, handlers)).for_each(|matched| call(matched, |rule| &rule.exit));
     for matched in handlers {
-        call(matched, if among(matched, previous) { |rule| &rule.stay } else { |rule| &rule.enter });
+        let begins = !among(matched, previous);
+        if begins && let World { trace: Some(trace), defs, tick, .. } = &mut *host.world().borrow_mut() {
+            trace.note_hit(defs, matched.rule, *tick);
+        }
+        call(matched, if begins { |rule| &rule.enter } else { |rule| &rule.stay });
     }
 }
 

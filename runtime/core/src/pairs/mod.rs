@@ -28,7 +28,7 @@ pub struct PairRule {
 }
 
 impl PairRule {
-    fn has_handler(&self) -> bool {
+    pub fn has_handler(&self) -> bool {
         self.enter.is_some() || self.stay.is_some() || self.exit.is_some()
     }
 }

@@ -240,16 +240,16 @@ fn state(call: Call, row: Row) -> Result<StateId> {
 
 fn go(call: Call) -> Result<usize> {
     let (id, row) = this_row(call.playing()?)?;
-    controller::go(&call, &call.rt.defs(), id, state(call, row)?, false).map(|()| 0)
+    controller::go(&call, &call.rt.defs(), id, state(call, row)?, false, None).map(|()| 0)
 }
 
 fn push(call: Call) -> Result<usize> {
     let (id, row) = this_row(call.playing()?)?;
-    controller::push(&call, &call.rt.defs(), id, state(call, row)?).map(|()| 0)
+    controller::push(&call, &call.rt.defs(), id, state(call, row)?, None).map(|()| 0)
 }
 
 fn pop(call: Call) -> Result<usize> {
-    controller::pop(&call, &call.rt.defs(), this_row(call.playing()?)?.0).map(|()| 0)
+    controller::pop(&call, &call.rt.defs(), this_row(call.playing()?)?.0, None).map(|()| 0)
 }
 
 fn send(call: Call) -> Result<usize> {

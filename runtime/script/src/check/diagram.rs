@@ -1,7 +1,7 @@
 //! Draws a state machine in Mermaid, inside Markdown. A game's names go in only as escaped labels.
 
 use indexmap::IndexSet;
-use snout_core::defs::{Amount, Defs, KindDef, Range, Rule, Transition, Trigger};
+use snout_core::defs::{Defs, KindDef, Rule, Transition};
 
 use super::states::Machine;
 
@@ -50,36 +50,7 @@ fn arrow(defs: &Defs, kind: &KindDef, rule: &Rule) -> Option<Arrow> {
         Transition::Pop => (COVERED.to_owned(), ", pop"),
         Transition::Despawn => ("[*]".to_owned(), ""),
     };
-    let guard = if rule.when.is_some() { ", guarded" } else { "" };
-    Some((to, format!("{}{guard}{manner}", trigger(defs, kind, &rule.trigger))))
-}
-
-fn trigger(defs: &Defs, kind: &KindDef, trigger: &Trigger) -> String {
-    let amount = |amount: Amount| match amount {
-        Amount::Fixed(number) => number.to_string(),
-        Amount::Field(field) => text(&kind.fields[field].name),
-        Amount::Builtin(builtin) => builtin.name().to_owned(),
-    };
-    let range = |range: &Range| {
-        let ends = [("above", range.above), ("below", range.below)].into_iter();
-        let ends = ends.filter(|(_, end)| !matches!(end, Amount::Fixed(number) if number.is_infinite()));
-        ends.map(|(word, end)| format!(" {word} {}", amount(end))).collect::<String>()
-    };
-    match trigger {
-        Trigger::Timer(timer) if timer.repeats && timer.seconds == Amount::Fixed(0.0) && timer.up_to.is_none() => {
-            "every tick".to_owned()
-        }
-        Trigger::Timer(timer) => {
-            let up_to = timer.up_to.map(|most| format!(" to {}", amount(most))).unwrap_or_default();
-            format!("{} {}{up_to}", if timer.repeats { "every" } else { "after" }, amount(timer.seconds))
-        }
-        Trigger::Smell(scent, levels) => format!("smell {}{}", text(&defs.scents[*scent].name), range(levels)),
-        Trigger::Field(field, levels) => format!("{}{}", amount(*field), range(levels)),
-        Trigger::Message(message) => format!("message {}", text(message)),
-        Trigger::Pressed(action) => format!("pressed {}", text(&defs.actions[*action].name)),
-        Trigger::Released(action) => format!("released {}", text(&defs.actions[*action].name)),
-        Trigger::AnimationEnd(name) => format!("end of {}", text(name.as_deref().unwrap_or("animation"))),
-    }
+    Some((to, rule.describe(defs, kind, &text) + manner))
 }
 
 fn text(name: &str) -> String {

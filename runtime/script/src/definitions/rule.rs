@@ -40,6 +40,7 @@ impl KindReader<'_> {
             run: None,
             then: Some(Transition::Despawn),
             place: node.origin(),
+            keys: node.keys(),
         })
     }
 
@@ -61,7 +62,14 @@ impl KindReader<'_> {
         }
         // Only these can fail with no script running to take the blame, and finding a line is slow.
         let place = node.get("push").or(node.get("pop")).map_or_else(|| node.origin(), Node::place);
-        Ok(Rule { trigger: self.trigger(node)?, when: self.cx.callback(node, "when")?, run, then, place })
+        Ok(Rule {
+            trigger: self.trigger(node)?,
+            when: self.cx.callback(node, "when")?,
+            run,
+            then,
+            place,
+            keys: node.keys(),
+        })
     }
 
     fn trigger(&mut self, rule: &Node) -> Result<Trigger> {

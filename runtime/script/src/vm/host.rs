@@ -3,8 +3,10 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::time::{Duration, Instant};
 
+use snout_core::defs::Rule;
 use snout_core::map::TileAt;
 use snout_core::pairs::Contact;
+use snout_core::trace::{Caller, LazyPlace};
 use snout_core::{Arg, Callback, DT, EntityId, Error, Handle, Host, Result, Value, World, bail, limits};
 
 use super::Call;
@@ -43,6 +45,14 @@ impl Host for Call<'_> {
 
     fn report(&self, error: Error) {
         self.rt.error.borrow_mut().get_or_insert(error);
+    }
+
+    fn caller(&self) -> Option<Caller> {
+        self.frames().find_map(|frame| Some(Caller { place: frame.place()?, function: frame.function }))
+    }
+
+    fn locate(&self, rule: &Rule) -> LazyPlace {
+        self.rt.locate(rule)
     }
 
     /// One protected call covers the whole crowd, and starts again after any that fails.
@@ -103,13 +113,12 @@ impl Call<'_> {
 
     fn call_timed(self, callback: &Callback, args: &[Arg]) -> Result<bool> {
         let inner_time = &self.rt.calls.inner_time;
+        let state = self.rt.world.borrow().state_served(args);
         let (before, start) = (inner_time.take(), Instant::now());
         let result = self.call_untimed(callback, args);
         let elapsed = start.elapsed();
-        let mut world = self.rt.world.borrow_mut();
-        let cost = world.stats.callbacks.entry(callback.label.clone()).or_default();
-        cost.calls += 1;
-        cost.time += elapsed.saturating_sub(inner_time.replace(before + elapsed));
+        let own_time = elapsed.saturating_sub(inner_time.replace(before + elapsed));
+        self.rt.world.borrow_mut().stats.charge(callback, state, own_time);
         result
     }
 

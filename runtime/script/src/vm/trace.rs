@@ -68,7 +68,7 @@ pub(super) fn catch(call: Call) -> Result<usize> {
 }
 
 impl Call<'_> {
-    fn frames(self) -> impl Iterator<Item = Frame> {
+    pub(super) fn frames(self) -> impl Iterator<Item = Frame> {
         (0..MOST_LEVELS).map_while(move |level| self.frame(level))
     }
 

@@ -1,0 +1,162 @@
+//! Why things happened: each change of state with its cause, and how often each pair rule has applied.
+//!
+//! A world has a trace only while someone may want to ask. It is no part of the model: it isn't hashed, and a
+//! rewind leaves it alone. Entries are stamped with their tick, and those after the world's own are hidden.
+
+mod tape;
+
+use std::cell::LazyCell;
+use std::rc::{Rc, Weak};
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::defs::{Defs, Rule, Selector};
+use crate::limits::TRACE_ENTRIES;
+use crate::{EntityId, Host, KindId, Name, Place, StateId};
+use tape::Tape;
+
+/// A place that is slow to find, and seldom wanted.
+pub type LazyPlace = LazyCell<Option<Place>, Box<dyn FnOnce() -> Option<Place>>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verb {
+    Go,
+    Push,
+    Pop,
+}
+
+/// The line of a script that is running.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Caller {
+    pub place: Place,
+    pub function: Option<String>,
+}
+
+/// A change of state. It holds names and not ids, so it outlives a reload.
+pub struct Change {
+    pub from: Name,
+    pub to: Name,
+    pub verb: Verb,
+    /// The rule that made it, in words, and where that is written.
+    pub rule: Option<(String, LazyPlace)>,
+    /// The code that made it, or that sent the rule its message.
+    pub caller: Option<Caller>,
+}
+
+/// A change of state, in the terms of the running definitions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Switch {
+    pub kind: KindId,
+    pub from: StateId,
+    pub to: StateId,
+    pub verb: Verb,
+}
+
+#[derive(Default)]
+pub struct Trace {
+    /// A tape for each kind, so that a crowd can't push out the few changes of a boss.
+    changes: Vec<Tape<(EntityId, Rc<Change>)>>,
+    /// Running totals. A pair rule is known by its selectors, and by how many before it have the same.
+    hits: IndexMap<([Selector; 2], usize), Tape<u64>, FxBuildHasher>,
+    entries: usize,
+    /// The latest tick that has run. One that is no later is being run again.
+    horizon: u32,
+
+    /// The definitions that the rest is worked out for.
+    defs: Weak<Defs>,
+    /// For each pair rule, its index in `hits`.
+    tapes_of_rules: Vec<usize>,
+    /// Changes that are alike share one record. A rule is told by its address.
+    known: FxHashMap<(Switch, Option<usize>, Option<Caller>), Rc<Change>>,
+}
+
+impl Trace {
+    /// An entity's changes of state up to a tick, newest first, each with its own tick.
+    pub fn changes(&self, kind: KindId, entity: EntityId, tick: u32) -> impl Iterator<Item = (u32, &Rc<Change>)> {
+        let of_kind = self.changes.get(kind.index()).into_iter().flat_map(move |tape| tape.until(tick));
+        of_kind.filter(move |(_, (id, _))| *id == entity).map(|(at, (_, change))| (*at, change))
+    }
+
+    /// How many contacts a pair rule had begun by a tick, and the tick of the last.
+    pub fn hits(&mut self, defs: &Rc<Defs>, rule: usize, tick: u32) -> Option<(u64, u32)> {
+        self.follow(defs);
+        self.hits[self.tapes_of_rules[rule]].until(tick).next().map(|(at, total)| (*total, *at))
+    }
+
+    #[cold]
+    pub(crate) fn begin_tick(&mut self, tick: u32) {
+        if tick <= self.horizon {
+            self.entries -= self.changes.iter_mut().map(|tape| tape.erase(tick)).sum::<usize>();
+            self.entries -= self.hits.values_mut().map(|tape| tape.erase(tick)).sum::<usize>();
+        }
+        self.horizon = self.horizon.max(tick);
+    }
+
+    #[cold]
+    pub(crate) fn note_hit(&mut self, defs: &Rc<Defs>, rule: usize, tick: u32) {
+        self.follow(defs);
+        let tape = &mut self.hits[self.tapes_of_rules[rule]];
+        match tape.last_mut(tick) {
+            Some((at, total)) if *at == tick => *total += 1,
+            last => {
+                let before = last.map_or(0, |(_, total)| *total);
+                tape.push(tick, before + 1);
+                self.count_entry();
+            }
+        }
+    }
+
+    /// Catches up with a reload.
+    fn follow(&mut self, defs: &Rc<Defs>) {
+        if self.defs.as_ptr() == Rc::as_ptr(defs) {
+            return;
+        }
+        self.defs = Rc::downgrade(defs);
+        self.known.clear();
+        self.changes.resize_with(defs.kinds.len().max(self.changes.len()), Tape::default);
+        let mut seen = FxHashMap::default();
+        self.tapes_of_rules.clear();
+        for rule in &defs.pairs.rules {
+            let earlier = *seen.entry(&rule.selectors).and_modify(|count| *count += 1).or_insert(0);
+            let entry = self.hits.entry((rule.selectors.clone(), earlier));
+            self.tapes_of_rules.push(entry.index());
+            entry.or_default();
+        }
+    }
+
+    /// Over the limit, the longest tape loses its older half.
+    fn count_entry(&mut self) {
+        self.entries += 1;
+        if self.entries > TRACE_ENTRIES {
+            let changes = self.changes.iter_mut().max_by_key(|tape| tape.len());
+            match self.hits.values_mut().max_by_key(|tape| tape.len()) {
+                Some(hits) if changes.as_ref().is_none_or(|it| it.len() < hits.len()) => self.entries -= hits.halve(),
+                _ => self.entries -= changes.map_or(0, Tape::halve),
+            }
+            self.known.retain(|_, change| Rc::strong_count(change) > 1);
+        }
+    }
+}
+
+/// Records a change of state. The world must have a trace, and must not be borrowed.
+#[cold]
+pub(crate) fn note_switch(host: &impl Host, entity: EntityId, switch: Switch, rule: Option<&Rule>) {
+    let caller = host.caller();
+    let world = &mut *host.world().borrow_mut();
+    let Some(trace) = &mut world.trace else { return };
+    trace.follow(&world.defs);
+    let key = (switch, rule.map(|rule| std::ptr::from_ref(rule).addr()), caller);
+    let change = trace.known.entry(key).or_insert_with_key(|(.., caller)| {
+        let kind = &world.defs.kinds[switch.kind];
+        Rc::new(Change {
+            from: kind.states[switch.from].name.clone(),
+            to: kind.states[switch.to].name.clone(),
+            verb: switch.verb,
+            rule: rule.map(|rule| (rule.describe(&world.defs, kind, &str::to_owned), host.locate(rule))),
+            caller: caller.clone(),
+        })
+    });
+    trace.changes[switch.kind].push(world.tick, (entity, Rc::clone(change)));
+    trace.count_entry();
+}
