@@ -130,7 +130,7 @@ fn play(mut game: Game, session: fn(Game) -> Session, args: &PlayArgs) -> Result
     let mut game = match (args.headless, args.watch) {
         (true, false) => headless::run(game, args.ticks, args.render)?,
         (true, true) => headless::watch(session(game), args.ticks, args.render),
-        (false, _) => window::run(session(game), args.ticks)?,
+        (false, _) => window::run(session(game), args.ticks)?.game,
     };
 
     if args.stats {

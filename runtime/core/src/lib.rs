@@ -22,6 +22,7 @@ mod motion;
 pub mod pairs;
 pub mod query;
 pub mod scent;
+mod snapshot;
 mod spatial;
 pub mod stats;
 pub mod trace;

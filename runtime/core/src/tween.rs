@@ -61,7 +61,7 @@ pub struct Tween {
     pub message: Option<Name>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tweens {
     /// A number has one tween at most, so a new one takes over from the old.
     running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
@@ -70,6 +70,10 @@ pub(crate) struct Tweens {
 }
 
 impl Tweens {
+    pub fn count(&self) -> usize {
+        self.running.len()
+    }
+
     pub fn hash(&self, hasher: &mut impl Hasher) {
         for (key, tween) in &self.running {
             (key, tween.from.to_bits(), tween.to.to_bits(), tween.elapsed, tween.ticks, &tween.message).hash(hasher);

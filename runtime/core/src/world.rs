@@ -20,6 +20,7 @@ use crate::trace::Trace;
 use crate::tween::Tweens;
 use crate::{EntityId, Error, FieldId, KindId, Result, ScentId, Value, Workers, bail, limits};
 
+#[derive(Clone)]
 pub struct World {
     pub defs: Rc<Defs>,
     pub entities: Entities,

@@ -24,15 +24,15 @@ use crate::session::Session;
 use gamepads::{Gamepads, Source};
 use present::{Fit, Presenter};
 
-/// Returns the game as it was when the window closed.
-pub fn run(session: Session, ticks: Option<u64>) -> Result<Game> {
+/// Returns the session as it was when the window closed.
+pub fn run(session: Session, ticks: Option<u64>) -> Result<Session> {
     let event_loop = EventLoop::new()
         .map_err(|_| anyhow!("there is no display to open a window on; to run without one, add --headless"))?;
     let (clock, pad_source) = (Clock::new(Instant::now(), ticks), Source::open());
     let mut app =
         App { session, clock, pad_source, pads: Gamepads::default(), pointer: None, display: None, failure: None };
     event_loop.run_app(&mut app)?;
-    app.failure.map_or(Ok(app.session.game), Err)
+    app.failure.map_or(Ok(app.session), Err)
 }
 
 struct App {

@@ -60,7 +60,7 @@ pub enum Arg<'a> {
 }
 
 /// What the controller is in the middle of. It is empty between ticks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
     /// Entities in `init`, whose first state has yet to be entered.
     unentered: Vec<EntityId>,

@@ -9,6 +9,7 @@ use crate::entities::{Row, Table};
 use crate::{EntityId, KindId, Result, StateId, Value, World};
 
 /// A rule whose trigger held at the start of the phase.
+#[derive(Clone)]
 pub(super) struct Due {
     /// The entity's serial, then the rule's index.
     order: u64,

@@ -50,6 +50,10 @@ pub struct Particles {
 }
 
 impl Particles {
+    pub(crate) fn population(&self) -> usize {
+        self.population
+    }
+
     /// Those past the limit are left out, as a game is better off without them than stopped.
     pub fn emit(&mut self, burst: Burst) {
         self.emitted += 1;

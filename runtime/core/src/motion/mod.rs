@@ -39,7 +39,7 @@ pub(crate) struct Stop {
 }
 
 /// One entity's movement through a tick, as it is worked out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Journey {
     position: DVec2,
     velocity: DVec2,
@@ -49,7 +49,7 @@ struct Journey {
 }
 
 /// Working space, and this tick's stops.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Mover {
     pub stops: Vec<Stop>,
     /// Velocities with impulses and separation added, for a kind that has any.

@@ -33,6 +33,7 @@ pub(super) enum Other {
 }
 
 /// Two parties that touched in this tick. Of two entities, the older is first.
+#[derive(Clone)]
 pub(super) struct Touch {
     first: Row,
     second: Other,
@@ -124,7 +125,7 @@ impl Ongoing {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Contacts {
     pub(super) touches: Vec<Touch>,
     ongoing: FxHashMap<(EntityId, Partner), Ongoing>,
@@ -132,6 +133,10 @@ pub(crate) struct Contacts {
 }
 
 impl Contacts {
+    pub fn count(&self) -> usize {
+        self.ongoing.len().max(self.touches.len())
+    }
+
     pub fn forget_tiles(&mut self) {
         self.ongoing.retain(|(_, partner), _| matches!(partner, Partner::Entity(_)));
     }

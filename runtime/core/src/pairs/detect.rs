@@ -18,7 +18,7 @@ use crate::motion::{Obstacle, Path};
 use crate::spatial::{Bounds, Grid, Item, Sieve};
 use crate::{KindId, Result, World, bail, limits};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Detector {
     /// The first is the shared one.
     grids: Vec<FiledKinds>,
@@ -29,7 +29,7 @@ pub(crate) struct Detector {
     sieve: Sieve,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FiledKinds {
     kinds: FixedBitSet,
     grid: Grid,

@@ -25,7 +25,7 @@ const DEEPEST: usize = 8;
 const GRAIN: usize = 300_000;
 
 /// One thread's working space.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Band {
     /// The rows above the band and then those below it, from before any thread wrote to them.
     margins: Vec<f32>,

@@ -10,7 +10,7 @@ use crate::map::{Cell, Map};
 
 /// Cells to spread from, strongest first: the emitters, then those reached by a straight step and
 /// by a diagonal one. Values stay `f64` on the way, so that rounding doesn't build up.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Frontier([VecDeque<(u32, f64)>; 3]);
 
 impl Frontier {

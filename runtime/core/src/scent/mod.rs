@@ -48,7 +48,7 @@ pub struct Field {
     computed_for: Option<Vec<Spot>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scents {
     fields: Vec<Field>,
     bands: Vec<diffuse::Band>,

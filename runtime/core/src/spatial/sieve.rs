@@ -8,7 +8,7 @@ use super::round;
 
 const WORD: u32 = u64::BITS;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sieve {
     words: Vec<u64>,
     cells_per_pixel: f64,

@@ -53,7 +53,7 @@ pub(crate) struct Switch {
     pub verb: Verb,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trace {
     /// A tape for each kind, so that a crowd can't push out the few changes of a boss.
     changes: Vec<Tape<(EntityId, Rc<Change>)>>,

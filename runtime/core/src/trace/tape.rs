@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 
+#[derive(Clone)]
 pub(super) struct Tape<T> {
     /// Up to the tick that it is wound to, oldest first.
     behind: VecDeque<(u32, T)>,

@@ -14,12 +14,14 @@ use super::tiled::TiledMap;
 use crate::vm::Call;
 
 /// What is remembered of the map in play, to compare its file with.
+#[derive(Clone)]
 pub(crate) struct LoadedMap {
     source: Source,
     /// The entities that came with it.
     spawned: FxHashMap<Mark, EntityId>,
 }
 
+#[derive(Clone)]
 pub(super) enum Source {
     Text(TextMap),
     Tiled(TiledMap),

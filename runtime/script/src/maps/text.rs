@@ -61,6 +61,7 @@ impl Rows {
 }
 
 /// What is remembered of the map in play, to compare its file with.
+#[derive(Clone)]
 pub(super) struct TextMap {
     options: Node,
     /// The table that they were read from. If top-level code made it, reloads keep it up to date.

@@ -25,7 +25,7 @@ pub(super) struct Parsed {
 }
 
 /// The names of the files that were read, each with a digest of its text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Texts(Vec<(String, u64)>);
 
 impl Texts {

@@ -34,6 +34,7 @@ pub(super) fn is_map(name: &str) -> bool {
 }
 
 /// What is remembered of the map in play. Its tiles as they were authored are in its scenery.
+#[derive(Clone)]
 pub(super) struct TiledMap {
     name: Name,
     wraps: bool,
