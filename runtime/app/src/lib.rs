@@ -8,6 +8,7 @@ mod headless;
 pub mod load;
 mod log;
 mod notices;
+pub mod picture;
 mod run;
 pub mod session;
 mod shipping;

@@ -20,9 +20,10 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::clock::Clock;
+use crate::picture::Fit;
 use crate::session::Session;
 use gamepads::{Gamepads, Source};
-use present::{Fit, Presenter};
+use present::Presenter;
 
 /// Returns the session as it was when the window closed.
 pub fn run(session: Session, ticks: Option<u64>) -> Result<Session> {
@@ -69,7 +70,7 @@ impl Display {
             .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_min_inner_size(PhysicalSize::new(canvas.x, canvas.y));
         let window = Arc::new(event_loop.create_window(attributes)?);
-        Ok(Self { presenter: Presenter::new(event_loop, &window, canvas)?, window })
+        Ok(Self { presenter: Presenter::new(&window)?, window })
     }
 
     fn toggle_fullscreen(&self) {
@@ -131,7 +132,9 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed if id == display.window.id() => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                if let Err(error) = display.presenter.present(&display.window, self.session.frame()) {
+                if let Err(error) =
+                    display.presenter.present(size_of(display.window.inner_size()), self.session.frame().into())
+                {
                     self.fail(event_loop, error);
                 }
             }
