@@ -6,7 +6,7 @@ mod clock;
 mod commands;
 mod headless;
 pub mod load;
-mod log;
+pub mod log;
 mod notices;
 pub mod picture;
 mod run;

@@ -99,7 +99,11 @@ pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error, can_be_fixe
     }
     page.y = bottom;
     page.shade(page.line_height() + 1.0, PANEL);
-    let advice = if can_be_fixed { "Save a fix to go on, or press F5 to restart." } else { "Press F5 to restart." };
+    let advice = if can_be_fixed {
+        "Save a fix to go on. F6 rewinds, F3 inspects, F5 restarts."
+    } else {
+        "Press F5 to restart."
+    };
     page.paragraph(advice, 1, CODE, PANEL);
 }
 

@@ -12,6 +12,7 @@ use snout_script::save::Saves;
 use snout_script::{Game, Options};
 
 use crate::load::Shipped;
+use crate::log::Journal;
 use crate::session::Session;
 use crate::{audio, headless, load, log, stats, window};
 
@@ -111,8 +112,10 @@ impl PlayArgs {
 }
 
 pub fn run(args: &RunArgs) -> Result<()> {
-    let game = Game::start(load::packs(&args.pack, &args.play.mods)?, args.play.options(&args.pack));
-    play(game, Session::new, &args.play)
+    let journal = if args.play.headless { Journal::default() } else { Journal::keeping() };
+    let options = Options { print: journal.printer(), ..args.play.options(&args.pack) };
+    let game = Game::start(load::packs(&args.pack, &args.play.mods)?, options);
+    play(game, |game| Session::new(game).with_journal(journal), &args.play)
 }
 
 pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
@@ -123,7 +126,7 @@ pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
     play(game, Session::shipped, args)
 }
 
-fn play(mut game: Game, session: fn(Game) -> Session, args: &PlayArgs) -> Result<()> {
+fn play(mut game: Game, session: impl FnOnce(Game) -> Session, args: &PlayArgs) -> Result<()> {
     if args.stats {
         game.start_stats();
     }

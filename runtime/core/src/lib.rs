@@ -15,6 +15,7 @@ pub mod gfx;
 mod hash;
 mod ids;
 pub mod input;
+pub mod inspect;
 pub mod limits;
 pub mod map;
 mod migrate;

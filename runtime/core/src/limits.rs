@@ -22,6 +22,8 @@ pub const TRACE_ENTRIES: usize = 500_000;
 pub const MAP_CELLS: usize = 4096 * 4096;
 pub const MAP_SIDE: usize = 65_536;
 pub const SCENTS: usize = 64;
+/// Diffusion with more is unstable.
+pub const SCENT_SPREAD: f64 = 0.25;
 pub const SCENT_PASSES: u32 = 256;
 /// Cells times scents: this is what bounds their memory.
 pub const SCENT_CELLS: usize = 4 * MAP_CELLS;

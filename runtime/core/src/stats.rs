@@ -46,6 +46,8 @@ pub struct Cost {
 pub struct Stats {
     pub enabled: bool,
     pub phases: [Duration; Phase::NAMES.len()],
+    /// How many times each phase has run.
+    pub runs: [u64; Phase::NAMES.len()],
     /// The time that the runtime spends steering and moving each kind.
     pub kinds: FxHashMap<KindId, Duration>,
     /// Each callback's own time, by its label.
@@ -86,7 +88,10 @@ impl Stopwatch {
     }
 
     pub fn lap(&mut self, stats: &mut Stats, phase: Phase) {
-        stats.phases[phase as usize] += self.split().unwrap_or_default();
+        if let Some(time) = self.split() {
+            stats.phases[phase as usize] += time;
+            stats.runs[phase as usize] += 1;
+        }
     }
 
     pub(crate) fn lap_state(&mut self, stats: &mut Stats, kind: KindId, state: StateId) {

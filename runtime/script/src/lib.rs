@@ -11,6 +11,7 @@ pub mod check;
 mod definitions;
 mod digest;
 mod game;
+pub mod inspect;
 pub mod limits;
 mod locate;
 mod maps;

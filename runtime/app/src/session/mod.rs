@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use snout_core::gfx::{Canvas, Overlay};
 use snout_script::{Error, Game};
 
+use crate::log::{Journal, Tone};
 use crate::timeline::Timeline;
 use crate::watcher::Watcher;
 use crate::{log, notices};
@@ -23,6 +24,7 @@ pub struct Session {
     pub game: Game,
     pub overlay: Overlay,
     pub is_shipped: bool,
+    pub journal: Journal,
     timeline: Option<Timeline>,
     watcher: Option<Watcher>,
     reload_at: Option<Instant>,
@@ -57,6 +59,7 @@ impl Session {
             timeline,
             overlay,
             is_shipped,
+            journal: Journal::default(),
             watcher,
             reload_at,
             load_error,
@@ -67,6 +70,13 @@ impl Session {
         };
         session.log_error();
         session
+    }
+
+    /// Logs to a journal from here on, starting with any error that has been written out already.
+    #[must_use]
+    pub fn with_journal(self, journal: Journal) -> Self {
+        self.game.error().iter().for_each(|error| journal.keep(Tone::Error, &format!("error: {error:#}")));
+        Self { journal, ..self }
     }
 
     /// The folders that are watched with all that is under them.
@@ -114,7 +124,7 @@ impl Session {
                 self.start_afresh(notes);
             }
             Err(error) => {
-                log::diagnostic(format_args!("error: {error:#}"));
+                self.journal.diagnostic(format_args!("error: {error:#}"));
                 (self.load_error, self.notice) = (Some(error), None);
             }
         }
@@ -133,7 +143,7 @@ impl Session {
 
     /// Logs some lines, and shows them for a moment.
     pub fn announce(&mut self, lines: Vec<String>) {
-        lines.iter().for_each(log::diagnostic);
+        lines.iter().for_each(|line| self.journal.diagnostic(line));
         let letters: usize = lines.iter().map(String::len).sum();
         let time = (TIME_PER_LETTER * letters as u32).clamp(SHORTEST_NOTICE, LONGEST_NOTICE);
         self.notice = Some((lines, Instant::now() + time));
@@ -141,7 +151,7 @@ impl Session {
 
     fn log_error(&mut self) {
         if let Some(error) = self.game.error().filter(|_| !self.error_is_logged) {
-            log::diagnostic(format_args!("error: {error:#}"));
+            self.journal.diagnostic(format_args!("error: {error:#}"));
             self.error_is_logged = true;
         }
     }

@@ -18,7 +18,7 @@ use crate::input::Action;
 use crate::pairs::PairTable;
 use crate::{ActionId, Error, KindId, Name, Result, ScentId, TileId};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Defs {
     /// The first is the game.
     pub kinds: Vec<KindDef>,
@@ -30,7 +30,7 @@ pub struct Defs {
     pub pairs: PairTable,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FontDef {
     pub name: Name,
     pub font: Font,

@@ -1,9 +1,12 @@
-//! Shows what a game's own picture doesn't: scent, collision boxes and states.
+//! Shows what a game's own picture doesn't: scent, collision boxes and states. It also says what is where in it.
 
 use glam::DVec2;
 
+use super::scene::{picture_size, pose};
 use super::{Align, Canvas, Color, Font, TextStyle};
-use crate::{ScentId, World};
+use crate::defs::Picture;
+use crate::entities::Row;
+use crate::{EntityId, KindId, ScentId, World};
 
 /// Scent is shaded over this many powers of ten below its peak.
 const DECADES: f32 = 8.0;
@@ -39,6 +42,45 @@ impl Overlay {
             canvas.rect(corner, size, Color::BLACK, true);
             canvas.text(font, &caption, corner + 2.0 * DVec2::X, &Color::WHITE.into());
         }
+    }
+}
+
+impl Canvas {
+    /// The point of the world that lands on the top left pixel.
+    pub fn corner_in(&mut self, world: &World) -> DVec2 {
+        self.show_world(world);
+        let corner = self.corner;
+        self.use_screen_space();
+        corner
+    }
+}
+
+impl World {
+    /// The middle of what an entity covers with its picture and its box, and how far that reaches.
+    pub fn outline(&self, row: Row) -> (DVec2, DVec2) {
+        let (def, view) = (self.kind(row), &self.state(row).view);
+        let size = picture_size(view, def, &self.map);
+        let reach = pose(view, self.table(row).look(row.index(), def), size).reach(size);
+        (self.map.wrap(self.position(row)), reach.max(def.half.unwrap_or_default()))
+    }
+
+    /// The entities within `slack` of a point: those that show first, then the top layer's, then the nearest.
+    pub fn pick(&self, point: DVec2, slack: f64) -> Vec<EntityId> {
+        let mut found = Vec::new();
+        for (kind, (def, table)) in self.defs.kinds.iter().zip(&self.entities.tables).enumerate().skip(1) {
+            for row in table.living().filter(|_| !def.dormant).map(|row| Row::new(KindId::new(kind), row)) {
+                let (middle, reach) = self.outline(row);
+                let offset = self.map.offset(middle, point);
+                if offset.abs().cmple(reach + slack).all() {
+                    let view = &self.state(row).view;
+                    let has_picture = view.draw.is_some() || !matches!(view.picture, Picture::Nothing);
+                    let is_hidden = !(has_picture && table.look(row.index(), def).visible);
+                    found.push(([is_hidden.into(), -view.layer, offset.length()], self.entities.id(row)));
+                }
+            }
+        }
+        found.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        found.into_iter().map(|(_, id)| id).collect()
     }
 }
 

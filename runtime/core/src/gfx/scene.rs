@@ -195,7 +195,7 @@ fn ordered(number: f32) -> u32 {
 }
 
 #[inline(always)]
-fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
+pub(super) fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
     match &view.picture {
         Picture::Sprite(sheet) => sheet.frame_size().as_dvec2(),
         _ => def.half.map_or(map.tile_size(), |half| half * 2.0),

@@ -19,7 +19,7 @@ type Signature = Vec<(usize, Specificity)>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Class(usize);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PairTable {
     pub rules: Vec<PairRule>,
     state_classes: Vec<Vec<Class>>,
@@ -38,7 +38,7 @@ pub struct PairTable {
 }
 
 /// What a kind may meet, in any of its states.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct KindPairs {
     /// Kinds that it has a handler with.
     pub partners: FixedBitSet,

@@ -43,7 +43,7 @@ pub(super) fn scent(name: Name, node: &Node, tiles: &[TileDef]) -> Result<ScentD
 fn diffuse(node: &Node) -> Result<ScentModel> {
     node.record(&["model", "through", "spread", "decay", "passes", "walls"])?;
     let spread = |node: &Node| match node.number()? {
-        0.0..=0.25 => node.number(),
+        0.0..=limits::SCENT_SPREAD => node.number(),
         _ => Err(node.expected("a number from 0 to 0.25, since more is unstable (to spread faster, add passes)")),
     };
     let walls = |node: &Node| node.choice("kind of wall", &[("reflect", false), ("absorb", true)]);

@@ -1,0 +1,53 @@
+//! What an inspector asks of a world, and does to it, beyond what a script can.
+
+use std::rc::Rc;
+
+use crate::defs::{Diffusion, ScentModel, Trigger};
+use crate::entities::{Row, Timer};
+use crate::{DT, Result, ScentId, World, bail, limits, scent};
+
+/// How one of an entity's triggers stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    SecondsLeft(f64),
+    Level(f64),
+}
+
+impl World {
+    /// `trigger` must be of the entity's current state. One that waits for an event has no reading.
+    pub fn reading(&self, row: Row, trigger: &Trigger) -> Option<Reading> {
+        let table = self.table(row);
+        match trigger {
+            Trigger::Timer(timer) => {
+                let due = Some(table.timers_of(row.index())[timer.slot].due).filter(|due| *due != Timer::NEVER)?;
+                Some(Reading::SecondsLeft(f64::from(due.saturating_sub(table.clock)) * DT))
+            }
+            Trigger::Smell(scent, _) => Some(Reading::Level(self.smell(row, *scent).into())),
+            Trigger::Field(field, _) => Some(Reading::Level(table.amount(row.index(), *field))),
+            _ => None,
+        }
+    }
+
+    /// Gives a scent other settings, within the limits of a definition, until the next reload.
+    pub fn tune_scent(&mut self, id: ScentId, model: ScentModel) -> Result<()> {
+        let within = |setting: f32, most: f64| (0.0..=most).contains(&setting.into());
+        let is_sound = match model {
+            ScentModel::Diffuse(Diffusion { spread, decay, passes, .. }) => {
+                within(spread, limits::SCENT_SPREAD)
+                    && within(decay, 1.0)
+                    && (1..=limits::SCENT_PASSES).contains(&passes)
+            }
+            ScentModel::Trail { decay } => within(decay, limits::MAGNITUDE),
+            ScentModel::Distance { .. } => true,
+        };
+        let mut scents = self.defs.scents.clone();
+        match scents.get_mut(id.index()) {
+            Some(scent) if is_sound => scent.model = model,
+            _ => bail!("a scent can't have these settings"),
+        }
+        scent::check_size(self.map.cell_count(), &scents)?;
+        self.scents.redefine(scents.len(), &mut self.map);
+        Rc::make_mut(&mut self.defs).scents = scents;
+        Ok(())
+    }
+}
