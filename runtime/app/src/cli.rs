@@ -35,6 +35,8 @@ enum Command {
     Check(commands::check::Args),
     /// Run a pack's tests
     Test(commands::test::Args),
+    /// Play a recording, and say where the game differs from it
+    Replay(commands::replay::Args),
     /// Put a pack into one .snout file
     Pack(commands::pack::Args),
     /// Make one executable of the runtime and a game
@@ -56,6 +58,7 @@ fn dispatch() -> Result<()> {
         Command::New(args) => commands::new::run(&args),
         Command::Check(args) => commands::check::run(&args),
         Command::Test(args) => commands::test::run(&args),
+        Command::Replay(args) => commands::replay::run(&args),
         Command::Pack(args) => commands::pack::run(&args),
         Command::Export(args) => commands::export::run(&args),
     }

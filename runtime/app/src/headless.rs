@@ -2,30 +2,32 @@
 
 use std::time::Instant;
 
-use snout_script::{Game, Result};
+use snout_script::Game;
+use snout_script::recording::Recorder;
 
 use crate::clock::Clock;
 use crate::log;
 use crate::session::Session;
 
 /// As fast as it goes, until `ticks` have passed, the game quits, or a script fails.
-pub fn run(mut game: Game, ticks: Option<u64>, render: bool) -> Result<Game> {
+pub fn run(game: &mut Game, recorder: &mut Option<Recorder>, ticks: Option<u64>, render: bool) {
     for _ in 0..ticks.unwrap_or(u64::MAX) {
         if game.wants_to_quit() || game.error().is_some() {
             break;
         }
+        recorder.iter_mut().for_each(|recorder| recorder.note_input(game, &game.world().input.next));
         game.tick();
         if render {
             game.draw();
         }
+        recorder.iter_mut().for_each(|recorder| recorder.observe(game));
         game.take_notices().iter().for_each(log::diagnostic);
     }
     game.take_notices().iter().for_each(log::diagnostic);
-    game.error().map_or(Ok(game), Err)
 }
 
 /// In real time, reloading. Ticks count while an error holds the game still, so that the run ends.
-pub fn watch(mut session: Session, ticks: Option<u64>, render: bool) -> Game {
+pub fn watch(mut session: Session, ticks: Option<u64>, render: bool) -> Session {
     let mut clock = Clock::new(Instant::now(), ticks);
     while !clock.is_done() && !session.game.wants_to_quit() {
         std::thread::sleep(clock.next_tick().saturating_duration_since(Instant::now()));
@@ -34,5 +36,5 @@ pub fn watch(mut session: Session, ticks: Option<u64>, render: bool) -> Game {
             session.frame();
         }
     }
-    session.game
+    session
 }

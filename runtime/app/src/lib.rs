@@ -9,6 +9,7 @@ pub mod load;
 pub mod log;
 mod notices;
 pub mod picture;
+mod report;
 mod run;
 pub mod session;
 mod shipping;

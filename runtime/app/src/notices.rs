@@ -107,6 +107,15 @@ pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error, can_be_fixe
     page.paragraph(advice, 1, CODE, PANEL);
 }
 
+/// Tells a player what to send, over the foot of an error screen's traceback.
+pub fn report(canvas: &mut Canvas, font: &Font, text: &str) {
+    const MOST_LINES: usize = 4;
+    let style = TextStyle { width: f64::from(canvas.size().x) - 2.0 * MARGIN, ..Color::WHITE.into() };
+    let lines = font.lines(text, &style).take(MOST_LINES).count() as u32;
+    let y = f64::from(canvas.size().y - font.line_height() * (lines + 1)) - 1.0;
+    Page { canvas, font, y }.paragraph(text, MOST_LINES, PLACE, PANEL);
+}
+
 /// For a save that didn't load.
 pub fn banner(canvas: &mut Canvas, game: &Game, error: &Error) {
     let mut page = Page { canvas, font: game.font(), y: 0.0 };

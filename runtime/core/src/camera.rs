@@ -7,7 +7,7 @@ use crate::EntityId;
 use crate::entities::Entities;
 use crate::map::Map;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     view: DVec2,
     /// The point in the middle of the canvas.

@@ -101,6 +101,16 @@ pub struct Frame {
     pub text: String,
 }
 
+impl Frame {
+    /// Leaves what is held, and where the mouse and the sticks are.
+    pub fn forget_events(&mut self) {
+        self.text.clear();
+        for controls in &mut self.players {
+            (controls.pressed, controls.released) = Default::default();
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     /// What the next tick will see.
@@ -136,8 +146,14 @@ impl Input {
     pub(crate) fn advance(&mut self) {
         (self.current.players, self.current.mouse) = (self.next.players, self.next.mouse);
         self.current.text = std::mem::take(&mut self.next.text);
-        for controls in &mut self.next.players {
-            (controls.pressed, controls.released) = Default::default();
+        self.next.forget_events();
+    }
+
+    /// For when the player takes over from other input: presses and releases whatever the two hold differently.
+    pub fn take_over(&mut self) {
+        for (next, last) in self.next.players.iter_mut().zip(&self.current.players) {
+            next.pressed.0 |= next.held.0 & !last.held.0;
+            next.released.0 |= last.held.0 & !next.held.0;
         }
     }
 

@@ -5,20 +5,48 @@ use std::hash::{Hash, Hasher};
 
 use mlua::Value;
 use rustc_hash::FxHashMap;
-use snout_core::{Result, WorldHasher};
+use snout_core::{Handle, Result, World, WorldHasher};
 
-use crate::vm::{Call, OrError};
+use crate::vm::{Call, Light, OrError};
 
 pub(crate) fn digest(call: Call) -> Result<u64> {
-    let (mut hasher, mut tables, mut result) = (WorldHasher::new(), FxHashMap::default(), Ok(()));
-    call.rt.world.borrow().digest(&mut hasher, |held, hasher| {
-        result = result.clone().and_then(|()| add(call.to_mlua(held)?, &mut tables, hasher));
-    });
-    result.map(|()| hasher.finish())
+    let (mut hasher, mut values) = (WorldHasher::new(), Values::new(call));
+    call.rt.world.borrow().digest(&mut hasher, |held, hasher| values.add_held(held, hasher));
+    values.result.map(|()| hasher.finish())
+}
+
+pub(crate) fn observable(call: Call) -> Result<u64> {
+    let (mut hasher, mut values) = (WorldHasher::new(), Values::new(call));
+    call.rt.world.borrow().observable_digest(&mut hasher, |held, hasher| values.add_held(held, hasher));
+    values.result.map(|()| hasher.finish())
+}
+
+struct Values<'a> {
+    call: Call<'a>,
+    tables: FxHashMap<*const c_void, usize>,
+    result: Result<()>,
+}
+
+impl<'a> Values<'a> {
+    fn new(call: Call<'a>) -> Self {
+        Self { call, tables: FxHashMap::default(), result: Ok(()) }
+    }
+
+    fn add_held(&mut self, held: &Handle, hasher: &mut WorldHasher) {
+        let world = self.call.rt.world.borrow();
+        self.result =
+            self.result.clone().and_then(|()| add(&world, self.call.to_mlua(held)?, &mut self.tables, hasher));
+    }
 }
 
 /// `tables` numbers the tables met so far, so that sharing and cycles count too.
-fn add(root: Value, tables: &mut FxHashMap<*const c_void, usize>, hasher: &mut WorldHasher) -> Result<()> {
+fn add(
+    world: &World,
+    root: Value,
+    tables: &mut FxHashMap<*const c_void, usize>,
+    hasher: &mut WorldHasher,
+) -> Result<()> {
+    let shallow = |value: &Value| shallow(world, value);
     let mut pending = vec![root];
     while let Some(value) = pending.pop() {
         shallow(&value).hash(hasher);
@@ -49,14 +77,17 @@ fn add(root: Value, tables: &mut FxHashMap<*const c_void, usize>, hasher: &mut W
 }
 
 /// A digest of a value, in which every table or function is alike.
-fn shallow(value: &Value) -> u64 {
+fn shallow(world: &World, value: &Value) -> u64 {
     let mut hasher = WorldHasher::new();
     value.type_name().hash(&mut hasher);
     match value {
         Value::Boolean(flag) => flag.hash(&mut hasher),
         Value::Integer(number) => number.hash(&mut hasher),
         Value::Number(number) => number.to_bits().hash(&mut hasher),
-        Value::LightUserData(light) => light.0.addr().hash(&mut hasher),
+        Value::LightUserData(light) => {
+            let light = Light(light.0.addr() as u64);
+            [light.entity(), light.viewed()].map(|id| id.map(|id| world.serial_of(id))).hash(&mut hasher);
+        }
         Value::String(text) => hasher.write(&text.as_bytes()),
         Value::Buffer(buffer) => hasher.write(&buffer.to_vec()),
         Value::Vector(vector) => [vector.x(), vector.y(), vector.z()].map(f32::to_bits).hash(&mut hasher),

@@ -19,9 +19,11 @@ mod names;
 mod node;
 pub mod pack;
 mod program;
+pub mod recording;
 mod reload;
 mod runtime;
 pub mod save;
+pub mod snapshot;
 pub mod testing;
 mod vm;
 

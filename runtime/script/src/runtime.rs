@@ -52,6 +52,8 @@ pub(crate) struct Runtime {
     /// The first error since the game last ran cleanly.
     pub error: RefCell<Option<Error>>,
     pub quit: Cell<bool>,
+    /// Whether ticks are being run again, and must leave no mark outside the game.
+    pub is_silent: Cell<bool>,
     pub calls: Calls,
     pub released: Released,
     pub watchdog: Rc<Watchdog>,
@@ -80,6 +82,7 @@ impl Runtime {
             options,
             error: RefCell::default(),
             quit: false.into(),
+            is_silent: false.into(),
             calls: Default::default(),
             released: Default::default(),
             watchdog: Watchdog::guard(&lua),

@@ -4,6 +4,7 @@ pub mod check;
 pub mod export;
 pub mod new;
 pub mod pack;
+pub mod replay;
 pub mod test;
 
 use std::path::PathBuf;

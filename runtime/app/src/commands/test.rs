@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     let options = Options { print: Rc::new(|line| log::output(line)), ..Options::default() };
     // A game's tests describe it as it is without mods.
     let owners = if args.subject.mods.is_empty() { 0..1 } else { 1..packs.len() };
+    let is_wanted = |title: &str| args.filter.as_ref().is_none_or(|filter| title.contains(filter));
     let mut tally = Tally::default();
     for owner in owners {
         let mut suite = Suite::new(&packs, owner, options.clone(), args.update)?;
@@ -57,9 +58,15 @@ pub fn run(args: &Args) -> Result<()> {
             let tests = suite.tests_in(&path).map_err(|error| tally.record(&file, Err(error)));
             for test in tests.unwrap_or_default() {
                 let title = format!("{file}: {}", test.name);
-                if args.filter.as_ref().is_none_or(|filter| title.contains(filter)) {
+                if is_wanted(&title) {
                     tally.record(&title, suite.run(&test));
                 }
+            }
+        }
+        for path in testing::recordings(&packs[owner]) {
+            let title = packs[owner].display(&path);
+            if is_wanted(&title) {
+                tally.record(&title, suite.replay(&path).map(|()| Vec::new()));
             }
         }
     }

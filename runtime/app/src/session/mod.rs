@@ -1,17 +1,21 @@
 //! A game that someone is working on: it reloads when its files change, and shows what goes wrong.
 
+mod replay;
 mod travel;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use snout_core::defs::ScentModel;
 use snout_core::gfx::{Canvas, Overlay};
+use snout_script::recording::{Playback, Recorder};
 use snout_script::{Error, Game};
 
 use crate::log::{Journal, Tone};
-use crate::timeline::Timeline;
+use crate::timeline::{Cause, Motion, Timeline};
 use crate::watcher::Watcher;
-use crate::{log, notices};
+use crate::{log, notices, report};
 
 /// How long a file may be missing or empty before that is taken to be meant.
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
@@ -26,6 +30,16 @@ pub struct Session {
     pub is_shipped: bool,
     pub journal: Journal,
     timeline: Option<Timeline>,
+    /// It must be given before the first tick.
+    pub recorder: Option<Recorder>,
+    /// The recording that is being replayed, until the player takes over.
+    playback: Option<Playback>,
+    /// Where the game has gone another way than that.
+    pub difference: Option<Error>,
+    /// Where a shipped game has left word of its error.
+    report: Option<String>,
+    /// The scent settings that edits have made since the last save. Like code, they outlast a rewind.
+    tuned: BTreeMap<usize, ScentModel>,
     watcher: Option<Watcher>,
     reload_at: Option<Instant>,
     /// Why the last reload failed, while the old code runs on.
@@ -50,20 +64,23 @@ impl Session {
         Self::with(game, None, true)
     }
 
-    fn with(game: Game, watcher: Option<Watcher>, is_shipped: bool) -> Self {
+    fn with(mut game: Game, watcher: Option<Watcher>, is_shipped: bool) -> Self {
         let screen = game.canvas().clone();
-        let (overlay, reload_at, load_error, notice) = Default::default();
-        let timeline = (!is_shipped).then(|| Timeline::new(game.world().tick));
         let mut session = Self {
+            timeline: (!is_shipped).then(|| Timeline::new(&mut game)),
             game,
-            timeline,
-            overlay,
+            overlay: Overlay::default(),
             is_shipped,
             journal: Journal::default(),
+            recorder: None,
+            playback: None,
+            difference: None,
+            report: None,
+            tuned: BTreeMap::new(),
             watcher,
-            reload_at,
-            load_error,
-            notice,
+            reload_at: None,
+            load_error: None,
+            notice: None,
             reloads: 0,
             error_is_logged: false,
             screen,
@@ -96,49 +113,74 @@ impl Session {
         if self.reload_at.take_if(|time| *time <= Instant::now()).is_some() {
             self.reload();
         }
-        for _ in 0..self.timeline.as_mut().map_or(ticks, |timeline| timeline.pace(ticks)) {
-            self.tick();
-        }
-        let news = self.game.take_notices();
+        self.play(ticks);
+        self.log_error();
+        let mut news = self.game.take_notices();
+        news.extend(self.timeline.iter_mut().flat_map(|timeline| timeline.history.notices.drain(..)));
+        news.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
         if !news.is_empty() {
             self.announce(news);
         }
-        self.log_error();
     }
 
-    fn tick(&mut self) {
-        if !self.game.wants_to_quit() {
-            self.game.tick();
-        }
-        self.timeline.iter_mut().for_each(|timeline| timeline.note_tick(self.game.world().tick));
-    }
-
+    /// Answers a save. With a stretch marked, the new code takes over at its start, and plays it again.
     fn reload(&mut self) {
         let files = self.game.changed_files().join(", ");
-        let result = self.game.reload();
+        let (position, motion, mark) = (self.tick_now(), self.motion(), self.timeline().and_then(Timeline::mark));
+        mark.iter().for_each(|mark| self.seek(*mark.start()));
         self.reloads += 1;
+        if let Some(mut notes) = self.load() {
+            self.tuned.clear();
+            notes.insert(0, format!("reloaded {files}"));
+            notes.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
+            self.announce(notes);
+            mark.iter().for_each(|mark| self.set_motion(Motion::Replaying { until: *mark.end() }));
+        } else if mark.is_some() {
+            self.seek(position);
+            self.set_motion(motion);
+        }
+    }
+
+    /// Switches to the files as they are now. If they load, it returns the reload's notes.
+    fn load(&mut self) -> Option<Vec<String>> {
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        let had_started = self.game.has_started();
+        let result = self.game.reload();
+        if !had_started {
+            self.begin_run();
+        }
         match result {
-            Ok(mut notes) => {
-                notes.insert(0, format!("reloaded {files}"));
-                self.timeline.iter_mut().for_each(Timeline::note_reload);
-                self.start_afresh(notes);
+            Ok(notes) => {
+                (self.load_error, self.error_is_logged) = (None, false);
+                self.recorder.iter_mut().for_each(|recorder| recorder.observe(&self.game));
+                if had_started {
+                    self.keep(Cause::Reload);
+                }
+                Some(notes)
             }
             Err(error) => {
                 self.journal.diagnostic(format_args!("error: {error:#}"));
                 (self.load_error, self.notice) = (Some(error), None);
+                None
             }
         }
     }
 
     pub fn restart(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
         self.game.restart();
-        self.timeline.iter_mut().for_each(|timeline| *timeline = Timeline::new(0));
-        self.start_afresh(vec!["restarted".to_owned()]);
+        (self.load_error, self.error_is_logged) = (None, false);
+        self.announce(vec!["restarted".to_owned()]);
+        self.begin_run();
     }
 
-    fn start_afresh(&mut self, news: Vec<String>) {
-        (self.load_error, self.error_is_logged) = (None, false);
-        self.announce(news);
+    /// For a game that has just restarted.
+    fn begin_run(&mut self) {
+        self.timeline.iter_mut().for_each(|timeline| *timeline = Timeline::new(&mut self.game));
+        self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.game));
+        self.report = None;
+        self.tuned.clear();
+        self.playback.take().into_iter().for_each(|playback| self.replay(playback));
     }
 
     /// Logs some lines, and shows them for a moment.
@@ -154,6 +196,12 @@ impl Session {
             self.journal.diagnostic(format_args!("error: {error:#}"));
             self.error_is_logged = true;
         }
+        if let (Some(error), Some(recorder)) = (self.game.error(), &mut self.recorder) {
+            recorder.observe(&self.game);
+            if self.is_shipped && self.report.is_none() {
+                self.report = report::leave(&self.game, &error, recorder).inspect(|it| log::diagnostic(it));
+            }
+        }
     }
 
     /// What the player should see now.
@@ -167,6 +215,7 @@ impl Session {
         if let Some(error) = game.error() {
             // A fix that doesn't load is the more pressing news.
             notices::error_screen(screen, game, self.load_error.as_ref().unwrap_or(&error), !self.is_shipped);
+            self.report.iter().for_each(|report| notices::report(screen, game.font(), report));
             return screen;
         }
         self.overlay.draw(&game.world(), game.font(), screen);

@@ -1,11 +1,16 @@
 //! Moving a session through time, and changing its game from outside. With no timeline, time can't be moved.
+//!
+//! Going to a tick shows what happened, with the code that ran then. Running a tick anew, be it with the player's
+//! input or the recorded one, first brings the code up to date, and replaces what happened.
 
 use std::ops::RangeInclusive;
 
+use snout_core::ScentId;
+use snout_core::defs::ScentModel;
 use snout_script::{Game, Result};
 
 use super::Session;
-use crate::timeline::Timeline;
+use crate::timeline::{Cause, Motion, Timeline};
 
 impl Session {
     /// A shipped game has none.
@@ -13,31 +18,70 @@ impl Session {
         self.timeline.as_ref()
     }
 
+    pub(super) fn set_motion(&mut self, motion: Motion) {
+        self.timeline.iter_mut().for_each(|timeline| timeline.motion = motion);
+    }
+
+    pub(super) fn motion(&self) -> Motion {
+        self.timeline.as_ref().map_or(Motion::Live, |timeline| timeline.motion)
+    }
+
     pub fn pause(&mut self) {
-        self.timeline.iter_mut().for_each(|timeline| timeline.set_paused(true));
+        self.set_motion(Motion::Paused);
     }
 
     /// Plays on from here with the player's input and the newest code. What came after is forgotten.
     pub fn play_live(&mut self) {
-        self.timeline.iter_mut().for_each(|timeline| timeline.set_paused(false));
+        self.set_motion(Motion::Live);
     }
 
     /// Plays on from here with the recorded input and the newest code, and pauses where the input ends.
     pub fn play_recorded(&mut self) {
-        self.pause();
+        self.set_motion(Motion::Replaying { until: u32::MAX });
     }
 
     /// Pauses, and goes some ticks back or on. Past the end of the history, it runs new ticks.
     pub fn step(&mut self, ticks: i32) {
-        self.pause();
-        if self.timeline.is_some() {
-            (0..ticks).for_each(|_| self.tick());
-        }
+        let Some(timeline) = &self.timeline else { return };
+        let target = timeline.position.saturating_add_signed(ticks);
+        self.seek(target.min(timeline.history.settled()));
+        while self.tick_now() < target && (self.tick_recorded() || self.tick_live()) {}
     }
 
-    /// Pauses at the nearest tick of the history, as it really was.
-    pub fn seek(&mut self, _tick: u32) {
+    /// Pauses at the nearest tick of the history, as it really was. If something before that tick has been
+    /// changed since, it is shown as it would now be.
+    pub fn seek(&mut self, tick: u32) {
         self.pause();
+        let Some(timeline) = &mut self.timeline else { return };
+        let (target, history) = (timeline.nearest(tick), &mut timeline.history);
+        if target == timeline.position {
+            return;
+        }
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        let result = self.game.silently(|game| history.go_to(game, target.min(history.settled())));
+        // An error that is met again was logged the first time.
+        self.error_is_logged = self.game.error().is_some();
+        match result {
+            Ok(()) if self.tick_now() < target => self.run_ahead(target),
+            Ok(()) => {}
+            Err(error) => self.announce(vec![format!("can't rewind: {error}")]),
+        }
+        self.note_position();
+    }
+
+    /// Finds out where the recorded input leads now.
+    fn run_ahead(&mut self, target: u32) {
+        self.catch_up();
+        let Some(Timeline { history, .. }) = &mut self.timeline else { return };
+        self.game.silently(|game| {
+            let from = game.world().tick;
+            for before in from..target {
+                match history.input_after(before).cloned().filter(|_| game.error().is_none()) {
+                    Some(input) => history.run(game, Some(input)),
+                    None => break,
+                }
+            }
+        });
     }
 
     /// From 1/64 to 4, where 1 is real time.
@@ -50,13 +94,126 @@ impl Session {
         self.timeline.iter_mut().for_each(|timeline| timeline.set_mark(mark.clone()));
     }
 
-    /// Runs Lua, as [`Game::eval`] does, as part of the game's history.
+    /// Runs Lua, as [`Game::eval`] does. If it changes the game, that counts as an [`edit`](Self::edit).
     pub fn eval(&mut self, code: &str) -> Result<String> {
-        self.edit(|game| game.eval(code))
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        let (result, has_changed) = self.game.watching_for_changes(|game| game.eval(code));
+        if has_changed {
+            self.note_edit();
+        }
+        result
     }
 
-    /// Changes the game from outside, as part of its history. Only live input may go round this.
+    /// Changes the game from outside, as part of its history. Only live input may go round this. The recorded
+    /// input after this tick is kept, and a recording ends.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
-        change(&mut self.game)
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        let before = self.scent_models();
+        let result = change(&mut self.game);
+        let after = self.scent_models().into_iter().enumerate();
+        self.tuned.extend(after.filter(|(scent, model)| before.get(*scent) != Some(model)));
+        self.note_edit();
+        result
+    }
+
+    fn scent_models(&self) -> Vec<ScentModel> {
+        self.game.world().defs.scents.iter().map(|scent| scent.model).collect()
+    }
+
+    fn note_edit(&mut self) {
+        if self.game.has_started() {
+            self.recorder.iter_mut().for_each(|recorder| recorder.end("the game was edited"));
+            self.keep(Cause::Edit);
+        }
+    }
+
+    pub(super) fn keep(&mut self, cause: Cause) {
+        self.timeline.iter_mut().for_each(|timeline| timeline.history.keep(&mut self.game, cause));
+    }
+
+    pub(super) fn tick_now(&self) -> u32 {
+        self.game.world().tick
+    }
+
+    fn note_position(&mut self) {
+        let tick = self.tick_now();
+        self.timeline.iter_mut().for_each(|timeline| timeline.position = tick);
+    }
+
+    /// Runs as many ticks as the timeline wants while the clock gives `ticks`.
+    pub(super) fn play(&mut self, ticks: u64) {
+        if self.motion() != Motion::Live {
+            self.game.world_mut().input.next.forget_events();
+        }
+        for _ in 0..self.timeline.as_mut().map_or(ticks, |timeline| timeline.pace(ticks)) {
+            match self.motion() {
+                Motion::Paused => break,
+                Motion::Live => _ = self.tick_live(),
+                // An error holds the game still, and a fix lets it go on.
+                Motion::Replaying { .. } if self.game.error().is_some() => break,
+                Motion::Replaying { until } => {
+                    if !self.tick_recorded() || self.tick_now() >= until {
+                        self.pause();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Switches from the past's code to the newest, unless that doesn't load.
+    fn catch_up(&mut self) {
+        if self.game.is_outdated() && self.load_error.is_none() && self.game.error().is_none() {
+            let notes = self.load().unwrap_or_default();
+            self.game.add_notices(notes);
+        }
+        for (scent, model) in self.tuned.clone() {
+            let is_stale = self.game.world().defs.scents.get(scent).is_some_and(|scent| scent.model != model);
+            if is_stale && self.game.world_mut().tune_scent(ScentId::new(scent), model).is_ok() {
+                self.keep(Cause::Edit);
+            }
+        }
+    }
+
+    fn can_tick(&mut self) -> bool {
+        self.catch_up();
+        self.game.error().is_none() && !self.game.wants_to_quit()
+    }
+
+    /// Returns whether it ran.
+    fn tick_live(&mut self) -> bool {
+        if !self.can_tick() {
+            return false;
+        }
+        let now = self.tick_now();
+        self.timeline.iter_mut().for_each(|timeline| timeline.history.forget_input_after(now));
+        self.playback = None;
+        self.game.world_mut().input.take_over();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.cut(&self.game);
+            recorder.note_input(&self.game, &self.game.world().input.next);
+        }
+        match &mut self.timeline {
+            Some(timeline) => timeline.history.run(&mut self.game, None),
+            None => self.game.tick(),
+        }
+        self.recorder.iter_mut().for_each(|recorder| recorder.observe(&self.game));
+        self.note_position();
+        true
+    }
+
+    /// Takes the history's input or, past the end of that, the file's that is being replayed. Returns whether it ran.
+    fn tick_recorded(&mut self) -> bool {
+        let remembered = self.timeline().and_then(|it| it.history.input_after(self.tick_now())).cloned();
+        let is_from_file = remembered.is_none();
+        if is_from_file && self.playback.is_none() || !self.can_tick() {
+            return false;
+        }
+        let Some(input) = remembered.or_else(|| self.playback.as_mut()?.next_frame()) else { return false };
+        self.timeline.iter_mut().for_each(|timeline| timeline.history.run(&mut self.game, Some(input.clone())));
+        self.note_position();
+        if is_from_file {
+            self.compare_with_file();
+        }
+        true
     }
 }

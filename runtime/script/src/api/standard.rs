@@ -42,7 +42,9 @@ fn print(call: Call) -> Result<usize> {
     if words.iter().map(|word| word.len()).sum::<usize>() > crate::limits::SCRIPT_BYTES {
         bail!("that is too much to print at once: the limit is {} MiB", crate::limits::SCRIPT_BYTES >> 20);
     }
-    (call.rt.options.print)(&words.join("\t"));
+    if !call.rt.is_silent.get() {
+        (call.rt.options.print)(&words.join("\t"));
+    }
     Ok(0)
 }
 

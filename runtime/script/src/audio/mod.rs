@@ -4,6 +4,7 @@
 //! Scripts learn nothing of what is playing, so sound can't change the world.
 
 mod decode;
+mod mix;
 mod output;
 mod voices;
 
@@ -15,6 +16,7 @@ use crate::assets::Asset;
 use crate::pack::{self, Pack};
 use crate::vm::Call;
 pub use decode::decode;
+pub(crate) use mix::Mix;
 pub use output::{Mixer, Output};
 pub(crate) use voices::{Group, Settings, Voices};
 

@@ -39,6 +39,10 @@ pub(crate) struct Voices {
     master: f64,
     /// By [`Group`].
     tracks: [Track; 2],
+    /// The music that the game last asked for.
+    pub(super) tune: Option<(Name, Settings)>,
+    /// Nothing starts or stops while this is set.
+    pub(super) is_muted: bool,
 }
 
 struct Track {
@@ -59,12 +63,16 @@ struct Voice {
 
 impl Default for Voices {
     fn default() -> Self {
-        Self { master: 1.0, tracks: std::array::from_fn(|_| Track { volume: 1.0, handle: None, voices: Vec::new() }) }
+        let tracks = std::array::from_fn(|_| Track { volume: 1.0, handle: None, voices: Vec::new() });
+        Self { master: 1.0, tracks, tune: None, is_muted: false }
     }
 }
 
 impl Voices {
     pub fn play(&mut self, output: &Output, sound: &Sound, settings: Settings, tick: u32) {
+        if self.is_muted {
+            return;
+        }
         let track = self.track(output, Group::Effects);
         let is_same_file = |voice: &Voice| voice.path == sound.path;
         // A hundred coins taken in one tick should not be a hundred times as loud.
@@ -78,6 +86,10 @@ impl Voices {
     }
 
     pub fn music(&mut self, output: &Output, tune: Option<(&Sound, Settings)>, fade: f64) {
+        self.tune = tune.map(|(sound, settings)| (sound.path.clone(), settings));
+        if self.is_muted {
+            return;
+        }
         let track = self.track(output, Group::Music);
         match (track.voices.last_mut().filter(|voice| !voice.is_fading_out), tune) {
             (Some(voice), Some((sound, settings))) if voice.path == sound.path => voice.adjust(settings, fade),
@@ -93,8 +105,14 @@ impl Voices {
 
     /// Stops one file, or all.
     pub fn stop(&mut self, sound: Option<&Sound>, fade: f64) {
+        let is_meant = |path: &Name| sound.is_none_or(|sound| sound.path == *path);
+        self.tune.take_if(|(path, _)| is_meant(path));
         let voices = self.tracks.iter_mut().flat_map(|track| &mut track.voices);
-        voices.filter(|voice| sound.is_none_or(|sound| sound.path == voice.path)).for_each(|voice| voice.stop(fade));
+        voices.filter(|voice| !self.is_muted && is_meant(&voice.path)).for_each(|voice| voice.stop(fade));
+    }
+
+    pub(super) fn stop_effects(&mut self) {
+        self.tracks[Group::Effects as usize].voices.iter_mut().for_each(|voice| voice.stop(0.0));
     }
 
     /// Of a group, or of everything.

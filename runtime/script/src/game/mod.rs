@@ -1,12 +1,15 @@
 //! A game from the outside: start it, tick it, draw it, reload it.
 
 mod depends;
+mod editions;
 mod faulty_mods;
 
 use std::cell::{Ref, RefMut};
+use std::path::Path;
 use std::rc::Rc;
 
 use snout_core::gfx::{Canvas, Font, Renderer};
+use snout_core::input::Frame;
 use snout_core::{Error, KindId, Result, Value, Workers, World, controller};
 
 use crate::pack::{Manifest, Pack};
@@ -14,6 +17,7 @@ use crate::program::{Prelude, Program};
 use crate::runtime::{Runtime, Stage};
 use crate::vm::{self, Call, OrError};
 use crate::{api, digest, limits, reload};
+use editions::Editions;
 
 #[derive(Clone)]
 pub struct Options {
@@ -47,13 +51,12 @@ impl Default for Options {
 /// [`reload`](Self::reload) succeeds.
 pub struct Game {
     /// `None` if start-up failed. It holds Lua values, so it is dropped before the runtime.
-    pub(crate) program: Option<Program>,
+    pub(crate) program: Option<Rc<Program>>,
     /// Boxed because the Lua machine points at it.
     pub(crate) rt: Box<Runtime>,
     manifest: Manifest,
     pub(crate) renderer: Renderer,
-    /// The files that differ from those that the running code was loaded from.
-    changed: Vec<String>,
+    pub(crate) editions: Editions,
     /// Every fault in the definitions, when those are why start-up failed.
     problems: Vec<Error>,
     notices: Vec<String>,
@@ -77,15 +80,15 @@ impl Game {
         let manifest = packs[0].manifest().unwrap_or_default();
         let options = Options { saves: options.saves.open(&packs), ..options };
         let rt = Box::new(Runtime::new(packs, options, manifest.window.size()));
-        let (renderer, changed, problems, notices) = Default::default();
+        let (renderer, editions, problems, notices) = Default::default();
         let mut game =
-            Self { program: None, rt, manifest, renderer, changed, problems, notices, has_remains_of_mods: false };
+            Self { program: None, rt, manifest, renderer, editions, problems, notices, has_remains_of_mods: false };
         let mut problems = Vec::new();
         let program = depends::check(game.packs()).and_then(|()| game.enter(|call| boot(call, &mut problems)));
         game.problems = problems;
         match program {
             Ok(program) => {
-                game.program = Some(program);
+                game.program = Some(program.into());
                 game.rt.options.saves.write_changes();
             }
             Err(error) => _ = game.rt.error.replace(Some(error)),
@@ -97,8 +100,9 @@ impl Game {
     pub fn restart(&mut self) {
         self.has_changed();
         self.rt.options.saves.write_changes();
-        let notices = self.take_notices();
+        let (notices, editions) = (self.take_notices(), Editions::after(&self.editions));
         *self = Self::start(self.rt.packs.clone(), self.rt.options.clone());
+        self.editions = editions;
         self.notices.splice(..0, notices);
     }
 
@@ -106,13 +110,31 @@ impl Game {
         self.rt.enter(work)
     }
 
+    pub(crate) fn program(&self) -> Result<&Rc<Program>> {
+        self.program.as_ref().ok_or_else(|| Error::new("the game has not started"))
+    }
+
+    /// Whether start-up succeeded. If not, a [`reload`](Self::reload) is a restart.
+    pub fn has_started(&self) -> bool {
+        self.program.is_some()
+    }
+
     /// Does nothing while there is an error.
     pub fn tick(&mut self) {
         if self.error().is_none() {
             self.rt.run(|call| controller::tick(&call));
-            self.rt.options.saves.write_changes();
+            if !self.rt.is_silent.get() {
+                self.rt.options.saves.write_changes();
+            }
             self.drop_faulty_mod();
         }
+    }
+
+    /// Runs a tick with this input, and leaves the player's own waiting.
+    pub fn tick_with(&mut self, input: Frame) {
+        let waiting = std::mem::replace(&mut self.world_mut().input.next, input);
+        self.tick();
+        self.world_mut().input.next = waiting;
     }
 
     /// Draws the world as it stands on the canvas.
@@ -129,15 +151,23 @@ impl Game {
     /// Whether any file that the game has read, or looked for, differs from when this was last asked.
     pub fn has_changed(&mut self) -> bool {
         let changes: Vec<String> = self.rt.packs.iter().flat_map(Pack::take_changes).collect();
-        self.changed.extend(changes.iter().cloned());
-        self.changed.sort();
-        self.changed.dedup();
+        self.editions.note_changes(&changes);
         !changes.is_empty()
     }
 
-    /// The files that differ from those that the running code came from, as of [`Self::has_changed`].
+    /// The files that differ from those that were last loaded, as of [`Self::has_changed`].
     pub fn changed_files(&self) -> &[String] {
-        &self.changed
+        self.editions.unloaded()
+    }
+
+    /// Whether a snapshot has brought back code from before a reload.
+    pub fn is_outdated(&self) -> bool {
+        self.editions.is_outdated()
+    }
+
+    /// How many times it has read a file. A tick that reads one may go another way if it is run again.
+    pub fn files_read(&self) -> u64 {
+        self.packs().iter().map(Pack::reads).sum()
     }
 
     /// Switches to the files as they are now, whole or not at all, and returns notes on whatever
@@ -151,7 +181,7 @@ impl Game {
         depends::check(self.packs())?;
         let manifest = self.rt.packs[0].manifest()?;
         let paused_by = self.rt.error.take();
-        let reloaded = self.enter(|call| reload::reload(call, old, &self.changed));
+        let reloaded = self.enter(|call| reload::reload(call, old, &self.editions.stale_files()));
         let (program, mut notes) = reloaded.inspect_err(|_| _ = self.rt.error.replace(paused_by))?;
         if manifest.window != self.manifest.window {
             notes.push("the window's new size applies when the game restarts".to_owned());
@@ -160,15 +190,15 @@ impl Game {
             notes.push("the mods' new order applies when the game restarts".to_owned());
         }
         self.manifest = Manifest { window: self.manifest.window, ..manifest };
-        self.program = Some(program);
-        self.changed.clear();
+        self.program = Some(program.into());
+        self.editions.note_reload();
         Ok(notes)
     }
 
     /// Runs Lua among the game's globals, as a callback would run, and returns its results as `print`
     /// would show them. An expression will do.
     pub fn eval(&mut self, code: &str) -> Result<String> {
-        let program = self.program.as_ref().ok_or_else(|| Error::new("the game has not started"))?;
+        let program = self.program()?;
         self.rt.sources.borrow_mut().insert("eval".into(), code.into());
         self.enter(|call| {
             let compile = |code: &str| vm::compile(&call.rt.lua, "eval", code.as_bytes(), Some(program.environment()?));
@@ -206,6 +236,17 @@ impl Game {
     /// The same for two runs exactly when their worlds are.
     pub fn hash(&self) -> Result<u64> {
         self.enter(digest::digest)
+    }
+
+    /// A hash of the entities, the map and the random generator as a script would see them. It is the same
+    /// across changes to the game's looks, and to how Snout stores things.
+    pub fn observable_hash(&self) -> Result<u64> {
+        self.enter(digest::observable)
+    }
+
+    /// The folder of the game's saved data, unless that is kept in memory.
+    pub fn saves_folder(&self) -> Option<&Path> {
+        self.rt.options.saves.game_folder()
     }
 
     /// Starts timing the game afresh.

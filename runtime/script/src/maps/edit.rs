@@ -1,6 +1,7 @@
 //! The map in play, and what an edit of its file does to it: only what was edited changes.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use snout_core::controller::{self, Placement};
@@ -16,7 +17,8 @@ use crate::vm::Call;
 /// What is remembered of the map in play, to compare its file with.
 #[derive(Clone)]
 pub(crate) struct LoadedMap {
-    source: Source,
+    /// Shared with snapshots.
+    source: Rc<Source>,
     /// The entities that came with it.
     spawned: FxHashMap<Mark, EntityId>,
 }
@@ -73,7 +75,7 @@ impl LoadedMap {
     /// Puts a map in play. One with no `source` has no file to be edited.
     pub(super) fn start(call: Call, defs: &Defs, map: Map, source: Option<Source>, arrivals: &[Arrival]) -> Result<()> {
         controller::replace_map(&call, defs, map)?;
-        call.rt.map.replace(source.map(|source| Self { source, spawned: FxHashMap::default() }));
+        call.rt.map.replace(source.map(|source| Self { source: source.into(), spawned: FxHashMap::default() }));
         Self::populate(call, defs, arrivals)?;
         controller::announce_map(&call, defs)
     }
@@ -86,15 +88,20 @@ impl LoadedMap {
         // A handler may have loaded another map by now, and these entities would be gone.
         let arrived = arrivals.iter().map(Arrival::mark).zip(entities.iter().copied());
         loaded.spawned.extend(arrived.filter(|(_, id)| world.entities.find_alive(*id).is_some()));
-        match &loaded.source {
+        match &*loaded.source {
             Source::Text(_) => Ok(()),
             Source::Tiled(map) => map.dress(world, &loaded.spawned, &entities.into_iter().collect()),
         }
     }
 
+    /// The memory that a clone takes.
+    pub fn bytes(&self) -> usize {
+        self.spawned.capacity() * size_of::<(Mark, EntityId)>()
+    }
+
     /// Reads the file again.
     pub fn compare(&mut self, call: Call, defs: &Defs, scripts_changed: bool) -> Result<Option<Edit>> {
-        let edit = match &mut self.source {
+        let edit = match Rc::make_mut(&mut self.source) {
             Source::Text(map) => map.compare(call, defs, scripts_changed)?,
             Source::Tiled(map) => map.compare(call, defs)?,
         };
@@ -134,7 +141,7 @@ impl Edit {
             }
         }
         drop(world);
-        call.rt.map.replace(Some(LoadedMap { source, spawned }));
+        call.rt.map.replace(Some(LoadedMap { source: source.into(), spawned }));
         orphans.into_iter().flatten().try_for_each(|id| controller::despawn(&call, defs, id))?;
         LoadedMap::populate(call, defs, &newcomers)
     }

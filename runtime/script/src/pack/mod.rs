@@ -63,12 +63,13 @@ pub struct Pack {
     seen: RefCell<FxHashMap<String, Seen>>,
     listings: RefCell<FxHashMap<String, Rc<[String]>>>,
     is_off: Cell<bool>,
+    reads: Cell<u64>,
 }
 
 impl Pack {
     pub fn new(source: impl Source + 'static) -> Self {
-        let (prefix, seen, listings, is_off) = Default::default();
-        Self { source: Rc::new(source), prefix, seen, listings, is_off }
+        let (prefix, seen, listings, is_off, reads) = Default::default();
+        Self { source: Rc::new(source), prefix, seen, listings, is_off, reads }
     }
 
     pub fn from_folder(path: &Path) -> Result<Self> {
@@ -159,10 +160,15 @@ impl Pack {
     /// `path` must come from [`normalize`].
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let (bytes, seen) = self.look_at(path);
+        self.reads.update(|count| count + 1);
         let mut all = self.seen.borrow_mut();
         let first = all.entry(path.to_owned()).or_insert(seen);
         first.wavered = first.differs_from(seen);
         bytes
+    }
+
+    pub(crate) fn reads(&self) -> u64 {
+        self.reads.get()
     }
 
     fn look_at(&self, path: &str) -> (Result<Vec<u8>>, Seen) {

@@ -26,6 +26,9 @@ pub(crate) struct Prelude {
     pub chain: Handle,
     load: Handle,
     pub take_over: Handle,
+    pub capture: Handle,
+    pub restore: Handle,
+    pub are_alike: Handle,
     chunks: chunks::Chunks,
 }
 
@@ -47,6 +50,7 @@ impl Prelude {
             ("objects", chunk(include_str!("../reload/objects.lua"))?),
             ("pairing", chunk(include_str!("../reload/pairing.lua"))?),
             ("merge", chunk(include_str!("../reload/merge.lua"))?),
+            ("heap", chunk(include_str!("../snapshot/heap.lua"))?),
         ];
         let parts = lua.create_table_from(parts).or_error()?;
         let exports: Table = chunk(include_str!("prelude.lua"))?.call((natives, lua.globals(), parts)).or_error()?;
@@ -57,6 +61,9 @@ impl Prelude {
             chain: export("chain")?,
             load: export("load")?,
             take_over: export("take_over")?,
+            capture: export("capture")?,
+            restore: export("restore")?,
+            are_alike: export("are_alike")?,
             chunks: Default::default(),
         })
     }
@@ -134,7 +141,7 @@ impl Program {
 impl Game {
     /// The names of all the globals that the game's scripts are given, in order.
     pub fn globals(&self) -> Result<Vec<String>> {
-        let program = self.program.as_ref().ok_or_else(|| Error::new("the game has not started"))?;
+        let program = self.program()?;
         // Luau looks a name up in the machine's own globals first, so they count whatever a scope has.
         let tables = [program.scopes()?[0].raw_get("provided").or_error()?, self.rt.lua.globals()];
         let names = tables.iter().flat_map(Table::pairs::<String, mlua::Value>).map(|pair| Ok(pair.or_error()?.0));

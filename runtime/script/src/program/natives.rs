@@ -32,6 +32,8 @@ pub(super) fn library() -> Library {
         c"upvalue_cell" => |call| call.give(call.upvalue_cell(1, call.whole(2)? as i32)),
         c"share_upvalue" => share_upvalue,
         c"body_of" => |call| look_up(call, Call::push_body),
+        c"copy_table" => |call| call.give(call.push_table_copy(1) as f64).map(|_| 2),
+        c"fill_table" => fill_table,
         c"set_frozen" => |call| table(call, 1).map(|table| table.set_readonly(call.truthy(2))).map(|()| 0),
     }
 }
@@ -118,6 +120,11 @@ fn look_up<'a>(call: Call<'a>, push: fn(Call<'a>, i32)) -> Result<usize> {
 fn set_context(call: Call) -> Result<usize> {
     call.push_copy(2);
     call.set_context(1);
+    Ok(0)
+}
+
+fn fill_table(call: Call) -> Result<usize> {
+    call.fill_table(1, 2);
     Ok(0)
 }
 

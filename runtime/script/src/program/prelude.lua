@@ -19,6 +19,7 @@ local scoping = parts.scope(natives, api)
 local values = parts.values(natives)
 local objects = parts.objects(natives, scoping.provided_by)
 local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
+local heap = parts.heap(natives, objects, scoping.provided_by)
 
 -- Luau can't interrupt a plain search, whose time can be the product of its two lengths.
 local MOST_SEARCH_STEPS, SHORT_NEEDLE = 2 ^ 36, 64
@@ -87,4 +88,13 @@ local function take_over(old: Load, new: Load): (Function, Table)
 	return update, outdated
 end
 
-return { load = load, take_over = take_over, copy = values.copy, equal = values.equal, chain = values.chain }
+return {
+	load = load,
+	take_over = take_over,
+	copy = values.copy,
+	equal = values.equal,
+	chain = values.chain,
+	capture = heap.capture,
+	restore = heap.restore,
+	are_alike = heap.are_alike,
+}

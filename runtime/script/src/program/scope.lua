@@ -24,6 +24,8 @@ export type Scope = {
 	environment: Table,
 	-- What the pack can read but not assign: the API, `require`, `game`.
 	provided: Table,
+	-- The globals that top-level code has assigned to.
+	declared: { [any]: boolean },
 	-- Each module's result, by its path.
 	modules: { [string]: any },
 	-- The modules that were first required during play.
@@ -177,7 +179,8 @@ local function new_scope(pack: number): Scope
 	end
 
 	setmetatable(provided, { __index = read })
-	scope = { environment = {}, provided = provided, modules = {}, late = {}, run = run, inhabit = inhabit } :: any
+	scope = { environment = {}, provided = provided, declared = declared, modules = {}, late = {} } :: any
+	scope.run, scope.inhabit = run, inhabit
 	inhabit(scope.environment)
 	return scope
 end

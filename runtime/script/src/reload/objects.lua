@@ -113,6 +113,9 @@ end
 -- Adds to `records` each object that `root` leads to, with the slots that `look_up` gives for it.
 -- It stops at an object that is there already, or for which `look_up` gives none.
 local function record(records: { [any]: Slots }, root: any, look_up: (object: any) -> Slots?)
+	if not is_object(root) or records[root] then
+		return
+	end
 	local pending = {}
 	local function reach(value: any)
 		local slots = is_object(value) and not records[value] and look_up(value)

@@ -7,16 +7,17 @@ mod json;
 mod store;
 
 use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use snout_core::{Result, bail};
+use snout_core::{Error, Result, bail};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::pack::Pack;
 use crate::runtime::Stage;
 use crate::vm::{Call, Slot};
-use store::Store;
+use store::{Lines, Store};
 
 /// Of one pack's data, as it is written.
 pub const MOST_BYTES: usize = 16 << 20;
@@ -31,14 +32,33 @@ pub struct Saves {
     folder: Option<PathBuf>,
     /// For a game whose manifest gives none.
     default_name: String,
-    /// One for each pack of the game that these were opened for.
+    /// What a recording says that each store held, by its name.
+    given: Rc<BTreeMap<String, String>>,
+    /// The rest is of the game that these were opened for: its own folder, and a store for each of its packs.
+    game_folder: Option<PathBuf>,
     stores: Rc<[RefCell<Store>]>,
+}
+
+/// What each store holds, and its size.
+#[derive(PartialEq)]
+pub(crate) struct Saved(Vec<(Option<Rc<Lines>>, usize)>);
+
+impl Saved {
+    /// At most: snapshots share the data until it changes.
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(_, bytes)| bytes).sum()
+    }
 }
 
 impl Saves {
     /// Each game gets a folder of its own in `folder`.
     pub fn in_folder(folder: &Path, default_name: &str) -> Self {
-        Self { folder: Some(folder.to_owned()), default_name: default_name.to_owned(), stores: Rc::default() }
+        Self { folder: Some(folder.to_owned()), default_name: default_name.to_owned(), ..Self::default() }
+    }
+
+    /// Starts with what [`Self::first_read`] gave, and keeps changes in memory.
+    pub(crate) fn given(given: BTreeMap<String, String>) -> Self {
+        Self { given: given.into(), ..Self::default() }
     }
 
     /// No file is touched until a script asks for its data.
@@ -46,10 +66,29 @@ impl Saves {
         let game = packs[0].name().unwrap_or_else(|| self.default_name.clone());
         // The prefixes keep a name from being one that Windows reserves, and a mod from passing for the game.
         let folder = self.folder.as_ref().map(|folder| folder.join(format!("game-{}", escape(&game))));
-        let mods = packs[1..].iter().map(|pack| format!("mod-{}.save", escape(&pack.name().unwrap_or_default())));
-        let files = std::iter::once("game.save".to_owned()).chain(mods);
-        let stores = files.map(|file| Store::new(folder.as_ref().map(|folder| folder.join(file))).into());
-        Self { stores: stores.collect(), ..self.clone() }
+        let mods = packs[1..].iter().map(|pack| format!("mod-{}", escape(&pack.name().unwrap_or_default())));
+        let names = std::iter::once("game".to_owned()).chain(mods);
+        let stores =
+            names.map(|name| Store::new(name.clone(), folder.as_deref(), self.given.get(&name).cloned()).into());
+        Self { stores: stores.collect(), game_folder: folder, ..self.clone() }
+    }
+
+    pub(crate) fn game_folder(&self) -> Option<&Path> {
+        self.game_folder.as_deref()
+    }
+
+    /// The name of each store that is wanted and has been used, with what it held then, in JSON.
+    pub(crate) fn first_read(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, String)> {
+        let wanted = self.stores.iter().map(RefCell::borrow).filter(|store| is_wanted(&store.name));
+        wanted.filter_map(|store| store.first_read().map(|data| (store.name.clone(), data))).collect()
+    }
+
+    pub(crate) fn snapshot(&self) -> Saved {
+        Saved(self.stores.iter().map(|store| store.borrow().snapshot()).collect())
+    }
+
+    pub(crate) fn restore(&self, saved: &Saved) {
+        self.stores.iter().zip(&saved.0).for_each(|(store, (lines, _))| store.borrow_mut().restore(lines.as_ref()));
     }
 
     pub(crate) fn write_changes(&self) {
@@ -60,6 +99,11 @@ impl Saves {
     pub(crate) fn take_notices(&self) -> impl Iterator<Item = String> {
         self.stores.iter().flat_map(|store| store.borrow_mut().take_notices())
     }
+}
+
+/// Checks one store's data for [`Saves::given`].
+pub(crate) fn check_given(list: &str) -> Result<()> {
+    store::parse_list(list).map(drop).ok_or_else(|| Error::new("saved data must be a list of [key, value]"))
 }
 
 /// Part of a file's name, which differs for different names even where letter case doesn't count.

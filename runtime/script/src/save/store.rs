@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 use snout_core::{Result, bail};
 use xxhash_rust::xxh3::Xxh3;
@@ -19,14 +21,19 @@ const FORMAT: u64 = 1;
 const MOST_FILE_BYTES: u64 = 2 * MOST_BYTES as u64;
 
 /// The line for each key, by the key's JSON.
-type Lines = BTreeMap<String, String>;
+pub(super) type Lines = BTreeMap<String, String>;
 
 #[derive(Default)]
 pub(super) struct Store {
+    /// Its file's, without the ending.
+    pub name: String,
     /// `None` keeps the data in memory.
     path: Option<PathBuf>,
-    /// `None` until it is first needed.
-    lines: Option<Lines>,
+    /// What it starts with in place of a file, as [`Self::first_read`] gave it.
+    given: Option<String>,
+    /// The data as it was loaded, and as it is. Both are `None` until it is first needed.
+    first: Option<Rc<Lines>>,
+    lines: Option<Rc<Lines>>,
     bytes: usize,
     has_changed: bool,
     /// So that a full disk is reported once, and not at every tick.
@@ -41,8 +48,26 @@ enum Contents {
 }
 
 impl Store {
-    pub fn new(path: Option<PathBuf>) -> Self {
-        Self { path, ..Self::default() }
+    pub fn new(name: String, folder: Option<&Path>, given: Option<String>) -> Self {
+        Self { path: folder.map(|folder| folder.join(format!("{name}.save"))), name, given, ..Self::default() }
+    }
+
+    /// The data as it was loaded, if it has been, as a JSON list of its lines.
+    pub fn first_read(&self) -> Option<String> {
+        let lines: Vec<&str> = self.first.as_ref()?.values().map(String::as_str).collect();
+        Some(format!("[{}]", lines.join(",")))
+    }
+
+    pub fn snapshot(&self) -> (Option<Rc<Lines>>, usize) {
+        (self.lines.clone(), self.bytes)
+    }
+
+    /// The file has been written since it was loaded, so it can't be loaded again.
+    pub fn restore(&mut self, lines: Option<&Rc<Lines>>) {
+        if let Some(lines) = lines.or(self.first.as_ref()).filter(|lines| Some(*lines) != self.lines.as_ref()) {
+            (self.bytes, self.has_changed) = (size_of_lines(lines), true);
+            self.lines = Some(Rc::clone(lines));
+        }
     }
 
     pub fn get(&mut self, key: &Json) -> Json {
@@ -62,8 +87,8 @@ impl Store {
             bail!("can't save {name:.40}: the limit for saved data is {} MiB", MOST_BYTES >> 20);
         }
         match line {
-            Some(line) => self.lines().insert(name, line),
-            None => self.lines().remove(&name),
+            Some(line) => Rc::make_mut(self.lines()).insert(name, line),
+            None => Rc::make_mut(self.lines()).remove(&name),
         };
         (self.bytes, self.has_changed) = (bytes, true);
         Ok(())
@@ -82,8 +107,12 @@ impl Store {
         std::mem::take(&mut self.notices)
     }
 
-    fn lines(&mut self) -> &mut Lines {
-        let lines = self.lines.take().unwrap_or_else(|| self.load());
+    fn lines(&mut self) -> &mut Rc<Lines> {
+        let lines = self.lines.take().unwrap_or_else(|| {
+            let lines = self.given.take().and_then(|list| parse_list(&list)).unwrap_or_else(|| self.load());
+            self.bytes = size_of_lines(&lines);
+            Rc::clone(self.first.insert(lines.into()))
+        });
         self.lines.insert(lines)
     }
 
@@ -91,10 +120,7 @@ impl Store {
         let Some(path) = self.path.clone() else { return Lines::new() };
         remove_unfinished(&path);
         let reason = match read(&path) {
-            Ok(Contents::Sound(lines)) => {
-                self.bytes = lines.values().map(String::len).sum();
-                return lines;
-            }
+            Ok(Contents::Sound(lines)) => return lines,
             Ok(Contents::Damaged) => match keep_aside(&path) {
                 Ok(aside) => {
                     self.notices.push(format!("the saved data is damaged; it has been kept as {}", aside.display()));
@@ -116,6 +142,18 @@ fn parse_line(line: &str) -> Option<(Json, Json)> {
     serde_json::from_str(line).ok()
 }
 
+fn by_key<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Lines> {
+    lines.map(|line| Some((parse_line(line)?.0.to_string(), line.to_owned()))).collect()
+}
+
+pub(super) fn parse_list(list: &str) -> Option<Lines> {
+    by_key(serde_json::from_str::<Vec<&RawValue>>(list).ok()?.into_iter().map(RawValue::get))
+}
+
+fn size_of_lines(lines: &Lines) -> usize {
+    lines.values().map(String::len).sum()
+}
+
 fn header<'a>(lines: impl Iterator<Item = &'a str>) -> Json {
     let mut hasher = Xxh3::new();
     lines.for_each(|line| hasher.update(line.as_bytes()));
@@ -135,8 +173,7 @@ fn read(path: &Path) -> io::Result<Contents> {
     if found != header(lines.clone()) && found != json!({ "format": FORMAT }) {
         return Ok(Contents::Damaged);
     }
-    let lines = lines.map(|line| Some((parse_line(line)?.0.to_string(), line.to_owned())));
-    Ok(lines.collect::<Option<_>>().map_or(Contents::Damaged, Contents::Sound))
+    Ok(by_key(lines).map_or(Contents::Damaged, Contents::Sound))
 }
 
 /// The folder of a save, and how the names of its unfinished successors start.

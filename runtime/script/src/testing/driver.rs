@@ -2,7 +2,7 @@
 
 use mlua::{Function, Table};
 use snout_core::input::{Buttons, PLAYERS};
-use snout_core::{Error, Handle, Host, Place, Result, Value, bail};
+use snout_core::{Handle, Host, Place, Result, Value, bail};
 
 use super::Test;
 use crate::Game;
@@ -25,7 +25,7 @@ pub(super) struct Driver {
 impl Driver {
     /// Runs a file of `game.packs()[owner]` among that pack's globals.
     pub fn load(game: &Game, owner: usize, path: &str) -> Result<Self> {
-        let program = game.program.as_ref().ok_or_else(|| Error::new("the game has not started"))?;
+        let program = game.program()?;
         game.rt.enter(|call| {
             let lua = &call.rt.lua;
             let natives = lua.create_table().or_error()?;

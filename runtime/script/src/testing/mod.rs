@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use snout_core::{Error, Place, Result, bail};
 
+use crate::recording::{self, Playback};
 use crate::{Game, Options, Pack};
 use driver::{Driver, Request};
 use golden::Goldens;
@@ -44,6 +45,12 @@ pub fn files(pack: &Pack) -> Vec<String> {
     pack.files(FOLDER).into_iter().filter(is_test).collect()
 }
 
+/// The paths of a pack's recordings, each of which is a test.
+pub fn recordings(pack: &Pack) -> Vec<String> {
+    let is_recording = |path: &String| crate::assets::extension(path) == recording::EXTENSION;
+    pack.files(FOLDER).into_iter().filter(is_recording).collect()
+}
+
 pub(crate) fn is_script(path: &str) -> bool {
     path.ends_with(".lua") || path.ends_with(".luau")
 }
@@ -69,6 +76,14 @@ impl Suite {
     pub fn run(&mut self, test: &Test) -> Result<Vec<String>> {
         self.play(test).map_err(|error| error.at(test.place.clone()))?;
         Ok(self.goldens.take_written())
+    }
+
+    /// Plays one of the pack's [`recordings`].
+    pub fn replay(&self, path: &str) -> Result<()> {
+        let pack = &self.packs[self.owner];
+        let mut playback = Playback::parse(&pack.display(path), &pack.read(path)?)?;
+        let mut game = Game::start(self.packs.clone(), playback.options(self.options.clone()));
+        playback.play(&mut game, None, false).map(drop)
     }
 
     fn play(&mut self, test: &Test) -> Result<()> {

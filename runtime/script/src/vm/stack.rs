@@ -13,6 +13,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::swap;
 use std::sync::PoisonError;
 
 use mlua::ffi::{self, lua_State};
@@ -440,6 +441,39 @@ impl<'a> Call<'a> {
         work()
     }
 
+    /// Pushes a copy of a table with the same layout and no metatable, and returns the bytes that it takes.
+    pub fn push_table_copy(self, table: c_int) -> usize {
+        assert!(self.slot(table) == Slot::Table);
+        unsafe {
+            ffi::lua_clonetable(self.state, table);
+            self.push_nil();
+            ffi::lua_setmetatable(self.state, -2);
+            let storage = &*ffi::lua_topointer(self.state, -1).cast::<RawTable>();
+            size_of::<RawTable>() + size_of::<RawValue>() * (storage.array_size as usize + (2 << storage.log_nodes))
+        }
+    }
+
+    /// Gives a table the contents of another, laid out alike, which no call of the API can do.
+    pub fn fill_table(self, table: c_int, from: c_int) {
+        assert!(!self.rt.lua.gc_is_running(), "there is no write barrier here, so it needs `without_collector`");
+        assert!(self.slot(table) == Slot::Table && unsafe { ffi::lua_getreadonly(self.state, table) } == 0);
+        self.push_table_copy(from);
+        unsafe {
+            let [old, new] =
+                [table, -1].map(|index| ffi::lua_topointer(self.state, index).cast_mut().cast::<RawTable>());
+            let (old, new) = (&mut *old, &mut *new);
+            assert!(new.metatable.is_null() && new.is_frozen == 0, "Luau has changed the layout of its tables");
+            // The copy is left with the old storage, for the collector to free.
+            swap(&mut old.absent_metamethods, &mut new.absent_metamethods);
+            swap(&mut old.log_nodes, &mut new.log_nodes);
+            swap(&mut old.node_mask, &mut new.node_mask);
+            swap(&mut old.array_size, &mut new.array_size);
+            swap(&mut old.last_free, &mut new.last_free);
+            swap(&mut old.array_and_nodes, &mut new.array_and_nodes);
+        }
+        self.pop(1);
+    }
+
     /// Pushes the function of a coroutine that has not started, or nil.
     pub fn push_body(self, coroutine: c_int) {
         unsafe {
@@ -470,6 +504,22 @@ struct RawClosure {
     environment: *const c_void,
     prototype: *const c_void,
     upvalues: [RawValue; 0],
+}
+
+/// `LuaTable`, from `lobject.h`.
+#[repr(C)]
+struct RawTable {
+    header: [u8; 3],
+    absent_metamethods: u8,
+    is_frozen: u8,
+    is_safe_environment: u8,
+    log_nodes: u8,
+    node_mask: u8,
+    array_size: c_int,
+    last_free: c_int,
+    metatable: *const c_void,
+    array_and_nodes: [*mut c_void; 2],
+    gray_list: *const c_void,
 }
 
 unsafe extern "C-unwind" fn assign_atom(state: *mut lua_State, text: *const c_char, length: usize) -> i16 {

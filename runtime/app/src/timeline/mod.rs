@@ -1,28 +1,46 @@
 //! Where a game stands in its own history, and how it moves on from there.
 
+mod history;
+
 use std::ops::RangeInclusive;
+
+use snout_script::Game;
+
+pub(crate) use history::{Cause, History};
+pub use history::{MOST_BYTES, TICKS};
 
 /// The slowest and the fastest that a game can be played.
 const SPEEDS: RangeInclusive<f64> = 1.0 / 64.0..=4.0;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Motion {
+    Paused,
+    Live,
+    /// It pauses at this tick, or where the input ends.
+    Replaying {
+        until: u32,
+    },
+}
+
 pub struct Timeline {
-    position: u32,
-    is_paused: bool,
+    pub(crate) history: History,
+    pub(crate) position: u32,
+    pub(crate) motion: Motion,
     speed: f64,
     /// The part of a tick that slow motion has yet to run.
     owed: f64,
     mark: Option<RangeInclusive<u32>>,
-    reloads: Vec<u32>,
 }
 
 impl Timeline {
-    pub(crate) fn new(position: u32) -> Self {
-        Self { position, is_paused: false, speed: 1.0, owed: 0.0, mark: None, reloads: Vec::new() }
+    pub(crate) fn new(game: &mut Game) -> Self {
+        let (history, position) = (History::new(game), game.world().tick);
+        Self { history, position, motion: Motion::Live, speed: 1.0, owed: 0.0, mark: None }
     }
 
     /// The ticks that can be gone to.
     pub fn span(&self) -> RangeInclusive<u32> {
-        self.position..=self.position
+        self.history.span()
     }
 
     /// The tick that the game has just finished.
@@ -31,12 +49,12 @@ impl Timeline {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.is_paused
+        self.motion == Motion::Paused
     }
 
-    /// Whether ticks take the recorded input, and not the player's.
+    /// Whether it is playing the recorded input, and not the player's.
     pub fn is_replaying(&self) -> bool {
-        false
+        matches!(self.motion, Motion::Replaying { .. })
     }
 
     /// 1 is real time.
@@ -44,23 +62,24 @@ impl Timeline {
         self.speed
     }
 
-    /// The stretch that each save plays again.
+    /// The stretch that each save plays again, as far as it is still in the history.
     pub fn mark(&self) -> Option<RangeInclusive<u32>> {
-        self.mark.clone()
+        let mark = self.mark.as_ref().map(|mark| self.nearest(*mark.start())..=self.nearest(*mark.end()));
+        mark.filter(|mark| mark.start() < mark.end())
     }
 
     /// About how much memory the history takes.
     pub fn bytes(&self) -> usize {
-        0
+        self.history.bytes()
     }
 
     /// The ticks after which the code changed, in order.
     pub fn reloads(&self) -> Vec<u32> {
-        self.reloads.clone()
+        self.history.reloads().collect()
     }
 
-    pub(crate) fn set_paused(&mut self, is_paused: bool) {
-        self.is_paused = is_paused;
+    pub(crate) fn nearest(&self, tick: u32) -> u32 {
+        tick.clamp(*self.span().start(), *self.span().end())
     }
 
     pub(crate) fn set_speed(&mut self, speed: f64) {
@@ -70,22 +89,14 @@ impl Timeline {
     }
 
     pub(crate) fn set_mark(&mut self, mark: Option<RangeInclusive<u32>>) {
-        self.mark = mark.filter(|mark| mark.start() < mark.end());
+        self.mark = mark;
     }
 
     /// How many ticks to run while the clock gives `ticks`.
     pub(crate) fn pace(&mut self, ticks: u64) -> u64 {
-        self.owed += if self.is_paused { 0.0 } else { ticks as f64 * self.speed };
+        self.owed += if self.is_paused() { 0.0 } else { ticks as f64 * self.speed };
         let due = self.owed.floor();
         self.owed -= due;
         due as u64
-    }
-
-    pub(crate) fn note_tick(&mut self, tick: u32) {
-        self.position = tick;
-    }
-
-    pub(crate) fn note_reload(&mut self) {
-        self.reloads.push(self.position);
     }
 }

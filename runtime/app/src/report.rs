@@ -1,0 +1,27 @@
+//! What a shipped game leaves when it fails, for the player to send to its maker.
+
+use std::fs;
+use std::path::Path;
+
+use snout_script::recording::{EXTENSION, Recorder};
+use snout_script::{Error, Game};
+
+/// Writes beside the game's saved data, over any earlier report. Returns what to tell the player.
+pub fn leave(game: &Game, error: &Error, recorder: &Recorder) -> Option<String> {
+    let folder = game.saves_folder()?;
+    let recording = Path::new("error").with_extension(EXTENSION);
+    let (recording, tick) = (recording.display(), game.world().tick);
+    let advice = if recorder.has_ended() {
+        format!("{recording} ends before the error. Its last line says why.")
+    } else {
+        format!("To see it happen: snout replay {recording} GAME")
+    };
+    let text = format!("error: {error:#}\n\nAt tick {tick}, with Snout {}.\n{advice}\n", env!("CARGO_PKG_VERSION"));
+    let written = fs::create_dir_all(folder)
+        .and_then(|()| fs::write(folder.join("error.txt"), text))
+        .and_then(|()| fs::write(folder.join(recording.to_string()), recorder.text()));
+    Some(match written {
+        Ok(()) => format!("To report this, send error.txt and {recording} from {}", folder.display()),
+        Err(error) => format!("A report can't be written to {}: {error}", folder.display()),
+    })
+}

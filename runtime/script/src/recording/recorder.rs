@@ -1,0 +1,229 @@
+//! Makes a recording as a game plays.
+//!
+//! A recording is always one run of one version of the game, from its start. So it ends when the code changes or
+//! the game is edited, and is cut back when the player goes on from an earlier tick.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+use snout_core::input::Frame;
+
+use super::{Event, FORMAT, Header, InputChange, MOST_BYTES, MOST_TICKS, Setting};
+use crate::Game;
+
+/// The ticks between two hashes: more for a world that takes long to hash.
+const CHECK_INTERVAL: std::ops::RangeInclusive<usize> = 30..=600;
+const ENTITIES_PER_TICK: usize = 100;
+const CELLS_PER_TICK: usize = 5000;
+/// Kept free for the last line.
+const ROOM_TO_END: usize = 200;
+
+pub struct Recorder {
+    text: String,
+    file: Option<(PathBuf, File)>,
+    edition: u32,
+    /// The last tick that has begun.
+    tick: u32,
+    /// The last tick with a hash.
+    checked: Option<u32>,
+    /// The packs whose saved data has been written, each with the tick of its line.
+    saved: Vec<(String, u32)>,
+    has_failed: bool,
+    has_ended: bool,
+    is_incomplete: bool,
+    notices: Vec<String>,
+}
+
+impl Recorder {
+    /// Records a game that has just started, in memory.
+    pub fn new(game: &Game) -> Self {
+        let options = &game.rt.options;
+        let header =
+            Header { format: FORMAT, seed: options.seed, args: options.args.clone(), setting: Setting::of(game) };
+        let mut recorder = Self {
+            text: serde_json::to_string(&header).expect("a header is plain data") + "\n",
+            file: None,
+            edition: game.editions.running,
+            tick: 0,
+            checked: None,
+            saved: Vec::new(),
+            has_failed: false,
+            has_ended: false,
+            is_incomplete: false,
+            notices: Vec::new(),
+        };
+        recorder.observe(game);
+        recorder
+    }
+
+    /// Keeps a file up to date with it, from now on. Only a recording is written over.
+    pub fn write_to(&mut self, path: &Path) -> io::Result<()> {
+        const START: &str = "{\"format\":";
+        let mut start = Vec::new();
+        if path.is_file() {
+            File::open(path)?.take(START.len() as u64).read_to_end(&mut start)?;
+        }
+        if !START.as_bytes().starts_with(&start) {
+            return Err(io::Error::other("there is a file of that name, and it is not a recording"));
+        }
+        let mut file = File::create(path)?;
+        file.write_all(self.text.as_bytes())?;
+        self.file = Some((path.to_owned(), file));
+        Ok(())
+    }
+
+    /// Starts again for a game that has restarted. The run before is kept, with `.bak` after its name.
+    pub fn restart(&mut self, game: &Game) {
+        self.write_end("the game was restarted");
+        let (path, has_ticks) = (self.file.take().map(|(path, _)| path), self.tick > 0);
+        *self = Self::new(game);
+        let Some(path) = path else { return };
+        let backup = path.with_added_extension("bak");
+        let is_kept = has_ticks && path.is_file() && std::fs::rename(&path, &backup).is_ok();
+        let kept = if is_kept { format!("; the run before is in {}", backup.display()) } else { String::new() };
+        match self.write_to(&path) {
+            Ok(()) => self.notices.push(format!("the recording starts again{kept}")),
+            Err(error) => self.give_up(&path, &error),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// Whether writing the file has failed.
+    pub fn is_incomplete(&self) -> bool {
+        self.is_incomplete
+    }
+
+    /// What whoever asked for the file should be told, since this was last asked.
+    pub fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// Whether the game is where the recording has got to, and not somewhere in its past.
+    fn is_at(&self, game: &Game) -> bool {
+        !self.has_ended && game.world().tick == self.tick
+    }
+
+    /// Call it before each tick, with the tick's input, and call [`Self::observe`] after.
+    pub fn note_input(&mut self, game: &Game, frame: &Frame) {
+        if self.is_at(game) && self.tick == MOST_TICKS {
+            self.end("it has reached the limit of a day of play");
+        } else if self.is_at(game) {
+            (self.tick, self.has_failed) = (self.tick + 1, false);
+            let change = InputChange::between(&game.world().input.current, frame);
+            change.into_iter().for_each(|change| self.write(&Event::Input(change)));
+        }
+    }
+
+    /// Notes whatever the game has read or run into since the last call.
+    pub fn observe(&mut self, game: &Game) {
+        if game.editions.running != self.edition {
+            self.end("the game was reloaded");
+        }
+        if !self.is_at(game) {
+            return;
+        }
+        let is_new = |name: &str| self.saved.iter().all(|(known, _)| known != name);
+        for (of, data) in game.rt.options.saves.first_read(is_new) {
+            self.saved.push((of.clone(), self.tick));
+            self.write(&Event::Saved { of, data: &RawValue::from_string(data).expect("saved data is JSON") });
+        }
+        if let Some(error) = game.error().filter(|_| !self.has_failed) {
+            self.has_failed = true;
+            self.write(&Event::Error(format!("{:.1000}", error.to_string())));
+        }
+        let world = game.world();
+        let interval = world.entities.population() / ENTITIES_PER_TICK + world.map.cell_count() / CELLS_PER_TICK;
+        let interval = interval.clamp(*CHECK_INTERVAL.start(), *CHECK_INTERVAL.end()) as u32;
+        if self.checked.is_none_or(|checked| self.tick - checked >= interval) {
+            self.check(game);
+        }
+    }
+
+    /// Writes a hash now, as the recording may be about to end. A tick that failed gets none, since a fix
+    /// would change it.
+    pub fn check(&mut self, game: &Game) {
+        if self.is_at(game) && self.checked != Some(self.tick) && game.error().is_none() {
+            self.checked = Some(self.tick);
+            game.observable_hash().into_iter().for_each(|hash| self.write(&Event::Hash(format!("{hash:016x}"))));
+        }
+    }
+
+    /// Forgets what came after the tick that the game is at.
+    pub fn cut(&mut self, game: &Game) {
+        let tick = game.world().tick;
+        if self.has_ended || tick >= self.tick {
+            return;
+        }
+        let is_later = |line: &&str| serde_json::from_str(line).is_ok_and(|(at, IgnoredAny): (u32, _)| at > tick);
+        let later: usize = self.text.split_inclusive('\n').rev().take_while(is_later).map(str::len).sum();
+        self.text.truncate(self.text.len() - later);
+        self.saved.retain(|(_, at)| *at <= tick);
+        (self.tick, self.checked) = (tick, self.checked.filter(|checked| *checked <= tick));
+        let length = self.text.len() as u64;
+        self.with_file(|file| file.set_len(length).and_then(|()| file.seek(io::SeekFrom::End(0))).map(drop));
+    }
+
+    /// Ends the recording while the game goes on.
+    pub fn end(&mut self, reason: &str) {
+        if !self.has_ended && self.file.is_some() {
+            self.notices.push(format!("the recording ends at tick {}, because {reason}", self.tick));
+        }
+        self.write_end(reason);
+    }
+
+    /// Ends the recording with the run.
+    pub fn finish(&mut self, game: &Game) {
+        self.observe(game);
+        self.check(game);
+        self.write_end("the run ended");
+    }
+
+    fn write_end(&mut self, reason: &str) {
+        self.write(&Event::End(reason.to_owned()));
+        self.has_ended = true;
+    }
+
+    fn write(&mut self, event: &Event) {
+        if self.has_ended {
+            return;
+        }
+        let line = serde_json::to_string(&(self.tick, event)).expect("an event is plain data") + "\n";
+        if !matches!(event, Event::End(_)) && self.text.len() + line.len() + ROOM_TO_END > MOST_BYTES {
+            return self.end(&format!("it has reached the limit of {} MiB", MOST_BYTES >> 20));
+        }
+        self.text.push_str(&line);
+        // With no buffer, the line is the system's to keep even if this process is killed.
+        self.with_file(|file| file.write_all(line.as_bytes()));
+    }
+
+    fn with_file(&mut self, work: impl FnOnce(&mut File) -> io::Result<()>) {
+        if let Some((path, Err(error))) = self.file.as_mut().map(|(path, file)| (path.clone(), work(file))) {
+            self.give_up(&path, &error);
+        }
+    }
+
+    fn give_up(&mut self, path: &Path, error: &io::Error) {
+        self.notices.push(format!(
+            "the recording stops at tick {}: can't write {}: {error}",
+            self.tick,
+            path.display()
+        ));
+        (self.is_incomplete, self.has_ended) = (true, true);
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        self.write_end("the run was cut short");
+    }
+}

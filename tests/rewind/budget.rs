@@ -1,0 +1,40 @@
+//! How much history is kept.
+
+use snout::timeline::{MOST_BYTES, TICKS};
+
+use crate::{Live, WALKER};
+
+#[test]
+fn the_last_minute_is_kept() {
+    let mut live = Live::new(WALKER);
+    live.session.set_mark(Some(10..=20));
+    live.key("right", true).ticks(9000);
+    assert_eq!((live.timeline().span(), live.timeline().mark()), (9000 - TICKS..=9000, None));
+    live.session.seek(0);
+    assert_eq!(live.eval("game.x"), "5400");
+}
+
+#[test]
+fn a_large_game_keeps_its_minute_within_the_budget_and_many_edits_shorten_it() {
+    let mut live = Live::new("local bytes = buffer.create(30e6) entity('game', { model = { bytes = bytes } })");
+    live.ticks(4000);
+    assert!(live.timeline().span() == (400..=4000) && live.timeline().bytes() <= MOST_BYTES);
+    for _ in 0..10 {
+        live.ticks(1).session.edit(|_| {});
+        assert!(live.timeline().bytes() <= MOST_BYTES);
+    }
+    let start = *live.timeline().span().start();
+    assert!((4001..4010).contains(&start), "{start}");
+    live.seek(start);
+}
+
+#[test]
+fn a_game_that_is_too_large_plays_on_without_history_until_it_shrinks() {
+    let mut live = Live::new(&format!("hoard = nil {WALKER}"));
+    live.ticks(10).session.eval("hoard = buffer.create(70e6)").unwrap();
+    assert_eq!(live.notice(), "rewinding is off: the game is too large: the limit for a snapshot is 64 MiB");
+    live.ticks(10).session.step(-5);
+    assert_eq!((live.timeline().span(), live.timeline().position()), (20..=20, 20));
+    live.session.eval("hoard = nil").unwrap();
+    assert_eq!(live.play_on(10).timeline().span(), 20..=30);
+}
