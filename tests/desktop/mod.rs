@@ -1,4 +1,5 @@
 //! An X server of a test's own, with a window manager, and the real binary playing on it.
+#![allow(dead_code, reason = "each test binary uses a part of this")]
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
@@ -56,6 +57,13 @@ pub struct Desktop {
 impl Desktop {
     /// Returns once the game has the focus, unless these tests are turned off.
     pub fn play(folder: Folder, adapter: Adapter) -> Option<Self> {
+        let mut command = common::snout();
+        command.arg(folder.path()).args(["--seed", "1"]);
+        Self::run(command, folder, adapter)
+    }
+
+    /// The same, for any command that opens a game's window.
+    pub fn run(mut game_command: Command, folder: Folder, adapter: Adapter) -> Option<Self> {
         if std::env::var_os("SNOUT_WINDOW_TESTS").is_none_or(|value| value != "1") {
             common::skip("SNOUT_WINDOW_TESTS is not 1");
             return None;
@@ -76,14 +84,14 @@ impl Desktop {
         let mut manager = Process::start(&mut command);
         first_line(&mut manager);
 
-        let mut command = common::snout();
-        isolate(command.arg(folder.path()).args(["--seed", "1"]).stderr(Stdio::piped()));
+        let command = &mut game_command;
+        isolate(command.stderr(Stdio::piped()));
         command.env("WGPU_BACKEND", "vulkan").env("WINIT_X11_SCALE_FACTOR", "1");
         command.env("XDG_RUNTIME_DIR", folder.path());
         if adapter == Adapter::None {
             command.env("VK_ICD_FILENAMES", folder.path().join("no-driver.json"));
         }
-        let (mut game, lines) = (Process::start(&mut command), Arc::default());
+        let (mut game, lines) = (Process::start(command), Arc::default());
         collect(game.0.stdout.take().unwrap(), &lines);
         collect(game.0.stderr.take().unwrap(), &lines);
 

@@ -67,7 +67,11 @@ fn dispatch() -> Result<()> {
 pub fn main() -> ExitCode {
     dispatch().map_or_else(
         |error| {
-            log::diagnostic(format_args!("error: {error:#}"));
+            // anyhow would leave out a script's traceback.
+            match error.chain().next().and_then(|outermost| outermost.downcast_ref::<snout_script::Error>()) {
+                Some(error) => log::diagnostic(format_args!("error: {error:#}")),
+                None => log::diagnostic(format_args!("error: {error:#}")),
+            }
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -61,7 +61,9 @@ impl Playback {
         let before = text[..text.len() - rest.len()].lines().count() as u32;
         for (number, line) in (before + 1..).zip(rest.split_inclusive('\n')) {
             let place = || Place { file: name.into(), line: number };
-            let damaged = |error: Error| error.within("the recording is damaged").at(place());
+            let damaged = |error: Error| {
+                Error::new(format!("the recording is damaged: {:.300}", printable(&error.message))).at(place())
+            };
             match parse_line(line) {
                 _ if line.trim().is_empty() => {}
                 Ok((tick, event)) => outline.add(tick, event).map_err(damaged)?,
@@ -232,7 +234,7 @@ fn parse_line(line: &str) -> serde_json::Result<(u32, Event<'_>)> {
 }
 
 fn parse_hash(text: &str) -> Result<u64> {
-    u64::from_str_radix(text, 16).map_err(|_| Error::new(format!("\"{:.40}\" is not a hash", printable(text))))
+    u64::from_str_radix(text, 16).map_err(|_| Error::new(format!("\"{text:.40}\" is not a hash")))
 }
 
 /// Each line is parsed alone, so the parser's own line number would mislead.

@@ -41,14 +41,16 @@ pub struct Suite {
 
 /// The paths of a pack's test files, among which are the modules that they share.
 pub fn files(pack: &Pack) -> Vec<String> {
-    let is_test = |path: &String| crate::pack::parent(path) == FOLDER && is_script(path);
-    pack.files(FOLDER).into_iter().filter(is_test).collect()
+    files_where(pack, is_script)
 }
 
 /// The paths of a pack's recordings, each of which is a test.
 pub fn recordings(pack: &Pack) -> Vec<String> {
-    let is_recording = |path: &String| crate::assets::extension(path) == recording::EXTENSION;
-    pack.files(FOLDER).into_iter().filter(is_recording).collect()
+    files_where(pack, |path| crate::assets::extension(path) == recording::EXTENSION)
+}
+
+fn files_where(pack: &Pack, is_wanted: fn(&str) -> bool) -> Vec<String> {
+    pack.files(FOLDER).into_iter().filter(|path| crate::pack::parent(path) == FOLDER && is_wanted(path)).collect()
 }
 
 pub(crate) fn is_script(path: &str) -> bool {
