@@ -4,6 +4,8 @@
 
 mod common;
 mod desktop;
+#[path = "inspector/window.rs"]
+mod inspector;
 
 use common::Folder;
 use desktop::{Adapter, Desktop, SCREEN};
@@ -197,17 +199,18 @@ fn text_follows_the_layout_and_keys_their_places(adapter: Adapter) {
     desktop.expect("left ", "released");
 }
 
+#[macro_export]
 macro_rules! on_both_paths {
     ($($test:ident),*) => {$(
         mod $test {
             #[test]
             fn with_software_vulkan() {
-                super::$test(super::Adapter::SoftwareVulkan);
+                super::$test($crate::Adapter::SoftwareVulkan);
             }
 
             #[test]
             fn with_no_adapter() {
-                super::$test(super::Adapter::None);
+                super::$test($crate::Adapter::None);
             }
         }
     )*};

@@ -1,6 +1,8 @@
 //! An X server of a test's own, with a window manager, and the real binary playing on it.
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
+mod reading;
+
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
@@ -87,7 +89,7 @@ impl Desktop {
         let command = &mut game_command;
         isolate(command.stderr(Stdio::piped()));
         command.env("WGPU_BACKEND", "vulkan").env("WINIT_X11_SCALE_FACTOR", "1");
-        command.env("XDG_RUNTIME_DIR", folder.path());
+        command.env("XDG_RUNTIME_DIR", folder.path()).current_dir(folder.path());
         if adapter == Adapter::None {
             command.env("VK_ICD_FILENAMES", folder.path().join("no-driver.json"));
         }

@@ -1,10 +1,12 @@
 //! The `snout` program: its command line, its window, and its watcher.
 
 pub mod audio;
+mod capture;
 pub mod cli;
 mod clock;
 mod commands;
 mod headless;
+pub mod inspector;
 pub mod load;
 pub mod log;
 mod notices;

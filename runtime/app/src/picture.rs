@@ -22,7 +22,6 @@ impl<'a> From<&'a Canvas> for Picture<'a> {
 /// Where a picture lands in a window, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fit {
-    /// A whole number, unless the picture has to shrink.
     pub scale: f64,
     pub corner: UVec2,
     pub size: UVec2,
@@ -31,8 +30,16 @@ pub struct Fit {
 impl Fit {
     /// As large as it goes, in the middle.
     pub fn new(picture: UVec2, room: UVec2) -> Self {
-        let most = (room.max(UVec2::ONE).as_dvec2() / picture.as_dvec2()).min_element();
-        let scale = if most < 1.0 { most } else { most.floor() };
+        Self::in_steps(picture, room, 1.0)
+    }
+
+    /// Beyond twice its size, where uneven pixels hardly show, the scale is a multiple of `step`.
+    pub fn in_steps(picture: UVec2, room: UVec2, step: f64) -> Self {
+        let scale = match (room.max(UVec2::ONE).as_dvec2() / picture.as_dvec2()).min_element() {
+            most @ ..1.0 => most,
+            ..2.0 => 1.0,
+            most => (most / step).floor() * step,
+        };
         let size = (picture.as_dvec2() * scale).as_uvec2().min(room);
         Self { scale, corner: (room - size) / 2, size }
     }

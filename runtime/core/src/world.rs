@@ -107,10 +107,15 @@ impl World {
         self.scene().is_some_and(|scene| scene.pause)
     }
 
+    /// Its kind, and its place in the spawn order.
+    pub fn name_of(&self, row: Row) -> String {
+        format!("{} #{}", self.kind(row).name, self.entities.serial(row))
+    }
+
     /// An entity as an error message names it.
     pub fn describe(&self, id: EntityId) -> String {
         let Some(row) = self.entities.find(id) else { return "a despawned entity".to_owned() };
-        let name = format!("{} #{}", self.kind(row).name, self.entities.serial(row));
+        let name = self.name_of(row);
         match &*self.state(row).name {
             "" => name,
             state => format!("{name}, state {state}"),

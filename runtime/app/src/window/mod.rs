@@ -4,6 +4,7 @@ mod gamepads;
 mod gpu;
 mod keys;
 mod present;
+mod tools;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -11,7 +12,6 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use snout_core::input::Buttons;
 use snout_core::{DVec2, UVec2};
-use snout_script::Game;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -20,10 +20,12 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::clock::Clock;
+use crate::log;
 use crate::picture::Fit;
 use crate::session::Session;
 use gamepads::{Gamepads, Source};
 use present::Presenter;
+use tools::Tools;
 
 /// Returns the session as it was when the window closed.
 pub fn run(session: Session, ticks: Option<u64>) -> Result<Session> {
@@ -49,6 +51,8 @@ struct App {
 
 struct Display {
     presenter: Presenter,
+    /// A shipped game has none.
+    tools: Option<Tools>,
     window: Arc<Window>,
 }
 
@@ -57,8 +61,8 @@ fn size_of(size: PhysicalSize<u32>) -> UVec2 {
 }
 
 impl Display {
-    fn open(event_loop: &ActiveEventLoop, game: &Game) -> Result<Self> {
-        let manifest = game.manifest();
+    fn open(event_loop: &ActiveEventLoop, session: &Session) -> Result<Self> {
+        let manifest = session.game.manifest();
         let canvas = manifest.window.size();
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         // The scale is in points, so that a game is as large on a dense screen, and then a whole number.
@@ -70,7 +74,8 @@ impl Display {
             .with_inner_size(PhysicalSize::new(size.x, size.y))
             .with_min_inner_size(PhysicalSize::new(canvas.x, canvas.y));
         let window = Arc::new(event_loop.create_window(attributes)?);
-        Ok(Self { presenter: Presenter::new(&window)?, window })
+        let tools = (!session.is_shipped).then(|| Tools::new(&window));
+        Ok(Self { presenter: Presenter::new(&window)?, tools, window })
     }
 
     fn toggle_fullscreen(&self) {
@@ -94,7 +99,9 @@ impl App {
         let input = &mut self.session.game.world_mut().input;
         self.pads.update(self.pad_source.events(), input);
         if let (Some(display), Some(pointer)) = (&self.display, self.pointer) {
-            input.next.mouse = Fit::new(canvas, size_of(display.window.inner_size())).to_canvas(pointer);
+            let among_panels = display.tools.as_ref().and_then(|tools| tools.fit(canvas));
+            let fit = among_panels.unwrap_or_else(|| Fit::new(canvas, size_of(display.window.inner_size())));
+            input.next.mouse = fit.to_canvas(pointer);
         }
     }
 
@@ -104,12 +111,9 @@ impl App {
             session.game.world_mut().input.next.text.extend(text.chars().filter(|character| !character.is_control()));
         }
         let PhysicalKey::Code(code) = event.physical_key else { return };
-        let debugs = down && !session.is_shipped;
         match code {
             _ if event.repeat => {}
-            KeyCode::F1 if debugs => session.overlay.cycle_scent(&session.game.world()),
-            KeyCode::F2 if debugs => session.overlay.boxes ^= true,
-            KeyCode::F5 if debugs || down && session.game.error().is_some() => session.restart(),
+            KeyCode::F5 if down && session.game.error().is_some() => session.restart(),
             KeyCode::F11 if down => self.display.iter().for_each(Display::toggle_fullscreen),
             _ => self.button(keys::key(code), down),
         }
@@ -118,7 +122,7 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match Display::open(event_loop, &self.session.game) {
+        match Display::open(event_loop, &self.session) {
             Ok(display) => self.display = Some(display),
             Err(error) => {
                 self.fail(event_loop, error.context("can't open a window; to run without one, add --headless"))
@@ -129,12 +133,18 @@ impl ApplicationHandler for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let Some(display) = &mut self.display else { return };
+        if display.tools.as_mut().is_some_and(|tools| tools.take(&display.window, &event, &mut self.session)) {
+            return;
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed if id == display.window.id() => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                if let Err(error) =
-                    display.presenter.present(size_of(display.window.inner_size()), self.session.frame().into())
-                {
+                let size = size_of(display.window.inner_size());
+                let picture = match &mut display.tools {
+                    Some(tools) => tools.frame(&display.window, size, &mut self.session),
+                    None => self.session.frame().into(),
+                };
+                if let Err(error) = display.presenter.present(size, picture) {
                     self.fail(event_loop, error);
                 }
             }
@@ -153,6 +163,9 @@ impl ApplicationHandler for App {
         let due = self.clock.take_due(Instant::now());
         if due > 0 {
             self.gather_input();
+            if let Some(Display { tools: Some(tools), .. }) = &mut self.display {
+                tools.before_ticks(&mut self.session);
+            }
             self.session.advance(due);
             self.display.iter().for_each(|display| display.window.request_redraw());
         }
@@ -164,6 +177,7 @@ impl ApplicationHandler for App {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A GPU surface must go before the connection to the display does.
-        self.display = None;
+        let tools = self.display.take().and_then(|display| display.tools);
+        tools.and_then(|mut tools| tools.captures.finish()).into_iter().for_each(log::diagnostic);
     }
 }

@@ -1,56 +1,37 @@
 //! Draws a state machine in Mermaid, inside Markdown. A game's names go in only as escaped labels.
 
-use indexmap::IndexSet;
-use snout_core::defs::{Defs, KindDef, Rule, Transition};
+use snout_core::defs::Defs;
 
+use super::graph::{self, Edge, Node};
 use super::states::Machine;
-
-/// An arrow's far end and its label.
-type Arrow = (String, String);
-
-const ANY: &str = "any";
-const COVERED: &str = "covered";
 
 pub(super) fn draw(defs: &Defs, machine: &Machine) -> String {
     let kind = &defs.kinds[machine.kind];
-    let mut arrows: Vec<IndexSet<Arrow>> = kind
-        .states
-        .iter()
-        .map(|state| state.rules.iter().filter_map(|rule| arrow(defs, kind, rule)).collect())
-        .collect();
-    let mut from_any = IndexSet::new();
-    for jump in &machine.jumps {
-        let arrow = (format!("s{}", jump.to), if jump.push { "code, push" } else { "code" }.to_owned());
-        jump.from.map_or(&mut from_any, |from| &mut arrows[from]).insert(arrow);
-    }
-    // What every state does is drawn once.
-    from_any.extend(
-        arrows[0].iter().filter(|arrow| arrows.len() > 1 && arrows.iter().all(|it| it.contains(*arrow))).cloned(),
-    );
-
-    let mut edges = vec![format!("[*] --> s{}", kind.initial.index())];
-    for (index, own) in arrows.iter().enumerate() {
-        edges.extend(own.difference(&from_any).map(|(to, label)| format!("s{index} --> {to} : {label}")));
-    }
-    edges.extend(from_any.iter().map(|(to, label)| format!("{ANY} --> {to} : {label}")));
+    let jumps = machine.jumps.iter().map(|jump| Edge {
+        from: jump.from.map_or(Node::Any, Node::State),
+        to: Node::State(jump.to),
+        label: if jump.push { "code, push" } else { "code" }.to_owned(),
+    });
+    let edges = graph::edges(defs, kind, jumps, &text);
 
     let states =
         kind.states.iter().enumerate().map(|(index, state)| format!("state \"{}\" as s{index}", text(&state.name)));
-    let pops = arrows.iter().flatten().any(|(to, _)| to == COVERED);
-    let extras = [(!from_any.is_empty(), "any state", ANY), (pops, "the covered state", COVERED)];
-    let extras = extras.into_iter().filter(|it| it.0).map(|(_, label, id)| format!("state \"({label})\" as {id}"));
-    let lines: Vec<String> = states.chain(extras).chain(edges).collect();
+    let extras = [(Node::Any, "any state"), (Node::Covered, "the covered state")].into_iter();
+    let extras = extras.filter(|(node, _)| edges.iter().any(|edge| [edge.from, edge.to].contains(node)));
+    let extras = extras.map(|(node, label)| format!("state \"({label})\" as {}", id(node)));
+    let start = format!("[*] --> s{}", kind.initial.index());
+    let arrows = edges.iter().map(|edge| format!("{} --> {} : {}", id(edge.from), id(edge.to), edge.label));
+    let lines: Vec<String> = states.chain(extras).chain([start]).chain(arrows).collect();
     format!("## {}\n\n```mermaid\nstateDiagram-v2\n    {}\n```\n", escape(&kind.name, "&#"), lines.join("\n    "))
 }
 
-fn arrow(defs: &Defs, kind: &KindDef, rule: &Rule) -> Option<Arrow> {
-    let (to, manner) = match rule.then? {
-        Transition::Go { state, .. } => (format!("s{}", state.index()), ""),
-        Transition::Push(state) => (format!("s{}", state.index()), ", push"),
-        Transition::Pop => (COVERED.to_owned(), ", pop"),
-        Transition::Despawn => ("[*]".to_owned(), ""),
-    };
-    Some((to, rule.describe(defs, kind, &text) + manner))
+fn id(node: Node) -> String {
+    match node {
+        Node::State(index) => format!("s{index}"),
+        Node::Any => "any".to_owned(),
+        Node::Covered => "covered".to_owned(),
+        Node::End => "[*]".to_owned(),
+    }
 }
 
 fn text(name: &str) -> String {

@@ -6,6 +6,7 @@
 
 mod diagram;
 mod globals;
+pub mod graph;
 mod names;
 mod pairs;
 mod provided;
@@ -21,6 +22,7 @@ use snout_core::{Error, Result};
 
 use crate::definitions::Refused;
 use crate::{Game, Options, Pack, testing};
+pub use pairs::pair_effects;
 pub use provided::{Api, api};
 use receivers::Receivers;
 use states::Machine;

@@ -71,6 +71,16 @@ fn spelling(response: Response) -> &'static str {
     }
 }
 
+fn handlers(rule: &PairRule) -> impl Iterator<Item = &'static str> {
+    let handlers = [("enter", &rule.enter), ("stay", &rule.stay), ("exit", &rule.exit)];
+    handlers.into_iter().filter(|it| it.1.is_some()).map(|it| it.0)
+}
+
+/// A rule's response and the handlers that it has.
+pub fn pair_effects(rule: &PairRule) -> String {
+    rule.response.map(spelling).into_iter().chain(handlers(rule)).collect::<Vec<_>>().join(", ")
+}
+
 pub(super) fn table(defs: &Defs) -> Vec<String> {
     let mut lines = Vec::new();
     for (pair, outcome) in meetings(defs, &parties(defs)) {
@@ -79,8 +89,7 @@ pub(super) fn table(defs: &Defs) -> Vec<String> {
         let mut winners: Vec<usize> = outcome.winners.iter().map(|it| it.rule).collect();
         winners.dedup();
         for rule in winners.into_iter().map(|rule| &defs.pairs.rules[rule]) {
-            let handlers = [("enter", &rule.enter), ("stay", &rule.stay), ("exit", &rule.exit)];
-            let handlers: Vec<&str> = handlers.into_iter().filter(|it| it.1.is_some()).map(|it| it.0).collect();
+            let handlers: Vec<&str> = handlers(rule).collect();
             let runs = if handlers.is_empty() { String::new() } else { format!(": {}", handlers.join(", ")) };
             lines.push(format!("    {}{runs}", describe_with_place(rule)));
         }
