@@ -122,7 +122,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_builtin(&mut self, row: Row, builtin: Builtin, number: f64) -> Result<()> {
         if !is_quantity(number) {
             return Err(not_a_quantity(builtin.name(), number));
@@ -134,16 +134,26 @@ impl World {
     #[inline]
     pub fn set_field(&mut self, row: Row, field: FieldId, value: Value) -> Result<()> {
         if self.kind(row).fields[field].is_amount {
-            return self.set_amount(row, field, &value);
+            return self.set_amount(row, field, value.as_number());
         }
         *self.table_mut(row).field_mut(row.index(), field) = value;
         Ok(())
     }
 
-    fn set_amount(&mut self, row: Row, field: FieldId, value: &Value) -> Result<()> {
+    /// A field's number, if it holds one that only scripts read, and so can be changed with no more ado.
+    #[inline(always)]
+    pub fn plain_number_mut(&mut self, row: Row, field: FieldId) -> Option<&mut f64> {
+        let is_plain = !self.kind(row).fields[field].is_amount;
+        match self.table_mut(row).field_mut(row.index(), field) {
+            Value::Number(number) if is_plain => Some(number),
+            _ => None,
+        }
+    }
+
+    fn set_amount(&mut self, row: Row, field: FieldId, number: Option<f64>) -> Result<()> {
         let kind = &self.defs.kinds[row.kind];
         let name = &kind.fields[field].name;
-        let Some(number) = value.as_number() else {
+        let Some(number) = number else {
             bail!("\"{name}\" must hold a number, because the definition of \"{}\" reads it as one", kind.name);
         };
         // An endless duration or threshold is meaningful, and every reader clamps it.

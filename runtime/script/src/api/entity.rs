@@ -26,9 +26,11 @@ macro_rules! methods {
         pub(crate) enum Method { $($variant),* }
 
         impl Method {
-            #[inline]
+            /// Through a table, so that no method pays for the registers that another needs.
+            #[inline(always)]
             fn run(self, call: Call) -> Result<usize> {
-                match self { $(Self::$variant => $function(call)),* }
+                const FUNCTIONS: &[fn(Call) -> Result<usize>] = &[$($function),*];
+                FUNCTIONS[self as usize](call)
             }
         }
 
@@ -177,13 +179,12 @@ fn unassignable(call: Call, member: Member, name: Word, index: i32) -> Error {
     })
 }
 
+#[inline(always)]
 fn namecall(call: Call) -> Result<usize> {
-    let method = |member| if let Some(Member::Method(method)) = member { Some(method) } else { None };
-    let by_atom = |atom| method(call.rt.names.borrow().by_atom(atom)?.member).map(Ok);
-    let found = call.method(by_atom, |word| method(call.rt.names.borrow().get(word).member).ok_or(word));
-    match found {
-        Ok(method) => method.run(call),
-        Err(name) => call_field(call, name),
+    let member = call.rt.names.borrow().get(call.method()).member;
+    match member {
+        Some(Member::Method(method)) => method.run(call),
+        _ => call_field(call, call.method()),
     }
 }
 

@@ -10,6 +10,7 @@ mod effects;
 mod entity;
 mod input;
 mod map;
+pub(crate) mod numbers;
 mod standard;
 mod view;
 mod world;

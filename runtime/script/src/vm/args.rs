@@ -49,7 +49,7 @@ impl<'a> Call<'a> {
     /// The name of the running function of the API.
     fn function_name(self) -> String {
         let name = self.frame(0).and_then(|frame| frame.function).unwrap_or_default();
-        if name == "__namecall" { self.method(|_| None, |word| word.text().into_owned()) } else { name }
+        if name == "__namecall" { self.method().text().into_owned() } else { name }
     }
 
     #[cold]
@@ -95,7 +95,7 @@ impl<'a> Call<'a> {
     }
 
     /// A number that the model can take.
-    #[inline]
+    #[inline(always)]
     pub fn number(self, index: i32) -> Result<f64> {
         match self.slot(index) {
             Slot::Number(number) if number.abs() <= limits::MAGNITUDE => Ok(number),
@@ -128,7 +128,7 @@ impl<'a> Call<'a> {
         Ok(DVec2::new(self.number(index)?, self.number(index + 1)?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(self, index: i32) -> Result<Word<'a>> {
         self.word(index).ok_or_else(|| self.wrong_argument(index, "a string"))
     }
@@ -162,7 +162,7 @@ impl<'a> Call<'a> {
     }
 
     /// Looks a name up by its atom, and leaves it to the definitions to explain a wrong one.
-    #[inline]
+    #[inline(always)]
     pub fn named<T>(
         self,
         index: i32,
@@ -171,7 +171,12 @@ impl<'a> Call<'a> {
     ) -> Result<T> {
         let word = self.name(index)?;
         let found = pick(self.rt.names.borrow().get(word));
-        found.map_or_else(|| find(&self.rt.defs(), &word.text()), Ok)
+        found.map_or_else(|| self.find_named(index, find), Ok)
+    }
+
+    #[cold]
+    fn find_named<T>(self, index: i32, find: impl FnOnce(&Defs, &str) -> Result<T>) -> Result<T> {
+        find(&self.rt.defs(), &self.name(index)?.text())
     }
 
     #[inline]
@@ -184,7 +189,7 @@ impl<'a> Call<'a> {
         self.named(index, |meaning| meaning.tile, Defs::tile)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scent(self, index: i32) -> Result<ScentId> {
         self.named(index, |meaning| meaning.scent, Defs::scent)
     }

@@ -12,6 +12,10 @@
 //!   can raise one runs under [`Call::protect`], and none passes through a callback of mlua's.
 #![allow(unsafe_code)]
 
+mod layout;
+#[cfg(all(unix, target_endian = "little"))]
+mod shortcut;
+
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::swap;
 use std::sync::PoisonError;
@@ -23,6 +27,7 @@ use super::OrError;
 use super::trace::Frame;
 use crate::names::Word;
 use crate::runtime::Runtime;
+use layout::{RawClosure, RawString, RawThread, RawValue};
 
 /// A function of the API. It pushes its results, and returns how many.
 #[derive(Clone, Copy)]
@@ -77,21 +82,47 @@ impl<'a> Call<'a> {
         let state = rt.lua.current_thread().state();
         unsafe {
             ffi::lua_setthreaddata(state, std::ptr::from_ref(rt).cast_mut().cast());
-            (*ffi::lua_callbacks(state)).useratom = Some(assign_atom);
+            if (*ffi::lua_callbacks(state)).useratom.replace(assign_atom).is_none() {
+                layout::check(state);
+                #[cfg(all(unix, target_endian = "little"))]
+                shortcut::install(state);
+            }
         }
         let call = Self { state, rt };
         call.free_released();
         call.protect(work)
     }
 
+    /// A coroutine has none until it first calls the API.
+    #[inline(always)]
+    unsafe fn runtime(state: *mut lua_State) -> Option<&'a Runtime> {
+        unsafe { (*state.cast::<RawThread>()).data.cast::<Runtime>().as_ref() }
+    }
+
     #[inline(always)]
     unsafe fn on(state: *mut lua_State) -> Self {
-        unsafe {
-            let mut data = ffi::lua_getthreaddata(state);
-            if data.is_null() {
-                data = ffi::lua_getthreaddata(ffi::lua_mainthread(state));
-            }
-            Self { state, rt: &*data.cast::<Runtime>() }
+        Self { state, rt: unsafe { Self::runtime(state).unwrap_or_else(|| &*adopt_coroutine(state)) } }
+    }
+
+    #[inline(always)]
+    fn thread(self) -> *mut RawThread {
+        self.state.cast()
+    }
+
+    /// Good until the stack next changes.
+    #[inline(always)]
+    fn raw(self, index: c_int) -> &'a RawValue {
+        unsafe { RawThread::get(self.thread(), index) }
+    }
+
+    #[inline(always)]
+    fn push_raw(self, tag: c_int, payload: u64) {
+        #[cold]
+        fn grow(state: *mut lua_State) {
+            unsafe { ffi::luaL_checkstack(state, 1, c"pushing a value".as_ptr()) }
+        }
+        while !unsafe { RawThread::try_push(self.thread(), tag, payload) } {
+            grow(self.state);
         }
     }
 
@@ -187,7 +218,7 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn count(self) -> usize {
-        unsafe { ffi::lua_gettop(self.state) as usize }
+        unsafe { (*self.thread()).top.offset_from_unsigned((*self.thread()).base) }
     }
 
     pub fn reserve(self, count: usize) -> Result<()> {
@@ -197,7 +228,8 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn pop(self, count: usize) {
-        unsafe { ffi::lua_pop(self.state, count as c_int) }
+        assert!(count <= self.count());
+        unsafe { (*self.thread()).top = (*self.thread()).top.sub(count) }
     }
 
     /// Moves the top value down to `index`.
@@ -205,19 +237,20 @@ impl<'a> Call<'a> {
         unsafe { ffi::lua_insert(self.state, index) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(self, index: c_int) -> Slot {
-        unsafe {
-            match ffi::lua_type(self.state, index) {
-                ffi::LUA_TNUMBER => Slot::Number(ffi::lua_tonumber(self.state, index)),
-                ffi::LUA_TNONE | ffi::LUA_TNIL => Slot::Nil,
-                ffi::LUA_TBOOLEAN => Slot::Bool(self.truthy(index)),
-                ffi::LUA_TLIGHTUSERDATA => Slot::Light(self.light(index)),
-                ffi::LUA_TSTRING => Slot::String,
-                ffi::LUA_TTABLE => Slot::Table,
-                ffi::LUA_TFUNCTION => Slot::Function,
-                _ => Slot::Other,
-            }
+        let value = self.raw(index);
+        if let Some(number) = value.number() {
+            return Slot::Number(number);
+        }
+        match value.tag {
+            ffi::LUA_TNIL => Slot::Nil,
+            ffi::LUA_TBOOLEAN => Slot::Bool(self.truthy(index)),
+            ffi::LUA_TLIGHTUSERDATA => Slot::Light(Light(value.payload)),
+            ffi::LUA_TSTRING => Slot::String,
+            ffi::LUA_TTABLE => Slot::Table,
+            ffi::LUA_TFUNCTION => Slot::Function,
+            _ => Slot::Other,
         }
     }
 
@@ -227,17 +260,23 @@ impl<'a> Call<'a> {
     }
 
     /// Zero for anything else.
-    #[inline]
+    #[inline(always)]
     pub fn light(self, index: c_int) -> Light {
-        Light(unsafe { ffi::lua_tolightuserdata(self.state, index) }.addr() as u64)
+        let value = self.raw(index);
+        Light(if value.tag == ffi::LUA_TLIGHTUSERDATA { value.payload } else { 0 })
     }
 
     /// Good for as long as the string stays on the stack.
-    #[inline]
+    #[inline(always)]
     pub fn word(self, index: c_int) -> Option<Word<'a>> {
-        let (mut length, mut atom) = (0, -1);
-        let bytes = unsafe { ffi::lua_tolstringatom(self.state, index, &mut length, &mut atom) };
-        (!bytes.is_null()).then(|| Word { bytes: unsafe { std::slice::from_raw_parts(bytes.cast(), length) }, atom })
+        let string = self.raw(index).string()?;
+        unsafe {
+            if (*string).atom < 0 {
+                std::hint::cold_path();
+                ffi::lua_tolstringatom(self.state, index, &mut 0, &mut 0);
+            }
+            Some(RawString::word(string))
+        }
     }
 
     /// Any value as `tostring` gives it, which may run a script. It stays on the stack.
@@ -246,14 +285,18 @@ impl<'a> Call<'a> {
         unsafe { std::slice::from_raw_parts(ffi::luaL_tolstring(self.state, index, &mut length).cast(), length) }
     }
 
-    /// The name after the colon, in `__namecall`. Finding its length can wait until it is needed.
-    #[inline]
-    pub fn method<T>(self, by_atom: impl FnOnce(usize) -> Option<T>, by_word: impl FnOnce(Word<'a>) -> T) -> T {
-        let mut atom = -1;
-        let name = unsafe { ffi::lua_namecallatom(self.state, &mut atom) };
-        by_atom(atom as usize).unwrap_or_else(|| {
-            by_word(Word { bytes: if name.is_null() { b"" } else { unsafe { CStr::from_ptr(name) }.to_bytes() }, atom })
-        })
+    /// The name after the colon, in `__namecall`.
+    #[inline(always)]
+    pub fn method(self) -> Word<'a> {
+        unsafe {
+            let name = (*self.thread()).method;
+            assert!(!name.is_null(), "only a method call runs `__namecall`");
+            if (*name).atom < 0 {
+                std::hint::cold_path();
+                ffi::lua_namecallatom(self.state, &mut 0);
+            }
+            RawString::word(name)
+        }
     }
 
     pub fn type_name(self, index: c_int) -> &'static str {
@@ -314,22 +357,22 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn push_nil(self) {
-        unsafe { ffi::lua_pushnil(self.state) }
+        self.push_raw(ffi::LUA_TNIL, 0);
     }
 
     #[inline]
     pub fn push_bool(self, flag: bool) {
-        unsafe { ffi::lua_pushboolean(self.state, flag.into()) }
+        self.push_raw(ffi::LUA_TBOOLEAN, flag.into());
     }
 
     #[inline]
     pub fn push_number(self, number: f64) {
-        unsafe { ffi::lua_pushnumber(self.state, number) }
+        self.push_raw(ffi::LUA_TNUMBER, number.to_bits());
     }
 
     #[inline]
     pub fn push_light(self, light: Light) {
-        unsafe { ffi::lua_pushlightuserdata(self.state, std::ptr::with_exposed_provenance_mut(light.0 as usize)) }
+        self.push_raw(ffi::LUA_TLIGHTUSERDATA, light.0);
     }
 
     pub fn push_text(self, text: &str) {
@@ -414,7 +457,7 @@ impl<'a> Call<'a> {
 
     /// Like Lua 5.2's `lua_upvalueid`, which Luau lacks.
     pub fn upvalue_cell(self, function: c_int, number: c_int) -> Option<usize> {
-        self.shared_upvalue(function, number).map(|upvalue| unsafe { (*upvalue).payload })
+        self.shared_upvalue(function, number).map(|upvalue| unsafe { (*upvalue).payload as usize })
     }
 
     /// Like Lua 5.2's `lua_upvaluejoin`, which Luau lacks. Each argument is a function and a number.
@@ -487,23 +530,14 @@ impl<'a> Call<'a> {
     }
 }
 
-/// `TValue`, from Luau's `lobject.h`.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct RawValue {
-    payload: usize,
-    extra: c_int,
-    tag: c_int,
-}
-
-/// `Closure`, from the same file, for a Lua function.
-#[repr(C)]
-struct RawClosure {
-    header: [u8; 7],
-    gray_list: *const c_void,
-    environment: *const c_void,
-    prototype: *const c_void,
-    upvalues: [RawValue; 0],
+/// Points a new coroutine at the runtime, as the main thread does.
+#[cold]
+unsafe fn adopt_coroutine(state: *mut lua_State) -> *const Runtime {
+    unsafe {
+        let data = ffi::lua_getthreaddata(ffi::lua_mainthread(state));
+        ffi::lua_setthreaddata(state, data);
+        data.cast()
+    }
 }
 
 /// `LuaTable`, from `lobject.h`.

@@ -1,0 +1,102 @@
+//! Takes `entity.field` straight from native code to the model, when the value is a number.
+//!
+//! Native code leaves each access to anything but a table to one of two helpers, which it calls through
+//! a list of pointers that is the machine's own. For an entity the helper sets up a whole call of
+//! `__index` or `__newindex`, which costs several times what the access does. So two functions here take
+//! their places in that list. Whatever they can't do, errors included, they leave to the originals, and
+//! a script can't tell which has run.
+//!
+//! The originals are named as the Itanium C++ ABI names them, so Windows does without.
+
+use std::ffi::c_void;
+
+use mlua::ffi::{self, lua_State};
+
+use super::layout::{RawString, RawValue};
+use super::{Call, Light};
+use crate::api::numbers;
+
+/// Runs the instruction that it is pointed to, given the function's registers and constants, and returns the next.
+type Helper = unsafe extern "C-unwind" fn(*mut lua_State, *const Access, *mut RawValue, *const RawValue) -> *const Access;
+
+/// `GETTABLEKS` or `SETTABLEKS`, from Luau's `Bytecode.h`.
+#[repr(C)]
+struct Access {
+    operation: u8,
+    value_register: u8,
+    object_register: u8,
+    cached_slot: u8,
+    key_constant: u16,
+    /// The rest of the constant's index or, in a variant of the instruction, a cache.
+    high_bits: u16,
+}
+
+unsafe extern "C-unwind" {
+    #[link_name = "_ZN4Luau7CodeGen17executeGETTABLEKSEP9lua_StatePKjP10lua_TValueS6_"]
+    fn luau_get(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
+    #[link_name = "_ZN4Luau7CodeGen17executeSETTABLEKSEP9lua_StatePKjP10lua_TValueS6_"]
+    fn luau_set(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
+}
+
+/// `state` must be live, and running no native code.
+pub(super) unsafe fn install(state: *mut lua_State) {
+    /// The list ends with a table of this many pointers, after the two. So this much can be read.
+    const WORDS: usize = 256;
+    // SAFETY: in `global_State`, the code generator's context comes right after the callbacks.
+    let context = unsafe { ffi::lua_callbacks(state).add(1).cast::<*mut [*const c_void; WORDS]>().read().as_mut() };
+    // There is none on a processor that Luau has no native code for.
+    let Some(context) = context else { return };
+    for (original, replacement) in [(luau_get as Helper, get as Helper), (luau_set, set)] {
+        let entry = context.iter_mut().find(|entry| **entry == original as *const c_void);
+        *entry.expect("Luau's native code has changed its helpers") = replacement as *const c_void;
+    }
+}
+
+// SAFETY, for what follows: native code passes its thread, and an instruction whose operands are in range.
+
+/// The light userdata that is being indexed, and the atom of the key.
+#[inline(always)]
+unsafe fn operands(access: &Access, registers: *const RawValue, constants: *const RawValue) -> Option<(Light, usize)> {
+    unsafe {
+        let object = &*registers.add(access.object_register.into());
+        if object.tag != ffi::LUA_TLIGHTUSERDATA || access.high_bits != 0 {
+            return None;
+        }
+        let key: *const RawString = (*constants.add(access.key_constant.into())).string()?;
+        Some((Light(object.payload), (*key).atom as usize))
+    }
+}
+
+unsafe extern "C-unwind" fn get(
+    state: *mut lua_State,
+    at: *const Access,
+    registers: *mut RawValue,
+    constants: *const RawValue,
+) -> *const Access {
+    unsafe {
+        if let Some((object, atom)) = operands(&*at, registers, constants)
+            && let Some(number) = Call::runtime(state).and_then(|rt| numbers::read(rt, object.entity()?, atom))
+        {
+            RawValue::write(registers.add((*at).value_register.into()), ffi::LUA_TNUMBER, number.to_bits());
+            return at.add(1);
+        }
+        luau_get(state, at, registers, constants)
+    }
+}
+
+unsafe extern "C-unwind" fn set(
+    state: *mut lua_State,
+    at: *const Access,
+    registers: *mut RawValue,
+    constants: *const RawValue,
+) -> *const Access {
+    unsafe {
+        if let Some((object, atom)) = operands(&*at, registers, constants)
+            && let Some(number) = (*registers.add((*at).value_register.into())).number()
+            && Call::runtime(state).and_then(|rt| numbers::write(rt, object.entity()?, atom, number)).is_some()
+        {
+            return at.add(1);
+        }
+        luau_set(state, at, registers, constants)
+    }
+}
