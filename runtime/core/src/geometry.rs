@@ -12,6 +12,45 @@ pub fn floor(value: f64) -> i64 {
     truncated.saturating_sub(i64::from(value < truncated as f64))
 }
 
+/// Finds the cell of a map that a point is in. It has no branch, cast or division, so a loop over it vectorises.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    cols: u32,
+    size: DVec2,
+    cells_per_pixel: DVec2,
+}
+
+impl Layout {
+    pub const OUTSIDE: u32 = u32::MAX;
+
+    pub fn new(cols: usize, rows: usize, tile_size: DVec2) -> Self {
+        // Rounded up, so that a point on a grid line is in the cell after it.
+        let recip =
+            |size: f64| if size.recip().mul_add(size, -1.0) < 0.0 { size.recip().next_up() } else { size.recip() };
+        Self { cols: cols as u32, size: DVec2::new(cols as f64, rows as f64), cells_per_pixel: tile_size.map(recip) }
+    }
+
+    /// The index of a point's cell, its column, and whether those mean anything, by its being inside.
+    #[inline(always)]
+    pub fn locate(&self, point: DVec2) -> (u32, u32, bool) {
+        // Adding this leaves the nearest whole number in the low bits.
+        const SHIFT: f64 = (1u64 << 52) as f64;
+        let whole = |value: f64| {
+            let nearest = value + SHIFT;
+            (nearest.to_bits() as u32).wrapping_sub(u32::from(nearest - SHIFT > value))
+        };
+        let DVec2 { x, y } = point * self.cells_per_pixel;
+        let inside = (x >= 0.0) & (y >= 0.0) & (x < self.size.x) & (y < self.size.y);
+        (whole(y).wrapping_mul(self.cols).wrapping_add(whole(x)), whole(x), inside)
+    }
+
+    #[inline(always)]
+    pub fn index(&self, point: DVec2) -> u32 {
+        let (index, _, inside) = self.locate(point);
+        if inside { index } else { Self::OUTSIDE }
+    }
+}
+
 /// The vector of length `length` along an axis.
 #[inline]
 pub fn along(axis: usize, length: f64) -> DVec2 {

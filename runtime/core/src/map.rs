@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
 
-use crate::geometry::floor;
+use crate::geometry::{Layout, floor};
 use crate::gfx::scenery::Scenery;
 use crate::{Result, TileId, bail, limits};
 
@@ -34,6 +34,7 @@ pub struct Map {
     cols: usize,
     rows: usize,
     tile_size: DVec2,
+    layout: Layout,
     wraps: bool,
     tiles: Vec<TileId>,
     /// How many cells hold each tile.
@@ -64,7 +65,8 @@ impl Map {
         Self::check_size(cols, rows)?;
         let cells = cols * rows;
         let (tiles, counts) = (vec![TileId::EMPTY; cells], vec![cells]);
-        Ok(Self { cols, rows, tile_size, wraps: wraps && cells > 0, tiles, counts, edits: None, scenery: None })
+        let layout = Layout::new(cols, rows, tile_size);
+        Ok(Self { cols, rows, tile_size, layout, wraps: wraps && cells > 0, tiles, counts, edits: None, scenery: None })
     }
 
     pub fn cols(&self) -> usize {
@@ -136,33 +138,15 @@ impl Map {
 
     #[inline(always)]
     pub fn index_at(&self, point: DVec2) -> Option<usize> {
-        self.inner_index(point).map(|(index, _)| index).or_else(|| self.outer_index(point))
-    }
-
-    /// The index and the column of a point that is inside the map. It has no branch and no cast, so
-    /// that a loop over it vectorises.
-    #[inline(always)]
-    pub(crate) fn inner_index(&self, point: DVec2) -> Option<(usize, usize)> {
-        // Adding this leaves the nearest whole number in the low bits.
-        const SHIFT: f64 = (1u64 << 52) as f64;
-        let whole = |value: f64| {
-            let nearest = value + SHIFT;
-            (nearest.to_bits() as u32).wrapping_sub(u32::from(nearest - SHIFT > value))
-        };
-        let (x, y) = (point.x / self.tile_size.x, point.y / self.tile_size.y);
-        let inside = (x >= 0.0) & (y >= 0.0) & (x < f64::from(self.cols as u32)) & (y < f64::from(self.rows as u32));
-        let index = whole(y).wrapping_mul(self.cols as u32).wrapping_add(whole(x));
-        inside.then_some((index as usize, whole(x) as usize))
-    }
-
-    /// [`Self::inner_index`] for several points, with `u32::MAX` for none.
-    #[inline(always)]
-    pub(crate) fn inner_indices<const N: usize>(&self, points: &[DVec2; N]) -> [u32; N] {
-        let mut indices = [0; N];
-        for lane in 0..N {
-            indices[lane] = self.inner_index(points[lane]).map_or(u32::MAX, |(index, _)| index as u32);
+        match self.layout.index(point) {
+            Layout::OUTSIDE => self.outer_index(point),
+            index => Some(index as usize),
         }
-        indices
+    }
+
+    #[inline(always)]
+    pub(crate) fn layout(&self) -> Layout {
+        self.layout
     }
 
     #[cold]
@@ -254,7 +238,7 @@ impl Map {
 
     /// The whole laps by which the box `low..high` must be moved to meet each copy of the box `target`.
     /// Without wrapping there is only the zero shift.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shifts(&self, [low, high]: [DVec2; 2], target: [DVec2; 2], mut visit: impl FnMut(DVec2)) {
         if !self.wraps {
             return visit(DVec2::ZERO);

@@ -2,10 +2,12 @@
 
 use std::cell::OnceCell;
 use std::num::NonZeroUsize;
-use std::rc::Rc;
 
 use fearless_simd::{Level, Simd};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use smallvec::SmallVec;
+
+use crate::entities::batch::BATCH;
 
 /// The widest vector instructions to use, of those that the processor has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,8 +22,6 @@ pub enum Vectors {
 pub struct Workers {
     pub(crate) simd: Level,
     threads: usize,
-    /// Started by the first job large enough to share. The caller is always one of the workers.
-    pool: Rc<OnceCell<Option<ThreadPool>>>,
 }
 
 impl Default for Workers {
@@ -42,7 +42,7 @@ impl Workers {
             (Vectors::Bits256, best) => best.as_avx2().map_or(best, Simd::level),
             (_, best) => best,
         };
-        Self { simd, threads: threads.min(Self::USEFUL_THREADS), pool: Rc::default() }
+        Self { simd, threads: threads.min(Self::USEFUL_THREADS) }
     }
 
     /// Into how many parts to cut `work`, when less than `grain` is not worth a thread.
@@ -50,17 +50,58 @@ impl Workers {
         (work / grain).clamp(1, self.threads)
     }
 
-    /// Runs `job` on every part, each on its own thread.
+    /// How many of a table's rows each thread gets: whole batches, so that their cuts don't depend on threads.
+    pub(crate) fn share(&self, rows: usize, grain: usize) -> usize {
+        rows.div_ceil(self.parts(rows, grain)).next_multiple_of(BATCH).max(BATCH)
+    }
+
+    /// Runs `job` on every part, each on its own thread if that wakes in time.
     pub(crate) fn run<T: Send>(&self, parts: impl IntoIterator<Item = T>, job: impl Fn(T) + Sync) {
-        let mut parts = parts.into_iter().peekable();
-        let Some(first) = parts.next() else { return };
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads.max(2) - 1).build().ok();
-        let pool = parts.peek().and_then(|_| self.pool.get_or_init(start).as_ref());
-        let Some(pool) = pool else { return std::iter::once(first).chain(parts).for_each(job) };
-        let job = &job;
-        pool.in_place_scope(|scope| {
-            parts.for_each(|part| scope.spawn(move |_| job(part)));
-            job(first);
-        });
+        fn fork<T: Send>(parts: &mut [Option<T>], job: &(impl Fn(T) + Sync)) {
+            match parts.split_at_mut(parts.len() / 2) {
+                ([], only) => only.iter_mut().filter_map(Option::take).for_each(job),
+                (first, second) => _ = rayon::join(|| fork(first, job), || fork(second, job)),
+            }
+        }
+        let mut parts: SmallVec<[_; Self::USEFUL_THREADS]> = parts.into_iter().map(Some).collect();
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads).use_current_thread().build().ok();
+        if parts.len() > 1 && POOL.with(|pool| pool.get_or_init(start).is_some()) {
+            fork(&mut parts, &job);
+        } else {
+            parts.into_iter().flatten().for_each(job);
+        }
+    }
+}
+
+thread_local! {
+    /// Started by the first job large enough to share. Being one of a pool's workers lets a thread hand out
+    /// work with no allocation, and take back what nobody has begun; but it can only ever join one pool.
+    static POOL: OnceCell<Option<ThreadPool>> = const { OnceCell::new() };
+}
+
+/// What each thread has found, kept from tick to tick for its memory.
+#[derive(Clone)]
+pub(crate) struct Findings<T>([Vec<T>; Workers::USEFUL_THREADS]);
+
+impl<T> Default for Findings<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<T> Findings<T> {
+    /// A list for each part of a job.
+    pub fn lists(&mut self) -> impl Iterator<Item = &mut Vec<T>> {
+        self.0.iter_mut()
+    }
+
+    /// The list for a job that isn't shared.
+    pub fn first(&mut self) -> &mut Vec<T> {
+        &mut self.0[0]
+    }
+
+    /// Takes everything, in the order of the parts.
+    pub fn drain(&mut self) -> impl Iterator<Item = T> {
+        self.0.iter_mut().flat_map(|list| list.drain(..))
     }
 }

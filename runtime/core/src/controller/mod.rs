@@ -7,6 +7,7 @@ mod lifecycle;
 mod machine;
 mod rules;
 mod tick;
+mod triggers;
 
 use std::cell::RefCell;
 
@@ -19,6 +20,7 @@ use crate::defs::Rule;
 use crate::map::TileAt;
 use crate::pairs::Contact;
 use crate::trace::{Caller, LazyPlace};
+use crate::workers::Findings;
 use crate::{Callback, EntityId, Error, Result, Value, World};
 
 /// Whoever owns the world and runs its scripts.
@@ -66,6 +68,8 @@ pub(crate) struct Progress {
     unentered: Vec<EntityId>,
     exiting: Vec<EntityId>,
     due: Vec<rules::Due>,
+    /// Rows whose trigger holds.
+    triggered: Findings<usize>,
 }
 
 /// Calls a callback of an entity, if it has one.

@@ -1,55 +1,117 @@
-//! Takes the rows of a state a few at a time.
+//! Takes a table's rows a batch at a time.
 //!
 //! One row's work is a long chain, from its position to its cell to what is there. Doing each link for
 //! a whole batch lets the links run as vectors, and the trips to memory overlap.
 
 use fixedbitset::FixedBitSet;
+use glam::DVec2;
 
-pub(crate) const BATCH: usize = 32;
+use crate::map::Map;
 
-pub(crate) struct Batches<'a> {
-    words: std::slice::Iter<'a, usize>,
-    /// The row of the next word's first bit.
-    next_row: usize,
-    rows: [u32; BATCH + usize::BITS as usize],
+pub(crate) const BATCH: usize = 256;
+const WORD: usize = usize::BITS as usize;
+
+/// Some of a batch's places, in order, chosen with no branch to mispredict.
+pub(crate) struct Picks {
+    /// With room to write eight at the very end.
+    places: [u8; BATCH + 8],
     count: usize,
 }
 
-impl<'a> Batches<'a> {
-    pub fn new(members: &'a FixedBitSet) -> Self {
-        Self { words: members.as_slice().iter(), next_row: 0, rows: [0; _], count: 0 }
+/// For each byte, the places of its set bits, a byte each.
+const PLACES: [u64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1usize);
+    while byte < 256 {
+        table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+        byte += 1;
     }
-}
+    table
+};
 
-impl Iterator for Batches<'_> {
-    /// Some rows, and how many of them count. The others are rows of the table too.
-    type Item = ([u32; BATCH], usize);
+impl Picks {
+    pub fn new() -> Self {
+        Self { places: [0; _], count: 0 }
+    }
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.count < BATCH
-            && let Some(word) = self.words.next()
-        {
-            let mut bits = *word;
-            for row in &mut self.rows[self.count..][..word.count_ones() as usize] {
-                *row = self.next_row as u32 + bits.trailing_zeros();
-                bits &= bits - 1;
-            }
-            self.count += word.count_ones() as usize;
-            self.next_row += usize::BITS as usize;
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u8] {
+        &self.places[..self.count]
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.as_slice().iter().map(|place| usize::from(*place))
+    }
+
+    /// Picks `first + n` for each set bit `n`.
+    #[inline(always)]
+    pub fn pick_bits(&mut self, first: usize, bits: u8) {
+        let places = PLACES[usize::from(bits)] + u64::from_le_bytes([first as u8; 8]);
+        self.places[self.count..][..8].copy_from_slice(&places.to_le_bytes());
+        self.count += bits.count_ones() as usize;
+    }
+
+    /// Picks afresh, the places whose flag is 1 and not 0.
+    #[inline(always)]
+    pub fn choose_flagged(&mut self, flags: &[u8]) {
+        // Multiplying by this gathers the low bit of each byte in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let (eights, rest) = flags.as_chunks();
+        let last = rest.iter().rev().fold(0, |last, flag| last << 8 | u64::from(*flag));
+        self.clear();
+        for (index, flags) in eights.iter().map(|flags| u64::from_le_bytes(*flags)).chain([last]).enumerate() {
+            self.pick_bits(index * 8, (flags.wrapping_mul(GATHER) >> 56) as u8);
         }
-        let (batch, taken) = (*self.rows.first_chunk()?, self.count.min(BATCH));
-        self.rows.copy_within(BATCH.., 0);
-        self.count -= taken;
-        (taken > 0).then_some((batch, taken))
+    }
+
+    /// Picks afresh, those of `places` that are `wanted`.
+    #[inline(always)]
+    pub fn choose(&mut self, places: impl Iterator<Item = usize>, mut wanted: impl FnMut(usize) -> bool) {
+        let mut count = 0;
+        for place in places {
+            self.places[count % BATCH] = place as u8;
+            count += usize::from(wanted(place));
+        }
+        self.count = count;
     }
 }
 
-#[inline(always)]
-pub(crate) fn gather<T: Copy + Default, const N: usize>(column: &[T], rows: &[u32; N]) -> [T; N] {
-    let mut values = [T::default(); N];
-    for lane in 0..N {
-        values[lane] = column[rows[lane] as usize];
+/// The rows of a batch that are in one state, and where they are on the map.
+pub(crate) struct Batch {
+    pub members: Picks,
+    /// By place: an index into the map's cells, or `u32::MAX` outside it.
+    pub cells: [u32; BATCH],
+}
+
+impl Batch {
+    pub fn new() -> Self {
+        Self { members: Picks::new(), cells: [0; _] }
     }
-    values
+
+    /// Takes the batch that starts at the row `first`, and has these positions.
+    #[inline(always)]
+    pub fn fill(&mut self, first: usize, positions: &[DVec2], members: &FixedBitSet, map: &Map) {
+        self.members.clear();
+        let words = members.as_slice().get(first / WORD..).unwrap_or_default();
+        let parts = positions.chunks(WORD).zip(self.cells.chunks_mut(WORD));
+        for (part, (word, (positions, cells))) in words.iter().zip(parts).enumerate() {
+            let word = word & usize::MAX >> (WORD - positions.len());
+            if word == 0 {
+                continue;
+            }
+            for (byte, bits) in word.to_le_bytes().into_iter().enumerate() {
+                self.members.pick_bits(part * WORD + byte * 8, bits);
+            }
+            // Placing every row, as vectors, costs less than picking the members out first.
+            let layout = map.layout();
+            for (cell, position) in cells.iter_mut().zip(positions) {
+                *cell = layout.index(*position);
+            }
+        }
+    }
 }

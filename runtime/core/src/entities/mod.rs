@@ -4,6 +4,7 @@ pub(crate) mod batch;
 mod locator;
 mod table;
 mod timers;
+mod warm;
 
 pub use table::{Body, Table};
 pub(crate) use timers::{Covered, Timer};
@@ -47,6 +48,8 @@ pub struct Entities {
     pub(crate) spawned: u64,
     population: usize,
     slots_in_use: usize,
+    /// Working space, for closing gaps.
+    kept: Vec<u32>,
 }
 
 impl Entities {
@@ -124,7 +127,7 @@ impl Entities {
             }
         }
         for table in self.tables.iter_mut().filter(|table| table.wants_compacting()) {
-            table.compact();
+            table.compact(&mut self.kept);
             for (index, id) in table.ids.iter().enumerate() {
                 self.slots[id.slot()].row.index = index as u32;
             }

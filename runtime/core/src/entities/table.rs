@@ -107,7 +107,7 @@ impl Table {
         &mut self.fields[row * self.field_count + field.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn amount(&self, row: usize, amount: Amount) -> f64 {
         match amount {
             Amount::Fixed(number) => number,
@@ -116,7 +116,7 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn builtin(&self, row: usize, builtin: Builtin) -> f64 {
         match builtin {
             Builtin::X => self.positions[row].x,
@@ -246,29 +246,35 @@ impl Table {
         self.gaps > self.len() / 8
     }
 
-    pub(super) fn compact(&mut self) {
+    /// `kept` is working space.
+    pub(super) fn compact(&mut self, kept: &mut Vec<u32>) {
         let alive = &self.alive;
-        keep(&mut self.ids, 1, alive);
-        keep(&mut self.serials, 1, alive);
-        keep(&mut self.positions, 1, alive);
-        keep(&mut self.velocities, 1, alive);
-        keep(&mut self.states, 1, alive);
-        keep(&mut self.transitions, 1, alive);
-        keep(&mut self.fields, self.field_count, alive);
-        keep(&mut self.timers, self.timer_count, alive);
-        keep(&mut self.next_due, 1, alive);
-        self.bodies.iter_mut().for_each(|bodies| keep(bodies, 1, alive));
-        self.looks.iter_mut().for_each(|looks| keep(looks, 1, alive));
-        if !self.grounded.is_clear() {
-            let survivors = (0..self.grounded.len()).filter(|row| alive.get(*row) == Some(&true));
-            let mut kept = 0;
-            for row in survivors {
-                self.grounded.set(kept, self.grounded.contains(row));
-                kept += 1;
-            }
-            self.grounded.remove_range(kept..);
+        kept.resize(self.len(), 0);
+        let mut count = 0;
+        for (row, alive) in (0..).zip(alive) {
+            // Writing every row, wanted or not, spares a branch that can't be predicted.
+            kept[count] = row;
+            count += usize::from(*alive);
         }
-        self.alive.retain(|alive| *alive);
+        let kept = &kept[..count];
+        keep(&mut self.ids, kept);
+        keep(&mut self.serials, kept);
+        keep(&mut self.positions, kept);
+        keep(&mut self.velocities, kept);
+        keep(&mut self.states, kept);
+        keep(&mut self.transitions, kept);
+        keep(&mut self.next_due, kept);
+        keep_runs(&mut self.fields, self.field_count, kept);
+        keep_runs(&mut self.timers, self.timer_count, kept);
+        self.bodies.iter_mut().for_each(|bodies| keep(bodies, kept));
+        self.looks.iter_mut().for_each(|looks| keep(looks, kept));
+        if !self.grounded.is_clear() {
+            self.grounded.grow(alive.len());
+            kept.iter().enumerate().for_each(|(new, old)| self.grounded.copy_bit(*old as usize, new));
+            self.grounded.remove_range(count..);
+        }
+        self.alive.truncate(count);
+        self.alive.fill(true);
         self.gaps = 0;
         self.revision += 1;
         self.locator.invalidate();
@@ -276,23 +282,35 @@ impl Table {
     }
 
     pub(crate) fn index_members(&mut self, state_count: usize) {
+        /// Rows that are all in one state, as those of many kinds are, go in so many at a time.
+        const WORD: usize = 64;
         self.members.resize_with(state_count, FixedBitSet::new);
         self.members.iter_mut().for_each(FixedBitSet::clear);
-        for (row, state) in self.states.iter().enumerate().filter(|(row, _)| self.alive[*row]) {
-            self.members[*state].grow_and_insert(row);
+        for (block, (states, alive)) in self.states.chunks(WORD).zip(self.alive.chunks(WORD)).enumerate() {
+            let first = states[0];
+            if states.iter().zip(alive).fold(true, |same, (state, alive)| same & (*state == first) & alive) {
+                self.members[first].grow(block * WORD + states.len());
+                self.members[first].insert_range(block * WORD..block * WORD + states.len());
+                continue;
+            }
+            for (row, state) in (block * WORD..).zip(states).filter(|(row, _)| self.alive[*row]) {
+                self.members[*state].grow_and_insert(row);
+            }
         }
     }
 }
 
-/// Drops the rows that aren't alive from a column with `width` items a row.
-fn keep<T>(column: &mut Vec<T>, width: usize, alive: &[bool]) {
-    let mut kept = 0;
-    for (row, alive) in alive.iter().enumerate() {
-        // Swapping every row, wanted or not, spares a branch that can't be predicted.
-        for item in 0..width {
-            column.swap(kept * width + item, row * width + item);
-        }
-        kept += usize::from(*alive);
+/// Drops all but the `kept` rows from a column.
+fn keep<T: Copy>(column: &mut Vec<T>, kept: &[u32]) {
+    let items = &mut column[..];
+    (0..items.len()).zip(kept).for_each(|(new, old)| items[new] = items[*old as usize]);
+    column.truncate(kept.len());
+}
+
+/// The same, for a column with `width` items a row.
+fn keep_runs<T>(column: &mut Vec<T>, width: usize, kept: &[u32]) {
+    for (new, old) in kept.iter().enumerate().take_while(|_| width > 0) {
+        (0..width).for_each(|item| column.swap(new * width + item, *old as usize * width + item));
     }
-    column.truncate(kept * width);
+    column.truncate(kept.len() * width);
 }

@@ -1,16 +1,22 @@
 //! The vector pass of movement: straight lines, and a list of the few movers that may have met a tile.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use glam::DVec2;
 
+use crate::entities::batch::{BATCH, Picks};
 use crate::geometry::SKIN;
 use crate::map::Map;
+use crate::workers::Findings;
 use crate::{DT, Workers, limits};
 
 /// Rows to a vector.
 const ROWS: usize = 4;
-/// Rows whose lanes fill a `u64`, so that each row looked at costs one unpredictable branch at most.
-const BLOCK: usize = 32;
+/// Rows that are moved at once, which have a bit each in a byte.
+const BLOCK: usize = 2 * ROWS;
+/// Rows that are worth a thread.
+const GRAIN: usize = 20_000;
 
 pub(super) struct Drift<'a> {
     map: &'a Map,
@@ -40,44 +46,55 @@ impl<'a> Drift<'a> {
         workers: &Workers,
         positions: &mut [DVec2],
         rates: &[DVec2],
-        to_sweep: &mut Vec<(usize, DVec2)>,
+        to_sweep: &mut Findings<(usize, DVec2)>,
     ) -> f64 {
-        let (blocks, rest) = positions.as_chunks_mut::<BLOCK>();
-        let (mut last, mut last_rates) = ([DVec2::ZERO; BLOCK], [DVec2::ZERO; BLOCK]);
-        last[..rest.len()].copy_from_slice(rest);
-        last_rates[..rest.len()].copy_from_slice(&rates[blocks.len() * BLOCK..][..rest.len()]);
-        let blocks = blocks.iter_mut().zip(rates.as_chunks().0).chain([(&mut last, &last_rates)]);
-        let fastest = dispatch!(workers.simd, simd => self.move_blocks(simd, blocks, to_sweep));
-        rest.copy_from_slice(&last[..rest.len()]);
-        fastest
+        let (share, simd, fastest) = (workers.share(positions.len(), GRAIN), workers.simd, AtomicU64::new(0));
+        workers.run(positions.chunks_mut(share).zip(to_sweep.lists()).enumerate(), |(part, (positions, to_sweep))| {
+            let first = part * share;
+            let speed = dispatch!(simd, simd => self.move_rows(simd, first, positions, &rates[first..], to_sweep));
+            // The bits of numbers that aren't negative sort as they do.
+            fastest.fetch_max(speed.to_bits(), Ordering::Relaxed);
+        });
+        f64::from_bits(fastest.into_inner())
     }
 
     #[inline(always)]
-    fn move_blocks<'b, S: Simd>(
+    fn move_rows<S: Simd>(
         &self,
         simd: S,
-        blocks: impl Iterator<Item = (&'b mut [DVec2; BLOCK], &'b [DVec2; BLOCK])>,
+        first: usize,
+        positions: &mut [DVec2],
+        rates: &[DVec2],
         to_sweep: &mut Vec<(usize, DVec2)>,
     ) -> f64 {
-        const X_LANES: u64 = 0x5555_5555_5555_5555;
+        let (mut starts, mut crossing, mut unclear) = ([DVec2::ZERO; BATCH], Picks::new(), Picks::new());
         let mut fastest = f64x8::splat(simd, 0.0);
-        for (block, (positions, rates)) in blocks.enumerate() {
-            let (starts, mut lanes) = (*positions, 0);
-            for (index, (positions, rates)) in
-                positions.as_chunks_mut().0.iter_mut().zip(rates.as_chunks().0).enumerate()
-            {
-                let rate = vector(simd, rates);
-                fastest = fastest.max(rate.abs());
-                lanes |= self.step(simd, positions, rate) << (index * 2 * ROWS);
-            }
-            let mut rows = (lanes | lanes >> 1) & X_LANES;
-            while rows != 0 {
-                let row = rows.trailing_zeros() as usize / 2 % BLOCK;
-                rows &= rows - 1;
-                if !self.is_clear(starts[row], positions[row]) {
-                    to_sweep.push((block * BLOCK + row, starts[row]));
+        for (batch, (positions, rates)) in positions.chunks_mut(BATCH).zip(rates.chunks(BATCH)).enumerate() {
+            crossing.clear();
+            let (blocks, rest) = positions.as_chunks_mut::<BLOCK>();
+            let (mut last, mut last_rates) = ([DVec2::ZERO; BLOCK], [DVec2::ZERO; BLOCK]);
+            last[..rest.len()].copy_from_slice(rest);
+            last_rates[..rest.len()].copy_from_slice(&rates[blocks.len() * BLOCK..][..rest.len()]);
+            let blocks = blocks.iter_mut().zip(rates.as_chunks::<BLOCK>().0).chain([(&mut last, &last_rates)]);
+            for (block, ((positions, rates), starts)) in blocks.zip(starts.as_chunks_mut().0).enumerate() {
+                *starts = *positions;
+                let mut lanes = 0;
+                for (half, (positions, rates)) in
+                    positions.as_chunks_mut().0.iter_mut().zip(rates.as_chunks().0).enumerate()
+                {
+                    let rate = vector(simd, rates);
+                    fastest = fastest.max(rate.abs());
+                    lanes |= self.step(simd, positions, rate) << (half * 2 * ROWS);
                 }
+                crossing.pick_bits(block * BLOCK, either_of_each_pair(lanes));
             }
+            rest.copy_from_slice(&last[..rest.len()]);
+            unclear.choose(
+                crossing.iter(),
+                #[inline(always)]
+                |place| !self.is_clear(starts[place], positions[place]),
+            );
+            to_sweep.extend(unclear.iter().map(|place| (first + batch * BATCH + place, starts[place])));
         }
         fastest.iter().copied().fold(0.0, f64::max)
     }
@@ -101,13 +118,24 @@ impl<'a> Drift<'a> {
     #[inline(always)]
     fn is_clear(&self, start: DVec2, end: DVec2) -> bool {
         let (low, high) = (start.min(end) - self.half - SKIN, start.max(end) + self.half + SKIN);
-        let Some(((first, left), (last, right))) = self.map.inner_index(low).zip(self.map.inner_index(high)) else {
-            return false;
-        };
-        let (across, obstructs) = (right - left, |cell: usize| self.obstacles[self.map.tiles()[cell]]);
-        let is_small = (across <= 1) & (last - first <= self.map.cols() + across);
-        is_small & !(obstructs(first) | obstructs(first + across) | obstructs(last - across) | obstructs(last))
+        let ((first, left, low_inside), (last, right, high_inside)) =
+            (self.map.layout().locate(low), self.map.layout().locate(high));
+        let across = right.wrapping_sub(left);
+        let is_small = (across <= 1) & (last.wrapping_sub(first) <= (self.map.cols() as u32).wrapping_add(across));
+        let is_open = |cell: u32| self.map.tiles().get(cell as usize).is_some_and(|tile| !self.obstacles[*tile]);
+        let corners =
+            is_open(first) & is_open(first.wrapping_add(across)) & is_open(last.wrapping_sub(across)) & is_open(last);
+        low_inside & high_inside & is_small & corners
     }
+}
+
+/// Eight bits from sixteen.
+#[inline(always)]
+fn either_of_each_pair(bits: u64) -> u8 {
+    let bits = (bits | bits >> 1) & 0x5555;
+    let bits = (bits | bits >> 1) & 0x3333;
+    let bits = (bits | bits >> 2) & 0x0f0f;
+    (bits | bits >> 4) as u8
 }
 
 #[inline(always)]

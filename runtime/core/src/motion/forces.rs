@@ -52,7 +52,7 @@ impl World {
                 .iter()
                 .for_each(|other| self.entities.tables[*other].expect_search(*other, &defs.kinds[*other], true));
             let (entities, map) = (&self.entities, &self.map);
-            let share = rates.len().div_ceil(self.workers.parts(rates.len(), CROWDING_GRAIN)).max(1);
+            let share = self.workers.share(rates.len(), CROWDING_GRAIN);
             self.workers.run(rates.chunks_mut(share).enumerate(), |(part, rates)| {
                 for (row, rate) in (part * share..).zip(rates).filter(|(row, _)| entities.tables[kind].alive[*row]) {
                     *rate += crowding(defs, entities, map, Row::new(kind, row)) / DT;

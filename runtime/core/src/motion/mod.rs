@@ -4,6 +4,7 @@
 //! moves them all, and lists the few that did cross one. Those, and any that an entity can block, are
 //! swept one by one ([`slide`]). Grid movers have their own rules ([`course`]).
 
+mod climb;
 mod course;
 mod drift;
 mod forces;
@@ -25,6 +26,7 @@ use crate::geometry::{Impact, SKIN};
 use crate::map::Map;
 use crate::spatial::{Bounds, Grid, Item};
 use crate::stats::Stopwatch;
+use crate::workers::Findings;
 use crate::{DT, KindId, World, limits};
 use drift::Drift;
 use sweep::Blocker;
@@ -56,6 +58,7 @@ pub(crate) struct Mover {
     rates: Vec<DVec2>,
     /// Rows, and where they began.
     to_sweep: Vec<(usize, DVec2)>,
+    strays: Findings<(usize, DVec2)>,
     resting: Vec<(usize, DVec2)>,
     /// The rows being steered, apart from their table so that it can change.
     members: FixedBitSet,
@@ -106,7 +109,9 @@ impl World {
             let rates = if forced { &self.mover.rates } else { &table.velocities };
             let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
             let drift = Drift::new(&self.map, &defs.pairs.obstacles, half);
-            let fastest = drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut to_sweep);
+            let fastest =
+                drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut self.mover.strays);
+            to_sweep.extend(self.mover.strays.drain());
             table.paths.farthest = fastest * DT;
             table.moving = fastest > 0.0 || forced || table.settled < table.len();
             self.mover.resting.drain(..).for_each(|(row, position)| table.positions[row] = position);
@@ -114,11 +119,15 @@ impl World {
         if blockable {
             self.mover.file_blockers(defs, &self.entities, kind);
         }
-        for (row, start) in to_sweep.drain(..) {
-            if self.entities.tables[kind].alive[row] {
-                self.sweep_one(defs, Row::new(kind, row), start, forced, blockable);
+        for few in to_sweep.chunks(Table::WARMED) {
+            self.entities.tables[kind].warm_for_movement(few.iter().map(|(row, _)| *row));
+            for &(row, start) in few {
+                if self.entities.tables[kind].alive[row] {
+                    self.sweep_one(defs, Row::new(kind, row), start, forced, blockable);
+                }
             }
         }
+        to_sweep.clear();
         self.mover.to_sweep = to_sweep;
         let table = &mut self.entities.tables[kind];
         table.locator.invalidate();

@@ -6,6 +6,7 @@ use glam::DVec2;
 use crate::DT;
 use crate::entities::Table;
 use crate::geometry::{Impact, impact};
+use crate::spatial::Bounds;
 
 /// The paths of one table's rows. Each ends at the row's position, and most are straight.
 #[derive(Clone, Default)]
@@ -77,7 +78,7 @@ impl Table {
     pub(crate) fn path(&self, row: usize) -> Path<'_> {
         let end = self.positions[row];
         if let Some(bend) = self.paths.bend(row) {
-            return Path { start: bend.start, turns: &self.paths.turns[bend.turns.clone()], end };
+            return self.bent_path(bend);
         }
         let stored = || self.paths.starts.get(row).copied().unwrap_or(end);
         Path {
@@ -85,6 +86,32 @@ impl Table {
             turns: &[],
             end,
         }
+    }
+
+    /// For the rows from `first` on, what [`Path::bounds`] gives.
+    #[inline(always)]
+    pub(crate) fn swept_bounds(&self, first: usize, half: DVec2, bounds: &mut [Bounds]) {
+        let (rows, Paths { drifted, starts, bends, .. }) = (first..first + bounds.len(), &self.paths);
+        let ends = &self.positions[rows.clone()];
+        let straight = |start: DVec2, end: DVec2| Bounds::new(Path { start, turns: &[], end }.bounds(half));
+        let mut done = 0;
+        for (bounds, (end, velocity)) in
+            bounds.iter_mut().zip(ends.iter().zip(&self.velocities[first.min(*drifted)..*drifted]))
+        {
+            (*bounds, done) = (straight(*end - *velocity * DT, *end), done + 1);
+        }
+        for (place, bounds) in bounds.iter_mut().enumerate().skip(done) {
+            *bounds = straight(starts.get(first + place).copied().unwrap_or(ends[place]), ends[place]);
+        }
+        let bends = &bends[bends.partition_point(|bend| bend.row < first)..];
+        for bend in bends.iter().take_while(|bend| bend.row < rows.end) {
+            bounds[bend.row - first] = Bounds::new(self.bent_path(bend).bounds(half));
+        }
+    }
+
+    #[inline(always)]
+    fn bent_path(&self, bend: &Bend) -> Path<'_> {
+        Path { start: bend.start, turns: &self.paths.turns[bend.turns.clone()], end: self.positions[bend.row] }
     }
 
     #[inline]

@@ -1,14 +1,11 @@
 //! Steering: sets a free mover's velocity, or tells a grid mover how to choose.
 
-use fearless_simd::dispatch;
 use glam::DVec2;
 
-use super::Surroundings;
+use super::climb::Climber;
 use super::course::Intent;
 use crate::defs::{Aim, Defs, Slope, Steer};
-use crate::entities::batch::{Batches, gather};
 use crate::entities::{Row, Table};
-use crate::scent::Nose;
 use crate::stats::Stopwatch;
 use crate::{DT, KindId, Result, ScentId, StateId, Value, World, bail, limits};
 
@@ -33,15 +30,8 @@ impl World {
         members.remove_range(table.settled.min(members.len())..);
         match steer.aim {
             Aim::Scent(scent, slope) if !table.on_grid => {
-                let masked = defs.kinds[kind].states[state].masks(scent);
-                let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
-                let around = || Surroundings::new(defs, &self.map, kind, state, &[]);
-                let speed = |table: &Table, row: usize| table.speed(row, steer);
-                dispatch!(self.workers.simd, _ => {
-                    for (rows, count) in Batches::new(&members) {
-                        table.climb(&rows, count, &nose, around, speed);
-                    }
-                });
+                let climber = Climber::new(defs, &self.map, &self.scents, (kind, state), (scent, slope));
+                climber.steer_all(&self.workers, table, &members, steer.speed);
             }
             _ => members.ones().for_each(|row| self.steer_one(Row::new(kind, row), steer)),
         }
@@ -62,7 +52,7 @@ impl World {
         };
         let target = target.map(|target| self.position(target));
         let table = &mut self.entities.tables[row.kind];
-        let speed = table.speed(index, steer);
+        let speed = as_speed(table.amount(index, steer.speed));
         if table.on_grid {
             let course = &mut table.body_mut(index).course;
             (course.pace, course.forward_only) = (speed, !steer.reverse);
@@ -104,11 +94,9 @@ impl World {
             (course.pace, course.intent) = (speed, Intent::Scent(scent, slope));
             return;
         }
-        let state = table.states[index];
-        let masked = self.defs.kinds[row.kind].states[state].masks(scent);
-        let nose = Nose::new(self.scents.field(scent), &self.map, slope, masked);
-        let around = || Surroundings::new(&self.defs, &self.map, row.kind, state, &[]);
-        table.climb(&[row.index], 1, &nose, around, |_, _| speed);
+        let climber =
+            Climber::new(&self.defs, &self.map, &self.scents, (row.kind, table.states[index]), (scent, slope));
+        table.drive(index, climber.velocity(table.positions[index], table.velocities[index], speed));
     }
 
     /// Asks a grid mover to turn. One that has no speed yet takes that of its field `speed`.
@@ -133,46 +121,28 @@ impl World {
     }
 }
 
-impl Table {
-    #[inline]
-    fn speed(&self, row: usize, steer: &Steer) -> f64 {
-        self.amount(row, steer.speed).clamp(0.0, limits::MAGNITUDE)
-    }
+#[inline(always)]
+pub(super) fn as_speed(amount: f64) -> f64 {
+    amount.clamp(0.0, limits::MAGNITUDE)
+}
 
-    #[inline]
+impl Table {
+    #[inline(always)]
     fn falls(&self, row: usize) -> bool {
         self.bodies.as_ref().is_some_and(|bodies| bodies[row].gravity != 0.0)
     }
 
     /// Something that falls is steered only sideways.
-    #[inline]
-    fn drive(&mut self, row: usize, velocity: DVec2) {
-        self.velocities[row] = if self.falls(row) { self.velocities[row].with_x(velocity.x) } else { velocity };
-        self.moving = true;
+    #[inline(always)]
+    pub(super) fn steer(&self, row: usize, velocity: &mut DVec2, wanted: DVec2) {
+        if self.falls(row) { velocity.x = wanted.x } else { *velocity = wanted }
     }
 
-    /// Steers the first `count` of some rows.
     #[inline(always)]
-    fn climb<'a, const N: usize>(
-        &mut self,
-        rows: &[u32; N],
-        count: usize,
-        nose: &Nose,
-        around: impl Fn() -> Surroundings<'a>,
-        speed: impl Fn(&Self, usize) -> f64,
-    ) {
-        let (positions, headings) = (gather(&self.positions, rows), gather(&self.velocities, rows));
-        let ways = nose.plain_ways(&positions, &headings);
-        for lane in 0..count {
-            let (row, way) = (rows[lane] as usize, ways[lane]);
-            let speed = speed(self, row);
-            let velocity = if (way.x != 0.0) | (way.y != 0.0) {
-                way * speed
-            } else {
-                nose.careful_velocity(positions[lane], &around(), speed)
-                    .unwrap_or_else(|| headings[lane].normalize_or_zero() * speed)
-            };
-            self.drive(row, velocity);
-        }
+    fn drive(&mut self, row: usize, wanted: DVec2) {
+        let mut velocity = self.velocities[row];
+        self.steer(row, &mut velocity, wanted);
+        self.velocities[row] = velocity;
+        self.moving = true;
     }
 }

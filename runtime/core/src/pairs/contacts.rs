@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Match, PairRule};
 use crate::defs::Defs;
-use crate::entities::{Entities, Row};
+use crate::entities::{Entities, Row, Table};
 use crate::geometry::Impact;
 use crate::map::{Cell, TileAt};
 use crate::{Arg, Callback, EntityId, Host, KindId, StateId, TileId, World};
@@ -60,6 +60,10 @@ impl Touch {
         let positions = rows.map(|row| entities.tables[row.kind].position(row.index()));
         let velocities = rows.map(|row| entities.tables[row.kind].velocity_before_stop(row.index()));
         Self { first, second, impact, serials, point, positions, velocities, lasting }
+    }
+
+    fn rows(&self) -> [Row; 2] {
+        [self.first, if let Other::Entity(row) = self.second { row } else { self.first }]
     }
 
     fn order(&self) -> impl Ord + use<> {
@@ -160,7 +164,10 @@ impl Contacts {
 pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
     let mut touches = std::mem::take(&mut host.world().borrow_mut().contacts.touches);
     touches.sort_unstable_by_key(Touch::order);
-    touches.iter().for_each(|touch| deliver_touch(host, defs, touch));
+    for few in touches.chunks(Table::WARMED / 2) {
+        host.world().borrow().entities.warm(few.iter().flat_map(Touch::rows));
+        few.iter().for_each(|touch| deliver_touch(host, defs, touch));
+    }
     host.world().borrow_mut().contacts.touches = touches;
     // An `exit` may despawn something, which ends more contacts.
     while deliver_exits(host, defs) {}

@@ -5,18 +5,24 @@
 //! When few search for a crowd, a [`Sieve`] keeps most of it out of its grid, and a grid whose kinds
 //! haven't moved is kept from tick to tick.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 use super::contacts::{Other, Touch};
 use crate::defs::Defs;
+use crate::entities::batch::{BATCH, Picks};
 use crate::entities::{Entities, Row};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::motion::{Obstacle, Path};
 use crate::spatial::{Bounds, Grid, Item, Sieve};
-use crate::{KindId, Result, World, bail, limits};
+use crate::workers::Findings;
+use crate::{KindId, Result, Workers, World, bail, limits};
+
+/// Rows that are worth a thread, to sift and to search for.
+const SIFTING_GRAIN: usize = 30_000;
+const SEARCHING_GRAIN: usize = 3_000;
 
 #[derive(Clone, Default)]
 pub(crate) struct Detector {
@@ -27,6 +33,8 @@ pub(crate) struct Detector {
     filed: FixedBitSet,
     items: Vec<Item>,
     sieve: Sieve,
+    sifted: Findings<Item>,
+    touches: Findings<Touch>,
 }
 
 #[derive(Clone, Default)]
@@ -66,7 +74,7 @@ impl Detector {
         }
     }
 
-    fn file(&mut self, scene: &Scene, simd: Level) {
+    fn file(&mut self, scene: &Scene, workers: &Workers) {
         for filed in self.grids.iter_mut().filter(|filed| !filed.kinds.is_clear()) {
             let revisions = filed.kinds.ones().map(|kind| (kind, scene.entities.tables[kind].revision));
             let is_still = revisions.clone().eq(filed.revisions.iter().copied());
@@ -78,17 +86,15 @@ impl Detector {
             filed.is_whole = true;
             for kind in filed.kinds.ones().map(KindId::new) {
                 let table = &scene.entities.tables[kind];
-                let mut file = |index: usize| {
-                    if table.alive[index] {
-                        let Swept { row, path, half } = scene.swept(Row::new(kind, index));
-                        self.items.push(Item { bounds: Bounds::new(path.bounds(half)), row });
-                    }
-                };
-                if !is_still && filed.revisions.len() == 1 && scene.mark_seekers(kind, &self.targets, &mut self.sieve) {
-                    dispatch!(simd, _ => self.sieve.sift(&table.positions, &mut file));
+                if !is_still
+                    && filed.revisions.len() == 1
+                    && dispatch!(workers.simd, _ => scene.mark_seekers(kind, &self.targets, &mut self.sieve))
+                {
+                    scene.sift(kind, &self.sieve, workers, &mut self.sifted);
+                    self.items.extend(self.sifted.drain());
                     filed.is_whole = false;
                 } else {
-                    (0..table.len()).for_each(file);
+                    self.items.extend(table.living().map(|row| scene.item(Row::new(kind, row))));
                 }
             }
             filed.grid.build(&mut self.items);
@@ -116,11 +122,18 @@ impl<'a> Scene<'a> {
         Swept { row, path: self.entities.tables[row.kind].path(row.index()), half }
     }
 
+    #[inline(always)]
+    fn item(&self, row: Row) -> Item {
+        let Swept { row, path, half } = self.swept(row);
+        Item { bounds: Bounds::new(path.bounds(half)), row }
+    }
+
     fn touch(&self, body: &Swept, other: Other, impact: Impact, point: DVec2, lasting: bool) -> Touch {
         Touch::new(self.entities, body.row, other, impact, point, lasting)
     }
 
     /// Marks where a member of a crowd must have ended to have met a seeker, if that will pay.
+    #[inline(always)]
     fn mark_seekers(&self, crowd: KindId, targets: &[FixedBitSet], sieve: &mut Sieve) -> bool {
         let tables = &self.entities.tables;
         let seekers = || (0..targets.len()).filter(|kind| targets[*kind].contains(crowd.index())).map(KindId::new);
@@ -131,26 +144,74 @@ impl<'a> Scene<'a> {
         let reach = self.defs.kinds[crowd].half.unwrap_or_default() + tables[crowd].paths.farthest + SKIN;
         let largest = seekers().filter_map(|kind| self.defs.kinds[kind].half).fold(DVec2::ZERO, DVec2::max);
         sieve.reset(count, (reach + largest).max_element() * 0.75);
-        seekers().all(|kind| {
-            let half = self.defs.kinds[kind].half.unwrap_or_default() + reach;
-            tables[kind].living().all(|row| sieve.mark(tables[kind].path(row).bounds(half)))
-        })
+        let (mut areas, mut living) = ([Bounds::default(); BATCH], Picks::new());
+        for kind in seekers() {
+            let (table, half) = (&tables[kind], self.defs.kinds[kind].half.unwrap_or_default() + reach);
+            for (batch, alive) in table.alive.chunks(BATCH).enumerate() {
+                living.choose_flagged(bytemuck::cast_slice(alive));
+                table.swept_bounds(batch * BATCH, half, &mut areas[..alive.len()]);
+                if !sieve.mark(&areas[..alive.len()], &living) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
-    #[inline]
-    fn search(&self, seeker: &Swept, targets: &FixedBitSet, grid: &Grid, touches: &mut Vec<Touch>) {
-        let [low, high] = seeker.path.bounds(seeker.half);
-        self.map.shifts([low, high], grid.extent, |shift| {
-            grid.search([low + shift, high + shift], |row| {
-                // Within one kind, both parties find each other.
-                let is_repeat = row.kind == seeker.row.kind && row.index <= seeker.row.index;
-                if !is_repeat && targets.contains(row.kind.index()) && self.entities.tables[row.kind].alive[row.index()]
-                {
-                    touches.extend(self.meet(seeker, &self.swept(row), shift));
-                }
-                touches.len() <= limits::CONTACTS_PER_TICK
-            });
+    fn sift(&self, crowd: KindId, sieve: &Sieve, workers: &Workers, sifted: &mut Findings<Item>) {
+        let table = &self.entities.tables[crowd];
+        let (share, simd) = (workers.share(table.len(), SIFTING_GRAIN), workers.simd);
+        workers.run(table.positions.chunks(share).zip(sifted.lists()).enumerate(), |(part, (positions, items))| {
+            let mut passed = Picks::new();
+            for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
+                dispatch!(simd, _ => sieve.sift(positions, &mut passed));
+                items.extend(passed.iter().map(|place| self.item(Row::new(crowd, first + place))));
+            }
         });
+    }
+
+    /// Has every entity of a kind search a grid.
+    fn search(&self, kind: KindId, targets: &FixedBitSet, grid: &Grid, workers: &Workers, found: &mut Findings<Touch>) {
+        let rows = self.entities.tables[kind].len();
+        let (share, simd) = (workers.share(rows, SEARCHING_GRAIN), workers.simd);
+        workers.run((0..rows).step_by(share).zip(found.lists()), |(start, touches)| {
+            for first in (start..rows.min(start + share)).step_by(BATCH) {
+                dispatch!(simd, _ => self.search_batch(kind, first..rows.min(first + BATCH), targets, grid, touches));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn search_batch(
+        &self,
+        kind: KindId,
+        rows: std::ops::Range<usize>,
+        targets: &FixedBitSet,
+        grid: &Grid,
+        touches: &mut Vec<Touch>,
+    ) {
+        let (table, half) = (&self.entities.tables[kind], self.defs.kinds[kind].half.unwrap_or_default());
+        let mut areas = [Bounds::default(); BATCH];
+        let areas = &mut areas[..rows.len()];
+        table.swept_bounds(rows.start, half, areas);
+        let mut visit = |seeker: usize, row: Row, shift: DVec2| {
+            // Within one kind, both parties find each other.
+            let is_repeat = row.kind == kind && row.index() <= seeker;
+            let are_alive = table.alive[seeker] && self.entities.tables[row.kind].alive[row.index()];
+            if are_alive && !is_repeat && targets.contains(row.kind.index()) {
+                touches.extend(self.meet(&self.swept(Row::new(kind, seeker)), &self.swept(row), shift));
+            }
+            touches.len() <= limits::CONTACTS_PER_TICK
+        };
+        grid.search_all(areas, |place, row| visit(rows.start + place, row, DVec2::ZERO));
+        for seeker in rows.take_while(|_| self.map.wraps()) {
+            let area = table.path(seeker).bounds(half);
+            self.map.shifts(area, grid.extent, |shift| {
+                if shift != DVec2::ZERO {
+                    grid.search(area.map(|corner| corner + shift), |row| visit(seeker, row, shift));
+                }
+            });
+        }
     }
 
     #[inline(never)]
@@ -202,7 +263,7 @@ impl World {
         let (running, paused) = (self.running_kinds(defs), self.paused());
         self.detector.plan(defs, &self.entities, paused);
         let scene = Scene { defs, entities: &self.entities, map: &self.map };
-        self.detector.file(&scene, self.workers.simd);
+        self.detector.file(&scene, &self.workers);
         let touches = &mut self.contacts.touches;
         touches.clear();
 
@@ -217,7 +278,8 @@ impl World {
             let bodies = || self.entities.tables[kind].living().map(|row| scene.swept(Row::new(kind, row)));
             let targets = &self.detector.targets[kind];
             for filed in self.detector.grids.iter().filter(|filed| !filed.kinds.is_disjoint(targets)) {
-                bodies().for_each(|seeker| scene.search(&seeker, targets, &filed.grid, touches));
+                scene.search(kind, targets, &filed.grid, &self.workers, &mut self.detector.touches);
+                touches.extend(self.detector.touches.drain());
             }
             if defs.pairs.kinds[kind].hears_open_tiles {
                 bodies().for_each(|body| scene.cross_open_tiles(&body, touches));

@@ -11,13 +11,13 @@ mod terrain;
 use fearless_simd::dispatch;
 use glam::DVec2;
 
-pub(crate) use nose::Nose;
+pub(crate) use nose::{Nose, Whiff};
 
 use crate::defs::{Defs, ScentDef, ScentModel};
 use crate::entities::Entities;
 use crate::map::{Map, SIDES};
 use crate::{Result, ScentId, Workers, World, bail, limits};
-use terrain::Terrain;
+use terrain::{SOURCE, Terrain};
 
 /// Keeps sums of neighbours finite.
 const STRONGEST: f64 = 1e30;
@@ -71,23 +71,13 @@ impl Field {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn smell_all<const N: usize>(&self, map: &Map, points: &[DVec2; N], masked: bool) -> [f32; N] {
-        let (indices, mut levels) = (map.inner_indices(points), [0.0; N]);
-        for lane in 0..N {
-            let plain = self.values.get(indices[lane] as usize).filter(|_| !masked);
-            levels[lane] = plain.copied().unwrap_or_else(|| self.smell(map, points[lane], masked));
-        }
-        levels
-    }
-
     fn strongest_beside(&self, map: &Map, point: DVec2) -> f32 {
         let values = SIDES.iter().filter_map(|side| map.index(map.cell(point) + side)).map(|index| self.values[index]);
         values.fold(0.0, |strongest, value| if value.abs() > strongest.abs() { value } else { strongest })
     }
 
     fn gather(&mut self, scent: ScentId, defs: &Defs, entities: &Entities, map: &Map) {
-        self.emitters.clear();
+        self.emitters.drain(..).for_each(|old| self.terrain.cells[old.spot.cell as usize] &= !SOURCE);
         self.masks.clear();
         let tiles =
             self.terrain.emitters().map(|spot| Emitter { spot, position: map.center(map.cell_of(spot.cell as usize)) });
@@ -111,6 +101,7 @@ impl Field {
             }
         }
         self.emitters.sort_unstable_by(|a, b| a.spot.order(&b.spot));
+        self.emitters.iter().for_each(|emitter| self.terrain.cells[emitter.spot.cell as usize] |= SOURCE);
         self.pins.clear();
         // In one cell, the strongest attraction and the strongest repulsion add up.
         self.pins.extend(self.emitters.chunk_by(|a, b| a.spot.cell == b.spot.cell).map(|group| {

@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::Field;
-use super::terrain::{CRAMPED, EDGE};
+use super::terrain::{CRAMPED, EDGE, SOURCE};
 use crate::DT;
 use crate::defs::Slope;
 use crate::geometry::{SKIN, along};
@@ -17,18 +17,31 @@ use crate::motion::Surroundings;
 /// go is minus infinity.
 type Levels = [f32; 4];
 
+/// What a field holds in and around one cell, as it is stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Whiff {
+    pub terrain: u8,
+    pub own: f32,
+    pub sides: [f32; 4],
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Nose<'a> {
     field: &'a Field,
     map: &'a Map,
     /// -1 turns the field upside down.
     sign: f32,
     masked: bool,
+    /// The field's values and terrain, or nothing for an entity that masks it and so can't go by them plainly.
+    plain: (&'a [f32], &'a [u8]),
+    cols: usize,
 }
 
 impl<'a> Nose<'a> {
     #[inline]
     pub fn new(field: &'a Field, map: &'a Map, slope: Slope, masked: bool) -> Self {
-        Self { field, map, sign: if slope == Slope::Up { 1.0 } else { -1.0 }, masked }
+        let plain = if masked { Default::default() } else { (&field.values[..], &field.terrain.cells[..]) };
+        Self { field, map, sign: if slope == Slope::Up { 1.0 } else { -1.0 }, masked, plain, cols: map.cols() }
     }
 
     #[inline]
@@ -46,12 +59,13 @@ impl<'a> Nose<'a> {
     pub fn source_in(&self, cell: Cell, levels: Levels) -> Option<DVec2> {
         let index = self.map.index(cell)?;
         let own = self.sign * self.field.values[index];
-        if self.sign < 0.0 || own <= 0.0 || levels.iter().any(|level| *level > own) {
+        let has_emitter = self.field.terrain.cells[index] & SOURCE != 0;
+        if !has_emitter || self.sign < 0.0 || own <= 0.0 || levels.iter().any(|level| *level > own) {
             return None;
         }
         let emitters = &self.field.emitters;
-        let strongest = emitters[..emitters.partition_point(|emitter| emitter.spot.cell as usize <= index)].last()?;
-        (strongest.spot.cell as usize == index).then_some(strongest.position)
+        let end = emitters.partition_point(|emitter| emitter.spot.cell as usize <= index);
+        emitters[..end].last().map(|strongest| strongest.position)
     }
 
     /// Not of any set length.
@@ -67,33 +81,38 @@ impl<'a> Nose<'a> {
         rise.unwrap_or_default().normalize_or_zero()
     }
 
-    /// The way up for most of a crowd, or else zero. Walls hold no scent, so whatever is climbing some
-    /// has no need to know of them until one has stopped it, which leaves a zero in its velocity.
+    /// `cell` may be outside the map.
     #[inline(always)]
-    pub fn plain_ways<const N: usize>(&self, positions: &[DVec2; N], velocities: &[DVec2; N]) -> [DVec2; N] {
-        let (indices, cols) = (self.map.inner_indices(positions), self.map.cols());
-        let (mut terrain, mut own, mut levels) = ([EDGE; N], [0.0; N], [[0.0; N]; 4]);
-        for lane in 0..if self.masked { 0 } else { N } {
-            let index = indices[lane] as usize;
-            if let Some(around) =
-                self.field.values.get(index.wrapping_sub(cols)..).and_then(|it| it.get(..2 * cols + 1))
-            {
-                (terrain[lane], own[lane]) = (self.field.terrain.cells[index], around[cols]);
-                (levels[0][lane], levels[1][lane]) = (around[cols + 1], around[cols - 1]);
-                (levels[2][lane], levels[3][lane]) = (around[2 * cols], around[0]);
-            }
+    pub fn whiff(&self, cell: u32) -> Whiff {
+        let (index, cols) = (cell as usize, self.cols);
+        let around = self.plain.0.get(index.wrapping_sub(cols)..).and_then(|rest| rest.get(..=2 * cols));
+        match around.zip(self.plain.1.get(index)) {
+            Some((around, &terrain)) => Whiff {
+                terrain,
+                own: around[cols],
+                sides: [around[cols + 1], around[cols - 1], around[2 * cols], around[0]],
+            },
+            None => Whiff { terrain: EDGE, own: 0.0, sides: [0.0; 4] },
         }
-        let mut ways = [DVec2::ZERO; N];
-        for lane in 0..N {
-            let (own, level) = (self.sign * own[lane], |side: usize| self.sign * levels[side][lane]);
-            let (x, y) = (f64::from(lean(own, level(0), level(1))), f64::from(lean(own, level(2), level(3))));
-            let minds_walls = (velocities[lane].x == 0.0) | (velocities[lane].y == 0.0) | (own <= 0.0);
-            let needs_care = (terrain[lane] & EDGE != 0) | (terrain[lane] & CRAMPED != 0) & minds_walls;
-            let scale = 1.0 / (x * x + y * y).sqrt();
-            let scale = if needs_care | (scale == f64::INFINITY) { 0.0 } else { scale };
-            ways[lane] = DVec2::new(x * scale, y * scale);
-        }
-        ways
+    }
+
+    /// The direction for most of a crowd: uphill or, where it is flat, straight on. It is NaN where
+    /// [`Self::careful_velocity`] must decide.
+    ///
+    /// Walls hold no scent, so whatever is climbing some has no need to know of them until one has
+    /// stopped it, which leaves a zero in its `heading`.
+    #[inline(always)]
+    pub fn plain_way(&self, Whiff { terrain, own, sides }: Whiff, heading: DVec2) -> DVec2 {
+        let (own, level) = (self.sign * own, |side: usize| self.sign * sides[side]);
+        let (x, y) = (f64::from(lean(own, level(0), level(1))), f64::from(lean(own, level(2), level(3))));
+        let (is, is_flat) = (|flag: u8| terrain & flag != 0, (x == 0.0) & (y == 0.0));
+        let minds_walls = (heading.x == 0.0) | (heading.y == 0.0) | (own <= 0.0);
+        let needs_care = is(EDGE) | is(SOURCE) & is_flat | is(CRAMPED) & minds_walls & !is_flat;
+        let (x, y) = (if is_flat { heading.x } else { x }, if is_flat { heading.y } else { y });
+        let scale = 1.0 / (x * x + y * y).sqrt();
+        let scale = if scale == f64::INFINITY { 0.0 } else { scale };
+        let scale = if needs_care { f64::NAN } else { scale };
+        DVec2::new(x * scale, y * scale)
     }
 
     /// How a free mover should go, wherever it is, unless there is nothing to go by.

@@ -14,6 +14,8 @@ pub(super) const CLOSED: u8 = 0b1000;
 pub(super) const CRAMPED: u8 = 0b1_0000;
 /// On the map's edge, where a neighbour isn't simply one cell or one row along.
 pub(super) const EDGE: u8 = 0b10_0000;
+/// Holds an emitter in this tick.
+pub(super) const SOURCE: u8 = 0b100_0000;
 
 #[derive(Clone, Default)]
 pub(super) struct Terrain {

@@ -8,12 +8,13 @@ use glam::{DVec2, Vec2};
 
 use crate::KindId;
 use crate::entities::Row;
+use crate::entities::batch::{BATCH, Picks};
 
 /// Rounding to `f32` keeps order, so boxes that overlap in `f64` at least touch here.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
-    low: Vec2,
-    high: Vec2,
+    pub(super) low: Vec2,
+    pub(super) high: Vec2,
 }
 
 impl Bounds {
@@ -89,6 +90,21 @@ impl Grid {
         let area = Bounds::new(area);
         self.levels[..self.levels_in_use].iter().all(|level| level.search(&area, &mut visit))
     }
+
+    /// Searches up to a batch of areas at once, and tells `visit` which one found each item.
+    #[inline(always)]
+    pub fn search_all(&self, areas: &[Bounds], mut visit: impl FnMut(usize, Row) -> bool) -> bool {
+        for level in &self.levels[..self.levels_in_use] {
+            let mut worthwhile = Picks::new();
+            level.pick_worthwhile(areas, &mut worthwhile);
+            for place in worthwhile.iter() {
+                if !level.search(&areas[place], &mut |row| visit(place, row)) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
 }
 
 impl Level {
@@ -143,12 +159,55 @@ impl Level {
         (self.buckets, self.reach) = (buckets, reach);
     }
 
+    /// The left column, top row, width and height of the cells that an item touching `area` may be filed under.
     #[inline(always)]
-    fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
+    fn cells_around(&self, area: &Bounds) -> [i64; 4] {
         // The margin covers the rounding of sizes and of this subtraction.
         let low = area.low - self.reach - (area.low.abs() + self.reach) * (4.0 * f32::EPSILON);
         let (left, top) = (self.cell(low.x), self.cell(low.y));
-        let (width, height) = (self.cell(area.high.x) - left + 1, self.cell(area.high.y) - top + 1);
+        [left, top, self.cell(area.high.x) - left + 1, self.cell(area.high.y) - top + 1]
+    }
+
+    /// Leaves out the small areas that can be seen to touch nothing, with no branch: those whose two
+    /// runs of buckets hold no more than two items each, and none that touches.
+    #[inline(always)]
+    fn pick_worthwhile(&self, areas: &[Bounds], worthwhile: &mut Picks) {
+        let (mut firsts, mut widths) = ([[0; BATCH]; 2], [0; BATCH]);
+        for (place, area) in (0..BATCH).zip(areas) {
+            let [left, top, width, height] = self.cells_around(area);
+            let (upper, lower) = (self.bucket(left, top), self.bucket(left, top + 1));
+            let is_small = (height <= 2) & (upper.max(lower) as i64 + width <= i64::from(self.mask) + 1);
+            (firsts[0][place], firsts[1][place]) = (upper as u32, lower as u32);
+            widths[place] = if is_small { width as u32 } else { 0 };
+        }
+        let mut occupied = Picks::new();
+        let run = |row: usize, place: usize| {
+            let first = firsts[row][place] as usize;
+            [self.starts[first] as usize, self.starts[first + widths[place] as usize] as usize]
+        };
+        occupied.choose(
+            0..areas.len(),
+            #[inline(always)]
+            |place| {
+                let ([upper, upper_end], [lower, lower_end]) = (run(0, place), run(1, place));
+                (widths[place] == 0) | (upper != upper_end) | (lower != lower_end)
+            },
+        );
+        let last = self.items.len() - 1;
+        worthwhile.choose(
+            occupied.iter(),
+            #[inline(always)]
+            |place| {
+                let touches = |item: usize| self.items[item.min(last)].bounds.touches(&areas[place]);
+                let may_touch = |[start, end]: [usize; 2]| (end - start > 2) | touches(start) | touches(start + 1);
+                (widths[place] == 0) | may_touch(run(0, place)) | may_touch(run(1, place))
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
+        let [left, top, width, height] = self.cells_around(area);
         // A small area spans one row or two, by chance. Always taking two spares the processor a guess.
         let height = height.max(2);
         if width.saturating_mul(height) >= self.items.len() as i64 {

@@ -1,72 +1,101 @@
 //! A bit for each small cell, which rules out most of a crowd before any of it is filed in a grid.
 //!
-//! The bits tile the plane, so a far-off point may pass when it shouldn't, but no point is missed.
+//! Rows of cells are wound round one ring of bits, so a far-off point may pass when it shouldn't, but
+//! no point is missed.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
-use super::round;
+use super::{Bounds, round};
+use crate::entities::batch::{BATCH, Picks};
 
-const WORD: u32 = u64::BITS;
+/// A run of bits is marked through a window of this many bytes.
+const WINDOW: usize = size_of::<u64>();
 
 #[derive(Clone, Default)]
 pub struct Sieve {
-    words: Vec<u64>,
-    cells_per_pixel: f64,
-    /// The tile has 2 to this power cells a side.
-    side_bits: u32,
+    /// The ring, and then a window's worth of bytes that stand for its first.
+    bytes: Vec<u8>,
+    cells_per_pixel: f32,
+    /// One less than the number of bits, which is a power of two.
+    mask: u32,
+    row_stride: u32,
 }
 
 impl Sieve {
     /// An area covers about 16 cells, and this keeps nine bits in ten clear.
     const BITS_PER_AREA: usize = 128;
+    /// The most cells across an area that fit in a window, wherever in a byte they start.
+    const WIDEST: u64 = 8 * (WINDOW as u64 - 1);
+    /// Most areas have this many rows or fewer. Always going through so many spares the processor a guess.
+    const USUAL_ROWS: u32 = 5;
 
     /// Clears it, with room for `areas` marks, each a few cells across.
     pub fn reset(&mut self, areas: usize, cell_size: f64) {
-        self.side_bits = (areas * Self::BITS_PER_AREA).max(4096).next_power_of_two().ilog2().div_ceil(2);
-        self.cells_per_pixel = cell_size.recip();
-        self.words.clear();
-        self.words.resize((1 << (2 * self.side_bits)) / WORD as usize, 0);
+        let bits = (areas * Self::BITS_PER_AREA).max(4096).next_power_of_two();
+        (self.mask, self.row_stride) = (bits as u32 - 1, bits.isqrt() as u32 | 1);
+        self.cells_per_pixel = cell_size.recip() as f32;
+        self.bytes.clear();
+        self.bytes.resize(bits / 8 + WINDOW, 0);
+    }
+
+    /// It keeps order, so a point in an area is in one of the area's cells.
+    #[inline(always)]
+    fn cell(&self, point: Vec2) -> [i64; 2] {
+        [round(f64::from(point.x * self.cells_per_pixel)), round(f64::from(point.y * self.cells_per_pixel))]
     }
 
     #[inline(always)]
-    fn bit(&self, col: i64, row: i64) -> u32 {
-        let mask = (1 << self.side_bits) - 1;
-        (row as u32 & mask) << self.side_bits | col as u32 & mask
+    fn bit(&self, [col, row]: [i64; 2]) -> u32 {
+        (row as u32).wrapping_mul(self.row_stride).wrapping_add(col as u32) & self.mask
     }
 
-    /// Lets the points in an area pass. Returns false if the area is too large to be worth marking.
-    #[inline]
-    pub fn mark(&mut self, area: [DVec2; 2]) -> bool {
-        let [[left, top], [right, bottom]] = area.map(|corner| (corner * self.cells_per_pixel).to_array().map(round));
-        if (right - left).max(bottom - top) >= WORD.into() {
-            return false;
+    /// Lets the points in a batch's `wanted` areas pass. Returns false if one is too large to be worth marking.
+    #[inline(always)]
+    pub(crate) fn mark(&mut self, areas: &[Bounds], wanted: &Picks) -> bool {
+        let (mut firsts, mut runs, mut heights) = ([0; BATCH], [0; BATCH], [0; BATCH]);
+        for (place, area) in (0..BATCH).zip(areas) {
+            let ([left, top], [right, bottom]) = (self.cell(area.low), self.cell(area.high));
+            let fits = ((right - left) as u64).max((bottom - top) as u64) < Self::WIDEST;
+            firsts[place] = self.bit([left, top]);
+            runs[place] = if fits { (2u64 << ((right - left) & 63)).wrapping_sub(1) } else { 0 };
+            heights[place] = (bottom - top + 1) as u32;
         }
-        let run = (u128::from(u64::MAX >> (i64::from(WORD) - 1 - (right - left)))) << (left as u32 % WORD);
-        for (col, bits) in [(left, run as u64), (left + i64::from(WORD), (run >> WORD) as u64)] {
-            for row in top..if bits == 0 { top } else { bottom + 1 } {
-                let word = self.bit(col, row) / WORD;
-                self.words[word as usize] |= bits;
+        let (bytes, mask, row_stride) = (&mut self.bytes[..], self.mask, self.row_stride);
+        for place in wanted.iter() {
+            let (mut bit, run, height) = (firsts[place], runs[place], heights[place]);
+            if run == 0 {
+                return false;
             }
+            let mut mark_row = |row: u32| {
+                let window = bytes[bit as usize / 8..].first_chunk_mut().expect("the ring has a window to spare");
+                let run = std::hint::select_unpredictable(row < height, run, 0);
+                *window = (u64::from_le_bytes(*window) | run << (bit % 8)).to_le_bytes();
+                bit = (bit + row_stride) & mask;
+            };
+            (0..Self::USUAL_ROWS).for_each(&mut mark_row);
+            (Self::USUAL_ROWS..height).for_each(mark_row);
         }
+        let (ring, spare) = bytes.split_last_chunk_mut::<WINDOW>().expect("the ring has a window to spare");
+        ring.iter_mut().zip(spare).for_each(|(byte, more)| *byte |= *more);
         true
     }
 
-    /// Visits the index of each point that passes.
+    /// Picks the points of a batch that pass.
     #[inline(always)]
-    pub fn sift(&self, points: &[DVec2], mut visit: impl FnMut(usize)) {
-        let last_word = self.words.len() - 1;
-        for (block, points) in points.chunks(WORD as usize).enumerate() {
-            // Three plain loops: the first vectorises, and only the last has a branch to mispredict.
-            let mut bits = [0; WORD as usize];
-            for (bit, point) in bits.iter_mut().zip(points) {
-                *bit = self.bit(round(point.x * self.cells_per_pixel), round(point.y * self.cells_per_pixel));
-            }
-            let test = |bit: &u32| self.words[(bit / WORD) as usize & last_word] >> (bit % WORD) & 1;
-            let mut passed = bits[..points.len()].iter().rev().fold(0, |passed, bit| passed << 1 | test(bit));
-            while passed != 0 {
-                visit(block * WORD as usize + passed.trailing_zeros() as usize);
-                passed &= passed - 1;
-            }
+    pub(crate) fn sift(&self, points: &[DVec2], passed: &mut Picks) {
+        let mut bits = [0; BATCH];
+        for (bit, point) in bits.iter_mut().zip(points) {
+            *bit = self.bit(self.cell(point.as_vec2()));
         }
+        let (words, last) = (&self.bytes.as_chunks().0[..=self.mask as usize / 32], self.mask as usize / 32);
+        let mut found = [0; BATCH];
+        for (found, bit) in found.iter_mut().zip(bits).take(points.len()) {
+            *found = u32::from_le_bytes(words[bit as usize / 32 & last]);
+        }
+        let mut passes = [0; BATCH];
+        for ((passes, found), bit) in passes.iter_mut().zip(found).zip(bits) {
+            *passes = (found >> (bit % 32)) as u8 & 1;
+        }
+        passed.choose_flagged(&passes);
     }
 }

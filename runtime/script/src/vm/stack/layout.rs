@@ -131,7 +131,10 @@ pub(super) unsafe fn check(state: *mut lua_State) {
         let data_agrees = (*thread).data == ffi::lua_getthreaddata(state);
         let count_agrees = (*thread).top.addr().wrapping_sub((*thread).base.addr())
             == ffi::lua_gettop(state) as usize * size_of::<RawValue>();
-        assert!(data_agrees && count_agrees && (*(*thread).frame).base == (*thread).base, "Luau's threads have changed");
+        assert!(
+            data_agrees && count_agrees && (*(*thread).frame).base == (*thread).base,
+            "Luau's threads have changed"
+        );
 
         ffi::lua_pushlstring_(state, c"snout".as_ptr(), 5);
         let (mut length, mut atom) = (0, 0);

@@ -17,7 +17,8 @@ use super::{Call, Light};
 use crate::api::numbers;
 
 /// Runs the instruction that it is pointed to, given the function's registers and constants, and returns the next.
-type Helper = unsafe extern "C-unwind" fn(*mut lua_State, *const Access, *mut RawValue, *const RawValue) -> *const Access;
+type Helper =
+    unsafe extern "C-unwind" fn(*mut lua_State, *const Access, *mut RawValue, *const RawValue) -> *const Access;
 
 /// `GETTABLEKS` or `SETTABLEKS`, from Luau's `Bytecode.h`.
 #[repr(C)]

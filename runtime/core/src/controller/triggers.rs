@@ -1,0 +1,134 @@
+//! Samples every trigger but messages, in bulk, at the start of the rules' phase.
+
+use fearless_simd::{dispatch, prelude::*, u32x16};
+
+use super::rules::Due;
+use crate::defs::{Amount, Defs, KindDef, Range, Trigger};
+use crate::entities::Table;
+use crate::entities::batch::{BATCH, Batch};
+use crate::workers::Findings;
+use crate::{KindId, ScentId, StateId, World};
+
+/// Rows that are worth a thread.
+const GRAIN: usize = 30_000;
+
+impl World {
+    pub(super) fn sample(&mut self, defs: &Defs, due: &mut Vec<Due>) {
+        let mut triggered = std::mem::take(&mut self.progress.triggered);
+        for (kind, def) in self.running_kinds(defs) {
+            if def.timers > 0 {
+                self.sample_timers(kind, def, triggered.first(), due);
+            }
+            let table = &self.entities.tables[kind];
+            for (state, state_def) in def.states.iter().enumerate() {
+                for (index, rule) in state_def.rules.iter().enumerate().filter(|(_, rule)| rule.timer().is_none()) {
+                    self.sample_trigger(def, table, StateId::new(state), &rule.trigger, &mut triggered);
+                    due.extend(triggered.drain().map(|row| Due::new(kind, table, row, index)));
+                }
+            }
+        }
+        self.progress.triggered = triggered;
+    }
+
+    fn sample_timers(&mut self, kind: KindId, def: &KindDef, ripe: &mut Vec<usize>, due: &mut Vec<Due>) {
+        let table = &mut self.entities.tables[kind];
+        dispatch!(self.workers.simd, simd => list_ripe(simd, &table.next_due, table.clock, ripe));
+        for few in ripe.chunks(Table::WARMED) {
+            table.warm_for_timers(few.iter().copied());
+            for &row in few {
+                for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
+                    if rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
+                        due.push(Due::new(kind, table, row, index));
+                    }
+                }
+                table.schedule(row);
+            }
+        }
+        ripe.clear();
+    }
+
+    fn sample_trigger(
+        &self,
+        def: &KindDef,
+        table: &Table,
+        state: StateId,
+        trigger: &Trigger,
+        found: &mut Findings<usize>,
+    ) {
+        if let Trigger::Smell(scent, range) = trigger {
+            return self.sample_scent(table, state, (*scent, def.states[state].masks(*scent)), range, found);
+        }
+        let (rows, state, found) = (table.members[state].ones(), &def.states[state], found.first());
+        match trigger {
+            Trigger::Field(field, range) => {
+                found.extend(rows.filter(|row| range.holds(table, *row, table.amount(*row, *field))));
+            }
+            Trigger::Pressed(action) if self.input.pressed(*action, None) => found.extend(rows),
+            Trigger::Released(action) if self.input.released(*action, None) => found.extend(rows),
+            Trigger::AnimationEnd(name) => {
+                let ends = |row: &usize| {
+                    let look = table.look(*row, def);
+                    let animation = state.view.animation(look).filter(|it| name.as_ref().is_none_or(|n| *n == it.name));
+                    animation.is_some_and(|animation| animation.ends_at(table.clock.wrapping_sub(look.since)))
+                };
+                found.extend(rows.filter(ends));
+            }
+            _ => {}
+        }
+    }
+
+    fn sample_scent(
+        &self,
+        table: &Table,
+        state: StateId,
+        (scent, masked): (ScentId, bool),
+        range: &Range,
+        found: &mut Findings<usize>,
+    ) {
+        let (field, map, members) = (self.scents.field(scent), &self.map, &table.members[state]);
+        let plain = if masked { &[] } else { field.values() };
+        // What the range is for all rows, which rules most of them out at once.
+        let fixed = |end: Amount| if let Amount::Fixed(number) = end { Some(number) } else { None };
+        let (low, high) =
+            (fixed(range.above).unwrap_or(f64::NEG_INFINITY), fixed(range.below).unwrap_or(f64::INFINITY));
+        let (share, simd) = (self.workers.share(table.len(), GRAIN), self.workers.simd);
+        self.workers.run(table.positions.chunks(share).zip(found.lists()).enumerate(), |(part, (positions, found))| {
+            let mut batch = Batch::new();
+            dispatch!(simd, _ => {
+                for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
+                    batch.fill(first, positions, members, map);
+                    for place in batch.members.iter() {
+                        let level = plain.get(batch.cells[place] as usize).copied();
+                        let level = f64::from(level.unwrap_or_else(|| field.smell(map, positions[place], masked)));
+                        if (level > low) & (level < high) && range.holds(table, first + place, level) {
+                            found.push(first + place);
+                        }
+                    }
+                }
+            });
+        });
+    }
+}
+
+impl Range {
+    #[inline]
+    fn holds(&self, table: &Table, row: usize, level: f64) -> bool {
+        (level > table.amount(row, self.above)) & (level < table.amount(row, self.below))
+    }
+}
+
+/// Lists the rows whose time has come.
+#[inline(always)]
+fn list_ripe<S: Simd>(simd: S, times: &[u32], clock: u32, ripe: &mut Vec<usize>) {
+    for (block, times) in times.chunks(u64::BITS as usize).enumerate() {
+        let (vectors, rest) = times.as_chunks::<16>();
+        let mut bits = rest.iter().rev().fold(0, |bits, time| bits << 1 | u64::from(*time <= clock));
+        for times in vectors.iter().rev() {
+            bits = bits << 16 | u32x16::from_slice(simd, times).simd_le(clock).to_bitmask();
+        }
+        while bits != 0 {
+            ripe.push(block * u64::BITS as usize + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+}
