@@ -20,6 +20,7 @@ pub mod limits;
 pub mod map;
 mod migrate;
 mod motion;
+mod obstacles;
 pub mod pairs;
 pub mod query;
 pub mod scent;

@@ -7,6 +7,7 @@ use glam::{DVec2, I64Vec2};
 
 use crate::geometry::{Layout, floor};
 use crate::gfx::scenery::Scenery;
+use crate::obstacles::Obstacles;
 use crate::{Result, TileId, bail, limits};
 
 /// A column and a row, which may lie outside the map.
@@ -37,6 +38,7 @@ pub struct Map {
     layout: Layout,
     wraps: bool,
     tiles: Vec<TileId>,
+    obstacles: Obstacles,
     /// How many cells hold each tile.
     counts: Vec<usize>,
     /// Cells that changed since scent last looked, or `None` if they are too many to list.
@@ -66,7 +68,18 @@ impl Map {
         let cells = cols * rows;
         let (tiles, counts) = (vec![TileId::EMPTY; cells], vec![cells]);
         let layout = Layout::new(cols, rows, tile_size);
-        Ok(Self { cols, rows, tile_size, layout, wraps: wraps && cells > 0, tiles, counts, edits: None, scenery: None })
+        Ok(Self {
+            cols,
+            rows,
+            tile_size,
+            layout,
+            wraps: wraps && cells > 0,
+            tiles,
+            obstacles: Obstacles::default(),
+            counts,
+            edits: None,
+            scenery: None,
+        })
     }
 
     pub fn cols(&self) -> usize {
@@ -100,6 +113,16 @@ impl Map {
 
     pub fn tiles(&self) -> &[TileId] {
         &self.tiles
+    }
+
+    /// Says which tiles can stop anything, which [`Self::obstacles`] needs to know.
+    pub(crate) fn define_obstacles(&mut self, tiles: &[bool]) {
+        self.obstacles.define(tiles, &self.tiles);
+    }
+
+    #[inline(always)]
+    pub(crate) fn obstacles(&self) -> &Obstacles {
+        &self.obstacles
     }
 
     /// The art that came with the map, if any did.
@@ -184,6 +207,7 @@ impl Map {
         let old = std::mem::replace(&mut self.tiles[index], tile);
         if old != tile {
             self.counts.resize(self.counts.len().max(tile.index() + 1), 0);
+            self.obstacles.set(index, tile);
             self.counts[old] -= 1;
             self.counts[tile] += 1;
             self.edits.take_if(|edits| edits.len() > self.tiles.len() / 16);
@@ -195,6 +219,7 @@ impl Map {
     /// Takes the tiles of the cells that both maps have.
     pub(crate) fn fill_from(&mut self, other: &Self) {
         copy_shared(other, &other.tiles, self.cols, &mut self.tiles);
+        self.obstacles = Obstacles::default();
         self.counts = vec![0; other.counts.len()];
         self.tiles.iter().for_each(|tile| self.counts[*tile] += 1);
     }

@@ -40,7 +40,7 @@ pub(super) fn run_due(host: &impl Host, defs: &Defs) {
     host.world().borrow_mut().sample(defs, &mut due);
     due.sort_unstable_by_key(|due| due.order);
     for few in due.chunks(Table::WARMED) {
-        host.world().borrow().entities.warm(few.iter().map(|due| due.row));
+        host.world().borrow().entities.warm_for_rules(few.iter().map(|due| due.row));
         for due in few {
             if let Err(error) = run(host, defs, (due.id, due.row), due.transitions, due.rule(defs), &[]) {
                 host.report(error);

@@ -40,7 +40,8 @@ struct Slot {
 pub struct Entities {
     pub tables: Vec<Table>,
     slots: Vec<Slot>,
-    vacant: Vec<u32>,
+    /// The next id of each slot that has no tenant.
+    vacant: Vec<EntityId>,
     /// Despawned in this tick, and still readable.
     pub(crate) dying: Vec<Row>,
     /// The entities that have an `update`, in spawn order, with some that have been removed.
@@ -88,12 +89,12 @@ impl Entities {
             bail!("too many entities: the limit is {} fields and timers in all", limits::ENTITY_SLOTS);
         }
         let row = Row::new(kind, table.len());
-        let slot = self.vacant.pop().map_or(self.slots.len(), |slot| slot as usize);
-        if slot == self.slots.len() {
-            self.slots.push(Slot { generation: 1, row });
+        let id = self.vacant.pop().unwrap_or_else(|| EntityId::new(self.slots.len(), 1));
+        let slot = Slot { generation: id.generation(), row };
+        match self.slots.get_mut(id.slot()) {
+            Some(vacant) => *vacant = slot,
+            None => self.slots.push(slot),
         }
-        self.slots[slot].row = row;
-        let id = EntityId::new(slot, self.slots[slot].generation);
         table.push(id, self.spawned, def);
         if table.updates {
             self.roster.push(id);
@@ -117,13 +118,13 @@ impl Entities {
         }
         for row in self.dying.drain(..) {
             let table = &mut self.tables[row.kind];
-            let slot = table.ids[row.index()].slot();
+            let id = table.ids[row.index()];
             table.bury(row.index());
             self.slots_in_use -= table.slots_per_row();
-            self.slots[slot].generation += 1;
+            self.slots[id.slot()].generation = id.generation() + 1;
             // A slot that has run out of generations retires.
-            if self.slots[slot].generation < u32::MAX {
-                self.vacant.push(slot as u32);
+            if id.generation() + 1 < u32::MAX {
+                self.vacant.push(EntityId::new(id.slot(), id.generation() + 1));
             }
         }
         for table in self.tables.iter_mut().filter(|table| table.wants_compacting()) {

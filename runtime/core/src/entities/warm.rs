@@ -39,16 +39,28 @@ impl Table {
 }
 
 impl Entities {
-    /// For callbacks, which may touch anything.
+    /// For a rule, which is likely to change its entity's state.
     #[inline]
-    pub(crate) fn warm(&self, rows: impl Iterator<Item = Row>) {
+    pub(crate) fn warm_for_rules(&self, rows: impl Iterator<Item = Row>) {
+        self.warm(rows, |table, row| table.read_for_timers(row));
+    }
+
+    /// For a pair's handler, which is likely to read its parties' fields.
+    #[inline]
+    pub(crate) fn warm_for_handlers(&self, rows: impl Iterator<Item = Row>) {
+        self.warm(rows, |table, row| {
+            let field = matches!(table.fields.get(row * table.field_count), Some(Value::Nil));
+            table.positions[row].x.to_bits() ^ u64::from(table.states[row].0) ^ u64::from(table.alive[row] ^ field)
+        });
+    }
+
+    #[inline(always)]
+    fn warm(&self, rows: impl Iterator<Item = Row>, read: impl Fn(&Table, usize) -> u64) {
         let mut sum = 0;
         for row in rows {
             let (table, row) = (&self.tables[row.kind], row.index());
             if table.len() >= Table::LARGE {
-                let field = matches!(table.fields.get(row * table.field_count), Some(Value::Nil));
-                let slot = self.slots[table.ids[row].slot()].generation;
-                sum ^= table.read_for_movement(row) ^ table.read_for_timers(row) ^ u64::from(field) ^ u64::from(slot);
+                sum ^= read(table, row) ^ u64::from(self.slots[table.ids[row].slot()].generation);
             }
         }
         black_box(sum);

@@ -20,8 +20,6 @@ const GRAIN: usize = 20_000;
 
 pub(super) struct Drift<'a> {
     map: &'a Map,
-    /// For each tile, whether it can stop anything.
-    obstacles: &'a [bool],
     half: DVec2,
     /// Zero for a kind that tiles can't stop.
     cells_per_pixel: DVec2,
@@ -32,11 +30,11 @@ pub(super) struct Drift<'a> {
 
 impl<'a> Drift<'a> {
     /// `half` is the box of a kind that tiles can stop.
-    pub fn new(map: &'a Map, obstacles: &'a [bool], half: Option<DVec2>) -> Self {
+    pub fn new(map: &'a Map, half: Option<DVec2>) -> Self {
         let limit = DVec2::splat(limits::MAGNITUDE);
         let (low, high) = if map.wraps() { (DVec2::ZERO, map.extent()) } else { (-limit, limit) };
         let cells_per_pixel = half.map_or(DVec2::ZERO, |_| map.tile_size().recip());
-        Self { map, obstacles, half: half.unwrap_or_default(), cells_per_pixel, low, high }
+        Self { map, half: half.unwrap_or_default(), cells_per_pixel, low, high }
     }
 
     /// Moves each position at its rate, lists the rows that need sweeping after all with where they
@@ -122,10 +120,9 @@ impl<'a> Drift<'a> {
             (self.map.layout().locate(low), self.map.layout().locate(high));
         let across = right.wrapping_sub(left);
         let is_small = (across <= 1) & (last.wrapping_sub(first) <= (self.map.cols() as u32).wrapping_add(across));
-        let is_open = |cell: u32| self.map.tiles().get(cell as usize).is_some_and(|tile| !self.obstacles[*tile]);
-        let corners =
-            is_open(first) & is_open(first.wrapping_add(across)) & is_open(last.wrapping_sub(across)) & is_open(last);
-        low_inside & high_inside & is_small & corners
+        let obstacles =
+            self.map.obstacles().bits_from(first) | self.map.obstacles().bits_from(last.wrapping_sub(across));
+        low_inside & high_inside & is_small & (u32::from(obstacles) & (across << 1 | 1) == 0)
     }
 }
 

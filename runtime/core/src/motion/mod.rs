@@ -72,6 +72,7 @@ impl World {
     pub(crate) fn move_all(&mut self, defs: &Defs) {
         let paused = self.paused();
         self.mover.stops.clear();
+        self.map.define_obstacles(&defs.pairs.obstacles);
         self.entities.tables.iter_mut().for_each(|table| table.paths.clear());
         let mut stopwatch = Stopwatch::start(&self.stats);
         for kind in &defs.pairs.move_order {
@@ -108,7 +109,7 @@ impl World {
             self.mover.resting.extend(dying.map(|row| (row, table.positions[row])));
             let rates = if forced { &self.mover.rates } else { &table.velocities };
             let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
-            let drift = Drift::new(&self.map, &defs.pairs.obstacles, half);
+            let drift = Drift::new(&self.map, half);
             let fastest =
                 drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut self.mover.strays);
             to_sweep.extend(self.mover.strays.drain());

@@ -121,8 +121,11 @@ impl Ongoing {
             Party::Entity(id, ..) => Arg::Entity(id),
             Party::Tile(at) => Arg::Tile(at),
         };
-        let mut args = [Arg::Entity(self.first.0), second, Arg::Contact(&contacts[usize::from(matched.swapped)])];
-        args.swap(0, usize::from(matched.swapped));
+        let first = Arg::Entity(self.first.0);
+        let args = match matched.swapped {
+            false => [first, second, Arg::Contact(&contacts[0])],
+            true => [second, first, Arg::Contact(&contacts[1])],
+        };
         if let Err(error) = host.call(handler, &args) {
             host.report(error);
         }
@@ -164,8 +167,8 @@ impl Contacts {
 pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
     let mut touches = std::mem::take(&mut host.world().borrow_mut().contacts.touches);
     touches.sort_unstable_by_key(Touch::order);
-    for few in touches.chunks(Table::WARMED / 2) {
-        host.world().borrow().entities.warm(few.iter().flat_map(Touch::rows));
+    for few in touches.chunks(Table::WARMED) {
+        host.world().borrow().entities.warm_for_handlers(few.iter().flat_map(Touch::rows));
         few.iter().for_each(|touch| deliver_touch(host, defs, touch));
     }
     host.world().borrow_mut().contacts.touches = touches;

@@ -165,7 +165,10 @@ impl<'a> Scene<'a> {
             let mut passed = Picks::new();
             for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
                 dispatch!(simd, _ => sieve.sift(positions, &mut passed));
-                items.extend(passed.iter().map(|place| self.item(Row::new(crowd, first + place))));
+                for row in passed.iter().map(|place| first + place) {
+                    let item = self.item(Row::new(crowd, row));
+                    items.extend(table.alive[row].then_some(item));
+                }
             }
         });
     }

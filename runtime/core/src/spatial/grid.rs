@@ -4,7 +4,7 @@
 //! hashed into at least as many buckets as it has boxes, and filled by a counting sort. Each box is filed
 //! once, under its top left corner; neighbours in a row of cells are neighbours in memory.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec4};
 
 use crate::KindId;
 use crate::entities::Row;
@@ -25,10 +25,8 @@ impl Bounds {
 
     #[inline]
     fn touches(&self, other: &Self) -> bool {
-        (self.low.x <= other.high.x)
-            & (self.low.y <= other.high.y)
-            & (other.low.x <= self.high.x)
-            & (other.low.y <= self.high.y)
+        let (lows, highs) = (Vec4::from((self.low, other.low)), Vec4::from((other.high, self.high)));
+        lows.cmple(highs).all()
     }
 
     #[inline]
@@ -112,7 +110,7 @@ impl Level {
     const CELL_PER_BOX: f32 = 1.37;
     const SMALLEST_BOX: f32 = 6.0;
     /// Up to this many buckets, empty ones cost less than the strangers that a search meets in shared ones.
-    const SPARE_BUCKETS: usize = 8192;
+    const SPARE_BUCKETS: usize = 65_536;
     const ROW_STRIDE: u32 = 0x9E37_79B1;
 
     #[inline]
@@ -130,7 +128,7 @@ impl Level {
         let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
         let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).max(Self::SMALLEST_BOX);
         self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
-        self.mask = items.len().max(Self::SPARE_BUCKETS.min(8 * items.len())).next_power_of_two() as u32 - 1;
+        self.mask = items.len().max(Self::SPARE_BUCKETS.min(4 * items.len())).next_power_of_two() as u32 - 1;
 
         // Those that are too large sort into one more bucket, at the end.
         let (mut buckets, too_large) = (std::mem::take(&mut self.buckets), self.mask as usize + 1);
