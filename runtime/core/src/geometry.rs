@@ -5,11 +5,21 @@ use glam::DVec2;
 /// Overlaps thinner than this don't count, so that flush boxes slide past each other.
 pub const SKIN: f64 = 1.0 / 256.0;
 
-/// `f64::floor` is a library call on baseline x86-64, and this is on every hot path.
-#[inline]
+/// The nearest whole number, for magnitudes up to 2^51. It is one addition where a cast is six
+/// instructions: at this size the low bits of an `f64` count ones.
+#[inline(always)]
+pub(crate) fn round(value: f64) -> i64 {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+}
+
+/// Stops at 2^50. `f64::floor` is a library call on baseline x86-64, and this is on every hot path.
+#[inline(always)]
 pub fn floor(value: f64) -> i64 {
-    let truncated = value as i64;
-    truncated.saturating_sub(i64::from(value < truncated as f64))
+    const MOST: f64 = (1u64 << 50) as f64;
+    let value = if value > -MOST { value } else { -MOST };
+    let value = if value < MOST { value } else { MOST };
+    round(value) - i64::from(round(value) as f64 > value)
 }
 
 /// Finds the cell of a map that a point is in. It has no branch, cast or division, so a loop over it vectorises.

@@ -3,6 +3,9 @@
 mod blit;
 mod canvas;
 mod color;
+mod cover;
+mod crowd;
+mod figure;
 mod font;
 mod image;
 mod overlay;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::scene::{picture_size, pose};
+use super::figure::{picture_size, pose};
 use super::{Align, Canvas, Color, Font, TextStyle};
 use crate::defs::Picture;
 use crate::entities::Row;

@@ -3,35 +3,35 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::{Canvas, Color, Pose, tiles};
-use crate::defs::{Defs, KindDef, Look, Picture, ViewDef};
-use crate::entities::{Row, Table};
+use super::crowd::Crowd;
+use super::figure::{picture_size, pose};
+use super::{Canvas, Color, tiles};
+use crate::defs::{Defs, Look, Picture, ViewDef};
+use crate::entities::Row;
 use crate::map::{Cell, Map};
 use crate::stats::{Phase, Stopwatch};
-use crate::{Arg, Host, KindId, StateId, World};
+use crate::{Arg, Host, KindId, World};
 
 /// One step of the drawing. They sort into the order in which they are drawn.
 #[derive(Clone, Copy)]
-struct Entry {
+pub(super) struct Entry {
     layer: f32,
     /// Minus infinity for tiles, the lowest number for an entity without `y_sort`, else its `y`.
     depth: f32,
     serial: u64,
-    subject: Subject,
+    pub subject: Subject,
     /// The top and bottom of what it may cover, in the world.
-    span: [f32; 2],
+    pub span: [f32; 2],
 }
 
 const ANYWHERE: [f32; 2] = [f32::MIN, f32::MAX];
-/// Pictures that are worth a thread.
-const GRAIN: usize = 1500;
 
 #[derive(Clone, Copy)]
-enum Subject {
+pub(super) enum Subject {
     Tiles,
     Entity(Row),
     Particles(u32),
@@ -40,8 +40,7 @@ enum Subject {
 #[derive(Default)]
 pub struct Renderer {
     entries: Vec<Entry>,
-    /// A canvas for each thread that helps.
-    spares: Vec<Canvas>,
+    crowd: Crowd,
 }
 
 impl Renderer {
@@ -55,7 +54,7 @@ impl Renderer {
             canvas.show_world(world);
             self.list(world, canvas);
         }
-        paint(host, defs, canvas, &mut self.spares, &self.entries);
+        paint(host, defs, canvas, &mut self.crowd, &self.entries);
         canvas.borrow_mut().use_screen_space();
         if host.world().borrow().game().is_some() {
             let game = Entry {
@@ -65,7 +64,7 @@ impl Renderer {
                 subject: Subject::Entity(Row::new(KindId::GAME, 0)),
                 span: ANYWHERE,
             };
-            paint(host, defs, canvas, &mut self.spares, &[game]);
+            paint(host, defs, canvas, &mut self.crowd, &[game]);
         }
         stopwatch.lap(&mut host.world().borrow_mut().stats, Phase::Draw);
     }
@@ -125,7 +124,7 @@ impl Renderer {
 }
 
 /// Entities' pictures go in runs, between the things that take the canvas to themselves.
-fn paint(host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, spares: &mut Vec<Canvas>, mut entries: &[Entry]) {
+fn paint(host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, crowd: &mut Crowd, mut entries: &[Entry]) {
     let any_scripted = defs.kinds[1..].iter().any(|kind| kind.states.iter().any(|state| state.view.draw.is_some()));
     while let Some(first) = entries.first() {
         let (scripted, id) = {
@@ -150,12 +149,11 @@ fn paint(host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, spares: &mut V
                     continue;
                 }
                 Subject::Entity(row) => {
-                    let (kinds, tables, map) = (&defs.kinds[..], &world.entities.tables[..], &world.map);
-                    let parts = world.workers.parts(run.len(), GRAIN);
-                    canvas.in_bands(&world.workers, parts, spares, |band| {
-                        dispatch!(band.simd, simd => band.entities(simd, kinds, tables, map, run));
-                    });
-                    (&kinds[row.kind].states[tables[row.kind].states[row.index()]].view.draw, world.entities.id(row))
+                    crowd.draw(world, canvas, run);
+                    (
+                        &defs.kinds[row.kind].states[world.table(row).states[row.index()]].view.draw,
+                        world.entities.id(row),
+                    )
                 }
             }
         };
@@ -165,46 +163,11 @@ fn paint(host: &impl Host, defs: &Defs, canvas: &RefCell<Canvas>, spares: &mut V
     }
 }
 
-/// All that drawing an entity takes, but its position.
-struct Figure<'a> {
-    view: &'a ViewDef,
-    frame: u32,
-    size: DVec2,
-    pose: Pose,
-    /// The positions at which it hangs over no edge of a wrapped map.
-    whole_within: [DVec2; 2],
-}
-
-impl<'a> Figure<'a> {
-    #[inline(always)]
-    fn new(def: &'a KindDef, table: &Table, row: usize, map: &Map) -> Self {
-        let (view, look) = (&def.states[table.states[row]].view, table.look(row, def));
-        let size = picture_size(view, def, map);
-        let pose = pose(view, look, size);
-        let whole_within =
-            if map.wraps() { [pose.reach(size), map.extent() - pose.reach(size)] } else { [DVec2::MIN, DVec2::MAX] };
-        Self { view, frame: view.frame(look, table.clock), size, pose, whole_within }
-    }
-}
-
 /// An integer that sorts as the number does.
 #[inline]
 fn ordered(number: f32) -> u32 {
     let bits = (number + 0.0).to_bits();
     bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
-}
-
-#[inline(always)]
-pub(super) fn picture_size(view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
-    match &view.picture {
-        Picture::Sprite(sheet) => sheet.frame_size().as_dvec2(),
-        _ => def.half.map_or(map.tile_size(), |half| half * 2.0),
-    }
-}
-
-#[inline(always)]
-pub(super) fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
-    Pose::new(look, view.origin.unwrap_or(size / 2.0))
 }
 
 impl Canvas {
@@ -226,75 +189,5 @@ impl Canvas {
         let [low, high] = self.visible();
         let (low, high) = (map.cell(low - margin).max(Cell::ZERO), (map.cell(high + margin) + 1).min(map.size()));
         (low.y..high.y).flat_map(move |row| (low.x..high.x).map(move |col| Cell::new(col, row)))
-    }
-
-    #[inline(always)]
-    fn entities<S: Simd>(&mut self, simd: S, kinds: &[KindDef], tables: &[Table], map: &Map, entries: &[Entry]) {
-        let [top, bottom] = self.visible().map(|corner| corner.y as f32);
-        let mut last: Option<(KindId, StateId, Figure)> = None;
-        for entries in entries.chunks(64) {
-            // Whether each is in this band would be a coin toss for a branch.
-            let shows = |entry: &Entry| u64::from((entry.span[1] >= top) & (entry.span[0] <= bottom));
-            let mut shown = entries.iter().rev().fold(0, |shown, entry| shown << 1 | shows(entry));
-            while shown != 0 {
-                if let Subject::Entity(row) = entries[shown.trailing_zeros() as usize].subject {
-                    let (table, state) = (&tables[row.kind], tables[row.kind].states[row.index()]);
-                    // Neighbours in the list are mostly of one kind and state, and then look alike.
-                    last.take_if(|(kind, last_state, _)| {
-                        (*kind, *last_state) != (row.kind, state) || table.looks.is_some()
-                    });
-                    let new = || (row.kind, state, Figure::new(&kinds[row.kind], table, row.index(), map));
-                    self.figure(simd, map, &last.get_or_insert_with(new).2, table.position(row.index()));
-                }
-                shown &= shown - 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn figure<S: Simd>(&mut self, simd: S, map: &Map, figure: &Figure, position: DVec2) {
-        let [low, high] = figure.whole_within;
-        if (position.x < low.x) | (position.y < low.y) | (position.x > high.x) | (position.y > high.y) {
-            self.figure_over_edge(map, figure, map.wrap(position));
-        } else {
-            self.picture(simd, figure.view, figure.frame, figure.size, position, &figure.pose);
-        }
-    }
-
-    /// What hangs over one edge of a wrapped map comes in at the other.
-    #[inline(never)]
-    fn figure_over_edge(&mut self, map: &Map, figure: &Figure, position: DVec2) {
-        let shift = DVec2::select(position.cmplt(map.extent() / 2.0), map.extent(), -map.extent());
-        let over = position.cmplt(figure.whole_within[0]) | position.cmpgt(figure.whole_within[1]);
-        let copies = [(DVec2::ZERO, true), (DVec2::X, over.x), (DVec2::Y, over.y), (DVec2::ONE, over.all())];
-        for (copy, _) in copies.into_iter().filter(|(_, shows)| *shows) {
-            self.any_picture(figure.view, figure.frame, figure.size, position + shift * copy, &figure.pose);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn picture<S: Simd>(
-        &mut self,
-        simd: S,
-        view: &ViewDef,
-        frame: u32,
-        size: DVec2,
-        position: DVec2,
-        pose: &Pose,
-    ) {
-        match &view.picture {
-            // The usual case is inlined into the loop over them all, and the others are kept out of it.
-            Picture::Sprite(sheet) if pose.is_plain() => self.upright(simd, sheet, frame, position, pose),
-            _ => self.any_picture(view, frame, size, position, pose),
-        }
-    }
-
-    #[inline(never)]
-    fn any_picture(&mut self, view: &ViewDef, frame: u32, size: DVec2, position: DVec2, pose: &Pose) {
-        match &view.picture {
-            Picture::Nothing => {}
-            Picture::Box(color) => self.posed_box(size, *color, position, pose),
-            Picture::Sprite(sheet) => self.sprite(sheet, frame, position, pose),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, dispatch};
-use glam::{DMat2, DVec2};
+use glam::{BVec2, DMat2, DVec2};
 
 use super::blit::Blit;
 use super::canvas::Pixel;
@@ -33,6 +33,17 @@ impl Pose {
     #[inline]
     pub(super) fn is_plain(&self) -> bool {
         self.rotation == 0.0 && self.scale == 1.0
+    }
+
+    #[inline(always)]
+    pub(super) fn flips(&self) -> BVec2 {
+        BVec2::new(self.flip_x, self.flip_y)
+    }
+
+    /// From the top left of an upright sprite, as it is drawn, to its position.
+    #[inline(always)]
+    pub(super) fn anchor(&self, sheet: &Sheet) -> DVec2 {
+        DVec2::select(self.flips(), sheet.frame_size().as_dvec2() - self.origin, self.origin)
     }
 
     /// The tint to blend a sheet with, unless its pixels can simply be copied.
@@ -65,8 +76,7 @@ impl Canvas {
     pub(super) fn upright<S: Simd>(&mut self, simd: S, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
         let source = &sheet.image.pixels[sheet.start_of(frame)..];
         let (stride, size) = (sheet.image.size().x as usize, sheet.frame_size().as_i64vec2());
-        let (flips, far) = (glam::BVec2::new(pose.flip_x, pose.flip_y), sheet.frame_size().as_dvec2() - pose.origin);
-        let low = self.pixel_at(position - DVec2::select(flips, far, pose.origin));
+        let (flips, low) = (pose.flips(), self.pixel_at(position - pose.anchor(sheet)));
         let Some(area) = self.clipped([low, low + size]) else { return };
         // The part of the frame that shows starts this far in, from whichever side is drawn first.
         let skip = Pixel::select(flips, low + size - area[1], area[0] - low).as_usizevec2();

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use smallvec::SmallVec;
 
 use super::Canvas;
-use super::scene::pose;
+use super::figure::pose;
 use crate::defs::{Picture, ViewDef};
 use crate::map::Cell;
 use crate::{TileId, World};

@@ -9,6 +9,7 @@ use glam::{DVec2, Vec2, Vec4};
 use crate::KindId;
 use crate::entities::Row;
 use crate::entities::batch::{BATCH, Picks};
+use crate::geometry::round;
 
 /// Rounding to `f32` keeps order, so boxes that overlap in `f64` at least touch here.
 #[derive(Clone, Copy, Debug, Default)]
@@ -115,7 +116,7 @@ impl Level {
 
     #[inline]
     fn cell(&self, coordinate: f32) -> i64 {
-        super::round(f64::from(coordinate * self.cells_per_pixel))
+        round(f64::from(coordinate * self.cells_per_pixel))
     }
 
     #[inline]

@@ -5,8 +5,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Bounds, round};
+use super::Bounds;
 use crate::entities::batch::{BATCH, Picks};
+use crate::geometry::round;
 
 /// A run of bits is marked through a window of this many bytes.
 const WINDOW: usize = size_of::<u64>();
