@@ -13,6 +13,9 @@ fn main() {
             std::env::set_var(name, value);
         }
     }
-    luau0_src::Build::new().enable_codegen(true).build().print_cargo_metadata();
+    let luau = luau0_src::Build::new().enable_codegen(true).build();
+    println!("cargo::rustc-link-search=native={}", luau.lib_dir().display());
+    // mlua comes later on the linker's command line, too late for GNU ld to go back for what it needs.
+    luau.libs().iter().for_each(|library| println!("cargo::rustc-link-lib=static:+whole-archive={library}"));
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -6,6 +6,8 @@ mod stack;
 mod trace;
 mod watchdog;
 
+// For the Luau that `build.rs` builds.
+use link_cplusplus as _;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 use snout_core::{Error, Place, Result, bail};
