@@ -11,7 +11,7 @@ use snout_script::Options;
 #[test]
 fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
     let games: [(&str, &[&str]); 3] = [
-        ("benches/workloads/swarm", &["--ticks", "60", "--arg", "entities=3000"]),
+        ("benches/workloads/swarm", &["--ticks", "10", "--arg", "entities=70000"]),
         ("benches/workloads/scent", &["--ticks", "5", "--arg", "side=400"]),
         ("benches/workloads/costs", &["--ticks", "10", "--arg", "size=3000", "--arg", "case=separate, from one spot"]),
     ];
@@ -72,14 +72,19 @@ const CROWD: &str = "
 
 #[test]
 fn a_steady_tick_allocates_nothing() {
-    let mut play = Play::new(CROWD);
-    play.eval("populate(24, 300)");
-    let mut allocations =
-        |ticks: u32| allocation_counter::measure(|| (0..ticks).for_each(|_| play.ticks(1).game.draw()));
-    assert!(allocations(600).count_total > 0);
-    // A list grows when a tick sets a record, so what counts is that most stretches have none at all.
-    let counts: Vec<u64> = (0..5).map(|_| allocations(60).count_total).collect();
-    assert!(counts.iter().filter(|count| **count == 0).count() >= 3, "{counts:?}");
+    // The larger map's scent is shared between threads.
+    for (side, threads, stretch) in [(24, 1, 60), (400, 2, 6)] {
+        let options =
+            Options { workers: Workers::new(NonZeroUsize::new(threads), Vectors::Widest), ..Options::default() };
+        let mut play = Play::start(Folder::new(&[("scripts/main.lua", CROWD)]), options).checked();
+        play.eval(&format!("populate({side}, 300)"));
+        let mut allocations =
+            |ticks: u32| allocation_counter::measure(|| (0..ticks).for_each(|_| play.ticks(1).game.draw()));
+        assert!(allocations(10 * stretch).count_total > 0);
+        // A list grows when a tick sets a record, so what counts is that most stretches have none at all.
+        let counts: Vec<u64> = (0..5).map(|_| allocations(stretch).count_total).collect();
+        assert!(counts.iter().filter(|count| **count == 0).count() >= 3, "{counts:?}");
+    }
 }
 
 #[test]
