@@ -91,7 +91,7 @@ impl Sieve {
         let (words, last) = (&self.bytes.as_chunks().0[..=self.mask as usize / 32], self.mask as usize / 32);
         let mut found = [0; BATCH];
         for (found, bit) in found.iter_mut().zip(bits).take(points.len()) {
-            *found = u32::from_le_bytes(words[bit as usize / 32 & last]);
+            *found = u32::from_le_bytes(words[(bit as usize / 32) & last]);
         }
         let mut passes = [0; BATCH];
         for ((passes, found), bit) in passes.iter_mut().zip(found).zip(bits) {
