@@ -3,10 +3,13 @@
 //! `cargo bench --bench history [NAME]`
 
 mod common;
+#[path = "../tests/common/mod.rs"]
+mod packs;
 
 use std::time::Instant;
 
 use common::{Workload, is_wanted, median, path};
+use packs::{Folder, repository};
 use snout::session::Session;
 use snout::timeline::TICKS;
 use snout_core::Rng;
@@ -25,15 +28,16 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 }
 
 /// Plays the same ticks with and without history, taking turns so that both meet the same noise.
-fn swarm() -> Session {
-    let mut plain = Workload::start("swarm", &[], false);
-    let mut session = Session::new(Workload::start("swarm", &[], false).game);
-    let (mut without, mut with) = (0.0, 0.0);
+fn swarm(name: &str, folder: &Folder) -> Session {
+    let start = || Workload::start(folder.path().to_str().unwrap(), &[], false);
+    let (mut plain, mut session) = (start(), Session::new(start().game));
+    let (mut without, mut with, mut longest) = (0.0, 0.0, 0.0f64);
     for round in 0..ROUNDS {
         for has_history in [round % 2 == 0, round % 2 == 1] {
             if has_history {
-                with +=
-                    milliseconds(|| (0..TICKS_PER_ROUND).for_each(|_| session.advance(1))) / f64::from(TICKS_PER_ROUND);
+                for time in (0..TICKS_PER_ROUND).map(|_| milliseconds(|| session.advance(1))) {
+                    (with, longest) = (with + time / f64::from(TICKS_PER_ROUND), longest.max(time));
+                }
             } else {
                 without += plain.time(TICKS_PER_ROUND);
             }
@@ -42,14 +46,13 @@ fn swarm() -> Session {
     assert_eq!(session.game.hash(), plain.game.hash());
     // Keyframes are rare, so a median would miss them.
     let (without, with) = (without / f64::from(ROUNDS), with / f64::from(ROUNDS));
-    println!("| game | mean ms a tick | with history | added |\n|---|--:|--:|--:|");
-    println!("| swarm | {without:.3} | {with:.3} | {:.1}% |\n", 100.0 * (with / without - 1.0));
+    println!("| {name} | {without:.3} | {with:.3} | {:.1}% | {longest:.1} |", 100.0 * (with / without - 1.0));
     session
 }
 
 /// Wanders for over a minute, and starts a new game whenever one ends.
 fn maze() -> Session {
-    let mut session = Session::new(Game::start(vec![Pack::from_folder(&path("..")).unwrap()], Options::default()));
+    let mut session = Session::new(Game::start(vec![Pack::from_folder(repository()).unwrap()], Options::default()));
     let (keys, mut rng) = (["left", "right", "up", "down"], Rng::with_seed(1));
     for _ in 0..TICKS / 10 {
         let is_waiting = session.game.world().scene().is_some_and(|scene| ["title", "over"].contains(&&*scene.name));
@@ -80,8 +83,16 @@ fn jumps(name: &str, mut session: Session) -> String {
 }
 
 fn main() {
-    let cases = [("swarm", swarm as fn() -> Session), ("maze", maze)];
-    let wanted = cases.into_iter().filter(|(name, _)| is_wanted(name));
-    let rows: Vec<String> = wanted.map(|(name, play)| jumps(name, play())).collect();
-    println!("| game | median ms a jump | worst of {JUMPS} | history, MiB |\n|---|--:|--:|--:|\n{}", rows.join("\n"));
+    let mut rows = Vec::new();
+    println!("| game | mean ms a tick | with history | added | longest tick with history, ms |\n|---|--:|--:|--:|--:|");
+    let tables = "extend('hunter', { model = { bag = { pollen = 0 } } })";
+    for (name, more) in [("swarm", ""), ("the same, with a table in each hunter", tables)] {
+        if is_wanted(name) {
+            let folder = Folder::copy_of(&path("workloads/swarm"));
+            folder.edit("scripts/main.lua", "local function replace", &format!("{more}\nlocal function replace"));
+            rows.push(jumps(name, swarm(name, &folder)));
+        }
+    }
+    rows.extend(is_wanted("maze").then(|| jumps("maze", maze())));
+    println!("\n| game | median ms a jump | worst of {JUMPS} | history, MiB |\n|---|--:|--:|--:|\n{}", rows.join("\n"));
 }

@@ -99,6 +99,18 @@ fn a_restart_starts_the_recording_again_and_keeps_the_last() {
     );
 }
 
+#[test]
+fn a_world_that_is_slow_to_hash_gets_fewer_hashes_and_if_nobody_asked_for_a_file_no_more() {
+    for (values, has_file, hashes) in [(10, false, 20), (2000, false, 6), (9000, true, 2), (9000, false, 1)] {
+        let mut live = Live::new(&format!("entity('game', {{ model = {{ list = table.create({values}, 1) }} }})"));
+        let mut recorder = Recorder::new(&live.session.game);
+        has_file.then(|| recorder.write_to(&live.folder.path().join(FILE))).transpose().unwrap();
+        live.session.recorder = Some(recorder);
+        let recorder = live.ticks(599).session.recorder.as_ref().unwrap();
+        assert_eq!(recorder.text().matches("hash").count(), hashes, "{values} values");
+    }
+}
+
 /// A session that replays what another recorded, after an edit to the game.
 fn replaying(from: &str, to: &str) -> (Live, String) {
     let mut recorded = Live::recorded();

@@ -29,6 +29,16 @@ fn a_large_game_keeps_its_minute_within_the_budget_and_many_edits_shorten_it() {
 }
 
 #[test]
+fn strings_that_only_the_history_holds_count() {
+    let main = "entity('game', { model = { text = '' }, update = function(self)
+        self.text = string.rep('x', 20e6) .. world.tick()
+    end })";
+    let mut live = Live::new(main);
+    (0..20).for_each(|_| live.ticks(1).session.edit(|_| {}));
+    assert!(live.session.game.lua_memory().unwrap() <= MOST_BYTES);
+}
+
+#[test]
 fn a_game_that_is_too_large_plays_on_without_history_until_it_shrinks() {
     let mut live = Live::new(&format!("hoard = nil {WALKER}"));
     live.ticks(10).session.eval("hoard = buffer.create(70e6)").unwrap();

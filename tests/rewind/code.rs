@@ -1,5 +1,9 @@
 //! Rewinding across reloads and errors.
 
+use std::collections::BTreeMap;
+
+use snout_core::Rng;
+
 use crate::common::{Folder, repository};
 use crate::{Live, MAIN, WALKER};
 
@@ -67,6 +71,51 @@ fn the_error_screen_can_be_rewound_and_the_error_comes_back_until_it_is_fixed() 
     assert_eq!(live.session.game.error(), Some(error));
     live.seek(25).edit("< 10", "< 1000");
     assert_eq!(live.replay(50).eval("world.tick(), game.x"), "30 10");
+}
+
+#[test]
+fn an_error_in_drawing_the_past_does_not_keep_the_newest_code_from_playing_on() {
+    let mut live = Live::new("entity('game', { view = { draw = function() assert(world.tick() ~= 5) end } })");
+    live.ticks(10).edit("~= 5", "~= -1");
+    live.seek(5).session.frame();
+    assert!(live.session.game.error().is_some());
+    assert_eq!(live.replay(100).eval("world.tick()"), "10");
+}
+
+#[test]
+fn whatever_is_done_in_any_order_the_past_stays_as_it_was_seen() {
+    let main = "local step, log = 1, {}
+        entity('mote', { lifetime = 0.2, model = { bag = {} } })
+        entity('game', { update = function(self)
+            table.insert(log, if input.down('right') then step else math.random())
+            self.x += #log * log[math.random(#log)]
+            spawn('mote').bag.x = self.x
+        end })";
+    let (mut live, mut rng) = (Live::new(main), Rng::with_seed(3));
+    let mut seen = BTreeMap::from([(0, live.hash())]);
+    for round in 0..300 {
+        let (before, span) = (live.timeline().position(), live.timeline().span());
+        let is_change = match rng.u8(..20) {
+            0 => !live.save(|folder| folder.write(MAIN, main.replace("= 1,", &format!("= {round}.5,")))).is_empty(),
+            1 => live.session.eval("game.y += 1").is_ok(),
+            2..10 => {
+                live.key("right", rng.bool()).play_on(rng.u64(1..12));
+                true
+            }
+            10..13 => live.replay(1).timeline().position() > before,
+            _ => {
+                live.seek(rng.u32(span.end().saturating_sub(12)..=*span.end()));
+                false
+            }
+        };
+        let now = live.timeline().position();
+        if is_change {
+            seen.split_off(&now.min(before + 1));
+        }
+        assert_eq!(*seen.entry(now).or_insert(live.hash()), live.hash(), "round {round}, tick {now}");
+    }
+    assert!(seen.len() > 10, "{}", seen.len());
+    seen.iter().for_each(|(tick, hash)| assert_eq!(live.seek(*tick).hash(), *hash, "tick {tick}"));
 }
 
 #[test]

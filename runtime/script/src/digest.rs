@@ -15,65 +15,67 @@ pub(crate) fn digest(call: Call) -> Result<u64> {
     values.result.map(|()| hasher.finish())
 }
 
-pub(crate) fn observable(call: Call) -> Result<u64> {
+/// Also returns the work that it took, in entities' worth.
+pub(crate) fn observable(call: Call) -> Result<(u64, usize)> {
+    const CELLS_PER_ENTITY: usize = 50;
+    const ENTITIES_PER_VALUE: usize = 5;
     let (mut hasher, mut values) = (WorldHasher::new(), Values::new(call));
-    call.rt.world.borrow().observable_digest(&mut hasher, |held, hasher| values.add_held(held, hasher));
-    values.result.map(|()| hasher.finish())
+    let world = call.rt.world.borrow();
+    world.observable_digest(&mut hasher, |held, hasher| values.add_held(held, hasher));
+    let work = world.entities.population() + world.map.cell_count() / CELLS_PER_ENTITY;
+    values.result.map(|()| (hasher.finish(), work + values.count * ENTITIES_PER_VALUE))
 }
 
 struct Values<'a> {
     call: Call<'a>,
+    /// Numbers the tables met so far, so that sharing and cycles count too.
     tables: FxHashMap<*const c_void, usize>,
+    count: usize,
     result: Result<()>,
 }
 
 impl<'a> Values<'a> {
     fn new(call: Call<'a>) -> Self {
-        Self { call, tables: FxHashMap::default(), result: Ok(()) }
+        Self { call, tables: FxHashMap::default(), count: 0, result: Ok(()) }
     }
 
     fn add_held(&mut self, held: &Handle, hasher: &mut WorldHasher) {
-        let world = self.call.rt.world.borrow();
-        self.result =
-            self.result.clone().and_then(|()| add(&world, self.call.to_mlua(held)?, &mut self.tables, hasher));
+        self.result = self.result.clone().and_then(|()| self.add(self.call.to_mlua(held)?, hasher));
     }
-}
 
-/// `tables` numbers the tables met so far, so that sharing and cycles count too.
-fn add(
-    world: &World,
-    root: Value,
-    tables: &mut FxHashMap<*const c_void, usize>,
-    hasher: &mut WorldHasher,
-) -> Result<()> {
-    let shallow = |value: &Value| shallow(world, value);
-    let mut pending = vec![root];
-    while let Some(value) = pending.pop() {
-        shallow(&value).hash(hasher);
-        let Value::Table(table) = value else { continue };
-        let count = tables.len();
-        let number = *tables.entry(table.to_pointer()).or_insert(count);
-        number.hash(hasher);
-        if number == count {
-            // Keys that are objects have no order that holds from run to run, so they are only counted.
-            let mut nested = Vec::new();
-            let mut sum = 0u64;
-            let each = |key: Value, value: Value| {
-                sum = sum.wrapping_add(shallow(&key).wrapping_mul(shallow(&value) | 1));
-                if value.is_table()
-                    && (key.is_string() || key.is_number() || key.is_integer() || key.is_light_userdata())
-                {
-                    nested.push((shallow(&key), value));
-                }
-                Ok(())
-            };
-            table.for_each(each).or_error()?;
-            sum.hash(hasher);
-            nested.sort_by_key(|(key, _)| *key);
-            pending.extend(nested.into_iter().map(|(_, value)| value));
+    fn add(&mut self, root: Value, hasher: &mut WorldHasher) -> Result<()> {
+        let world = &*self.call.rt.world.borrow();
+        let shallow = |value: &Value| shallow(world, value);
+        let mut pending = vec![root];
+        while let Some(value) = pending.pop() {
+            self.count += 1;
+            shallow(&value).hash(hasher);
+            let Value::Table(table) = value else { continue };
+            let count = self.tables.len();
+            let number = *self.tables.entry(table.to_pointer()).or_insert(count);
+            number.hash(hasher);
+            if number == count {
+                // Keys that are objects have no order that holds from run to run, so they are only counted.
+                let mut nested = Vec::new();
+                let mut sum = 0u64;
+                let each = |key: Value, value: Value| {
+                    self.count += 1;
+                    sum = sum.wrapping_add(shallow(&key).wrapping_mul(shallow(&value) | 1));
+                    if value.is_table()
+                        && (key.is_string() || key.is_number() || key.is_integer() || key.is_light_userdata())
+                    {
+                        nested.push((shallow(&key), value));
+                    }
+                    Ok(())
+                };
+                table.for_each(each).or_error()?;
+                sum.hash(hasher);
+                nested.sort_by_key(|(key, _)| *key);
+                pending.extend(nested.into_iter().map(|(_, value)| value));
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// A digest of a value, in which every table or function is alike.

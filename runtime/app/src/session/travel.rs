@@ -149,10 +149,9 @@ impl Session {
             match self.motion() {
                 Motion::Paused => break,
                 Motion::Live => _ = self.tick_live(),
-                // An error holds the game still, and a fix lets it go on.
-                Motion::Replaying { .. } if self.game.error().is_some() => break,
                 Motion::Replaying { until } => {
-                    if !self.tick_recorded() || self.tick_now() >= until {
+                    // An error only holds it still, until a fix lets it go on.
+                    if !self.tick_recorded() && self.game.error().is_none() || self.tick_now() >= until {
                         self.pause();
                     }
                 }
@@ -162,7 +161,7 @@ impl Session {
 
     /// Switches from the past's code to the newest, unless that doesn't load.
     fn catch_up(&mut self) {
-        if self.game.is_outdated() && self.load_error.is_none() && self.game.error().is_none() {
+        if self.game.is_outdated() && self.load_error.is_none() {
             let notes = self.load().unwrap_or_default();
             self.game.add_notices(notes);
         }

@@ -238,12 +238,6 @@ impl Game {
         self.enter(digest::digest)
     }
 
-    /// A hash of the entities, the map and the random generator as a script would see them. It is the same
-    /// across changes to the game's looks, and to how Snout stores things.
-    pub fn observable_hash(&self) -> Result<u64> {
-        self.enter(digest::observable)
-    }
-
     /// The folder of the game's saved data, unless that is kept in memory.
     pub fn saves_folder(&self) -> Option<&Path> {
         self.rt.options.saves.game_folder()

@@ -50,7 +50,7 @@ enum Event<'a> {
         #[serde(borrow)]
         data: &'a RawValue,
     },
-    /// [`Game::observable_hash`] after the tick, in hexadecimal.
+    /// The observable hash after the tick, in hexadecimal.
     Hash(String),
     /// What stopped the game.
     Error(String),
@@ -83,6 +83,8 @@ impl Setting {
             ("system", self.system.clone(), now.system.clone()),
         ];
         let differing = parts.into_iter().filter(|(_, then, now)| then != now);
-        differing.map(|(what, then, now)| format!("{what}: recorded with {then:.200?}, replayed with {now:?}"))
+        differing.map(|(what, then, now)| {
+            format!("{what}: recorded with {:?}, replayed with {now:?}", format!("{then:.200}"))
+        })
     }
 }

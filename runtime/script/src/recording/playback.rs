@@ -11,7 +11,7 @@ use snout_core::{Error, Name, Place, Result, bail};
 
 use super::{Event, FORMAT, Header, MOST_BYTES, MOST_TICKS, Setting};
 use crate::save::{self, Saves};
-use crate::{Game, Options};
+use crate::{Game, Options, digest};
 
 /// The longest is a pack's saved data.
 const MOST_LINE_BYTES: usize = 2 * save::MOST_BYTES;
@@ -132,7 +132,7 @@ impl Playback {
                 "the game quits there, and the recording goes on".to_owned()
             }
             None => return Ok(()),
-            Some(hash) if hash == game.observable_hash()? => {
+            Some(hash) if hash == game.rt.enter(digest::observable)?.0 => {
                 self.cursor.last_match = Some(tick);
                 return Ok(());
             }

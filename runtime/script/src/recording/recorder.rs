@@ -12,12 +12,13 @@ use serde_json::value::RawValue;
 use snout_core::input::Frame;
 
 use super::{Event, FORMAT, Header, InputChange, MOST_BYTES, MOST_TICKS, Setting};
-use crate::Game;
+use crate::{Game, digest};
 
 /// The ticks between two hashes: more for a world that takes long to hash.
 const CHECK_INTERVAL: std::ops::RangeInclusive<usize> = 30..=600;
-const ENTITIES_PER_TICK: usize = 100;
-const CELLS_PER_TICK: usize = 5000;
+const WORK_PER_TICK: usize = 100;
+/// A hash that takes more could cost a frame, which a player who asked for no recording shouldn't pay.
+const UNNOTICED_WORK: usize = 30_000;
 /// Kept free for the last line.
 const ROOM_TO_END: usize = 200;
 
@@ -27,8 +28,9 @@ pub struct Recorder {
     edition: u32,
     /// The last tick that has begun.
     tick: u32,
-    /// The last tick with a hash.
+    /// The last tick with a hash, and the work that the hash took.
     checked: Option<u32>,
+    work: usize,
     /// The packs whose saved data has been written, each with the tick of its line.
     saved: Vec<(String, u32)>,
     has_failed: bool,
@@ -49,6 +51,7 @@ impl Recorder {
             edition: game.editions.running,
             tick: 0,
             checked: None,
+            work: 0,
             saved: Vec::new(),
             has_failed: false,
             has_ended: false,
@@ -141,10 +144,9 @@ impl Recorder {
             self.has_failed = true;
             self.write(&Event::Error(format!("{:.1000}", error.to_string())));
         }
-        let world = game.world();
-        let interval = world.entities.population() / ENTITIES_PER_TICK + world.map.cell_count() / CELLS_PER_TICK;
-        let interval = interval.clamp(*CHECK_INTERVAL.start(), *CHECK_INTERVAL.end()) as u32;
-        if self.checked.is_none_or(|checked| self.tick - checked >= interval) {
+        let interval = (self.work / WORK_PER_TICK).clamp(*CHECK_INTERVAL.start(), *CHECK_INTERVAL.end()) as u32;
+        let is_affordable = self.file.is_some() || self.work <= UNNOTICED_WORK;
+        if is_affordable && self.checked.is_none_or(|checked| self.tick - checked >= interval) {
             self.check(game);
         }
     }
@@ -154,7 +156,10 @@ impl Recorder {
     pub fn check(&mut self, game: &Game) {
         if self.is_at(game) && self.checked != Some(self.tick) && game.error().is_none() {
             self.checked = Some(self.tick);
-            game.observable_hash().into_iter().for_each(|hash| self.write(&Event::Hash(format!("{hash:016x}"))));
+            if let Ok((hash, work)) = game.rt.enter(digest::observable) {
+                self.work = work;
+                self.write(&Event::Hash(format!("{hash:016x}")));
+            }
         }
     }
 

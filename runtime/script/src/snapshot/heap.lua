@@ -40,8 +40,37 @@ local info: Function = debug.info :: any
 
 -- About what an object takes in `records`, and what the slots of a function take.
 local ENTRY_BYTES, SLOTS_BYTES = 64, 256
+-- A longer one is counted once, however often it is met.
+local SHORT_STRING = 64
 -- The upvalue in which what `string.gmatch` returns keeps its place.
 local PLACE_IN_TEXT = 3
+
+-- A string isn't copied, but it may come to be kept alive by the copies alone.
+local function bytes_of_strings(heap: Heap): number
+	local bytes, counted = 0, {}
+	local function count(slots: any)
+		for key, value in slots do
+			if type(key) == "string" and #key > SHORT_STRING then
+				counted[key] = true
+			end
+			if type(value) == "string" and #value > SHORT_STRING then
+				counted[value] = true
+			elseif type(value) == "string" then
+				bytes += #value
+			end
+		end
+	end
+	count(heap.held)
+	for object, slots in heap.records do
+		if type(object) ~= "buffer" then
+			count(slots)
+		end
+	end
+	for text in counted do
+		bytes += #text
+	end
+	return bytes
+end
 
 -- Returns nil if the copies would take more than `most_bytes`.
 local function capture(load: Load, held: { any }, most_bytes: number): Heap?
@@ -56,7 +85,7 @@ local function capture(load: Load, held: { any }, most_bytes: number): Heap?
 	end
 
 	local function look_up(object: any): Table?
-		heap.bytes += ENTRY_BYTES
+		heap.bytes += ENTRY_BYTES + if type(object) == "buffer" then buffer.len(object) else 0
 		if heap.bytes > most_bytes then
 			return nil
 		elseif type(object) == "table" then
@@ -68,7 +97,7 @@ local function capture(load: Load, held: { any }, most_bytes: number): Heap?
 			return copy_table(object)
 		end
 		local slots = objects.slots_of(object)
-		heap.bytes += SLOTS_BYTES + if type(object) == "buffer" then buffer.len(object) else 0
+		heap.bytes += SLOTS_BYTES
 		if type(object) == "thread" and coroutine.status(object) == "suspended" then
 			heap.suspended = table.concat({ info(slots[1], "sl") }, ":")
 		elseif type(object) == "function" and objects.is_native(object) then
@@ -94,6 +123,7 @@ local function capture(load: Load, held: { any }, most_bytes: number): Heap?
 	for _, root in roots do
 		objects.record(heap.records, root, look_up)
 	end
+	heap.bytes += bytes_of_strings(heap)
 	return if heap.bytes <= most_bytes then heap else nil
 end
 
