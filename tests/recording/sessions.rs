@@ -10,11 +10,14 @@ impl Live {
     /// The tally after 100 ticks, being recorded.
     fn recorded() -> Self {
         let mut live = Self::start(tally());
-        let mut recorder = Recorder::new(&live.session.game);
-        recorder.write_to(&live.folder.path().join(FILE)).unwrap();
-        live.session.recorder = Some(recorder);
-        live.ticks(10).key("right", true).ticks(40).key("z", true).ticks(50);
+        live.record().ticks(10).key("right", true).ticks(40).key("z", true).ticks(50);
         live
+    }
+
+    fn record(&mut self) -> &mut Self {
+        let recorder = self.session.recorder.insert(Recorder::new(&self.session.game));
+        recorder.write_to(&self.folder.path().join(FILE)).unwrap();
+        self
     }
 
     /// Ends the run, and checks that its recording replays to the same hash.
@@ -83,6 +86,13 @@ fn an_edit_ends_the_recording() {
     live.session.eval("game.total = 0").unwrap();
     assert_eq!(live.notice(), "the recording ends at tick 100, because the game was edited");
     live.ticks(10).expect_replay(&hash, "up to tick 100");
+}
+
+#[test]
+fn a_rewind_that_leaves_a_coroutine_behind_ends_the_recording() {
+    let mut live = Live::new("local waiting = coroutine.create(print) function get() return waiting end");
+    live.record().ticks(10).session.seek(5);
+    assert!(live.notice().ends_with("the recording ends at tick 10, because a rewind was not exact"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A game that someone is working on: it reloads when its files change, and shows what goes wrong.
 
+mod edit;
 mod replay;
 mod travel;
 

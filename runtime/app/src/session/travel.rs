@@ -1,13 +1,9 @@
-//! Moving a session through time, and changing its game from outside. With no timeline, time can't be moved.
+//! Moving a session through time. With no timeline, it only plays on.
 //!
 //! Going to a tick shows what happened, with the code that ran then. Running a tick anew, be it with the player's
 //! input or the recorded one, first brings the code up to date, and replaces what happened.
 
 use std::ops::RangeInclusive;
-
-use snout_core::ScentId;
-use snout_core::defs::ScentModel;
-use snout_script::{Game, Result};
 
 use super::Session;
 use crate::timeline::{Cause, Motion, Timeline};
@@ -61,10 +57,12 @@ impl Session {
         let result = self.game.silently(|game| history.go_to(game, target.min(history.settled())));
         // An error that is met again was logged the first time.
         self.error_is_logged = self.game.error().is_some();
-        match result {
-            Ok(()) if self.tick_now() < target => self.run_ahead(target),
-            Ok(()) => {}
-            Err(error) => self.announce(vec![format!("can't rewind: {error}")]),
+        if let Err(error) = result {
+            self.game.add_notices(vec![error.to_string()]);
+            self.recorder.iter_mut().for_each(|recorder| recorder.end("a rewind was not exact"));
+        }
+        if self.tick_now() < target {
+            self.run_ahead(target);
         }
         self.note_position();
     }
@@ -92,39 +90,6 @@ impl Session {
     /// Chooses a stretch for each save to play again.
     pub fn set_mark(&mut self, mark: Option<RangeInclusive<u32>>) {
         self.timeline.iter_mut().for_each(|timeline| timeline.set_mark(mark.clone()));
-    }
-
-    /// Runs Lua, as [`Game::eval`] does. If it changes the game, that counts as an [`edit`](Self::edit).
-    pub fn eval(&mut self, code: &str) -> Result<String> {
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
-        let (result, has_changed) = self.game.watching_for_changes(|game| game.eval(code));
-        if has_changed {
-            self.note_edit();
-        }
-        result
-    }
-
-    /// Changes the game from outside, as part of its history. Only live input may go round this. The recorded
-    /// input after this tick is kept, and a recording ends.
-    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
-        let before = self.scent_models();
-        let result = change(&mut self.game);
-        let after = self.scent_models().into_iter().enumerate();
-        self.tuned.extend(after.filter(|(scent, model)| before.get(*scent) != Some(model)));
-        self.note_edit();
-        result
-    }
-
-    fn scent_models(&self) -> Vec<ScentModel> {
-        self.game.world().defs.scents.iter().map(|scent| scent.model).collect()
-    }
-
-    fn note_edit(&mut self) {
-        if self.game.has_started() {
-            self.recorder.iter_mut().for_each(|recorder| recorder.end("the game was edited"));
-            self.keep(Cause::Edit);
-        }
     }
 
     pub(super) fn keep(&mut self, cause: Cause) {
@@ -165,12 +130,7 @@ impl Session {
             let notes = self.load().unwrap_or_default();
             self.game.add_notices(notes);
         }
-        for (scent, model) in self.tuned.clone() {
-            let is_stale = self.game.world().defs.scents.get(scent).is_some_and(|scent| scent.model != model);
-            if is_stale && self.game.world_mut().tune_scent(ScentId::new(scent), model).is_ok() {
-                self.keep(Cause::Edit);
-            }
-        }
+        self.tune_again();
     }
 
     fn can_tick(&mut self) -> bool {

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
+use snout_core::bail;
 use snout_core::input::Frame;
 use snout_script::snapshot::Snapshot;
 use snout_script::{Game, Result};
@@ -149,24 +150,23 @@ impl History {
         }
     }
 
-    /// Takes the game to a tick that is settled, as it was then.
+    /// Takes the game to a tick that is settled, as it was then. It fails if it can only come close.
     pub fn go_to(&mut self, game: &mut Game, tick: u32) -> Result<()> {
         let now = game.world().tick;
         if now == self.settled && self.tried_at != now && now != tick {
             self.keep(game, Cause::Play);
         }
         let Some(keyframe) = self.keyframe_for(tick).filter(|_| now != tick) else { return Ok(()) };
-        let mut notice = None;
-        if !(keyframe.tick()..tick).contains(&now) || game.error().is_some() {
-            game.restore(keyframe)?;
-            notice = keyframe
-                .suspended_coroutine()
-                .map(|place| format!("{place}: this coroutine can't be rewound, so the game may not be as it was"));
+        let is_on_the_way = (keyframe.tick()..tick).contains(&now) && game.error().is_none();
+        if !is_on_the_way {
+            game.restore(keyframe).map_err(|error| error.within("can't rewind"))?;
         }
         let from = game.world().tick;
         (from..tick).filter_map(|before| self.input_after(before)).for_each(|input| game.tick_with(input.clone()));
-        self.notices.extend(notice.filter(|notice| !self.notices.contains(notice)));
-        Ok(())
+        match keyframe.suspended_coroutine().filter(|_| !is_on_the_way) {
+            Some(place) => bail!("{place}: this coroutine can't be rewound, so the game may not be as it was"),
+            None => Ok(()),
+        }
     }
 
     /// The latest will do, unless it has a coroutine in it. One from before that began will make it anew.
