@@ -23,7 +23,7 @@ fn the_maze_game_recorded_in_a_window_replays_without_one_and_in_another() {
     let folder = Folder::copy_of(repository());
     folder.write(MAIN, read(&folder, MAIN) + PROBE);
     let mut command = snout();
-    command.args(["--record", FILE, "--hash"]).current_dir(folder.path());
+    command.args(["--record", FILE, "--hash"]);
     let Some(mut desktop) = Desktop::run(command, folder, Adapter::None) else { return };
     desktop.xdotool("mousemove --window WINDOW 100 100 key Return keydown Left");
     desktop.wait("a score", || desktop.lines("score ").pop().filter(|score| score != "0"));
@@ -38,7 +38,7 @@ fn the_maze_game_recorded_in_a_window_replays_without_one_and_in_another() {
     }
 
     let mut command = snout();
-    command.args(["replay", FILE, "--hash"]).current_dir(desktop.folder.path());
+    command.args(["replay", "--hash"]).arg(desktop.folder.path().join(FILE)).arg(desktop.folder.path());
     let mut second = Desktop::run(command, Folder::new(&[]), Adapter::None).unwrap();
     second.wait("the end", || second.lines("the game is the same as recorded").pop());
     assert_eq!(close(&mut second), hash);
