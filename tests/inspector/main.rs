@@ -51,12 +51,14 @@ fn a_click_picks_what_shows_and_then_what_is_under_it_at_any_scale_factor() {
 #[test]
 fn looking_changes_nothing_and_runs_no_script() {
     let mut panels = with_owl();
+    panels.eval("world.all('owl')[2].speed = 1 / 3");
     let (hash, defs) = (panels.session.game.hash().unwrap(), panels.session.game.world().defs.clone());
     panels.eval(
         "local _ = setmetatable(world.all('owl')[2].bag, { __tostring = error, __iter = error, __index = error })",
     );
     panels.frame().find("{1, \"two\", deep = {{…}}}");
     panels.find("NaN");
+    panels.click("0.3333").click("Scent").click("0.12346").click("Entity");
     for tab in ["Pairs", "Scent", "Time", "Entity"] {
         panels.click(tab).paint();
     }
@@ -183,7 +185,10 @@ fn the_bar_scrubs_marks_slows_and_replays() {
     let (position, _, mark) = timeline(&panels);
     assert!(position == 1 && mark.is_some_and(|mark| mark.start().abs_diff(50) <= 2 && *mark.end() == 100));
 
-    panels.click("Mark").click("1x").click("Replay").ticks(20).find("replaying");
+    panels.session.seek(100);
+    assert!(timeline(panels.click("Replay")).0.abs_diff(50) <= 2);
+    panels.session.seek(1);
+    panels.frame().click("Mark").click("1x").click("Replay").ticks(20).find("replaying");
     assert_eq!(timeline(&panels), (11, false, None));
     panels.click("Pause").click("Play").ticks(2).find("live");
     assert_eq!(*panels.session.timeline().unwrap().span().end(), 12);

@@ -9,9 +9,6 @@ use snout_core::stats::Phase;
 /// The slowest few tell where to look, and the rest would hide them.
 const MOST_ROWS: usize = 25;
 
-/// Timing a state with nobody in it takes this long.
-const IDLE_STATE: Duration = Duration::from_nanos(300);
-
 pub struct Section {
     pub title: &'static str,
     /// What each row's `detail` is.
@@ -47,8 +44,7 @@ pub fn sections(world: &World) -> Vec<Section> {
     let phases = Phase::NAMES.into_iter().zip(times).chain([("total", times.iter().sum())]);
     let phases = phases.map(|(name, time)| row(name.to_owned(), time, String::new()));
     // A reload or a rewind may have taken away a state or a kind that was timed.
-    let busy = stats.states.iter().filter(|(_, time)| time.div_f64(ticks) >= IDLE_STATE);
-    let mut states = busy.filter_map(|((kind, state), time)| {
+    let mut states = stats.states.iter().filter_map(|((kind, state), time)| {
         let kind = kinds.get(kind.index())?;
         let name = format!("{}:{}", kind.name, kind.states.get(state.index())?.name);
         Some(row(name.trim_end_matches(':').to_owned(), *time, String::new()))

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use crate::entities::Table;
 use crate::{Arg, Callback, KindId, Name, StateId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,10 +95,12 @@ impl Stopwatch {
         }
     }
 
-    pub(crate) fn lap_state(&mut self, stats: &mut Stats, kind: KindId, state: StateId) {
+    pub(crate) fn lap_state(&mut self, stats: &mut Stats, table: &Table, kind: KindId, state: StateId) {
         if let Some(time) = self.split() {
             *stats.kinds.entry(kind).or_default() += time;
-            *stats.states.entry((kind, state)).or_default() += time;
+            if !table.members[state].is_clear() {
+                *stats.states.entry((kind, state)).or_default() += time;
+            }
         }
     }
 

@@ -27,7 +27,9 @@ impl Bar {
             let pressed = buttons(ui, timeline);
             if ui.available_size_before_wrap().x >= STATUS_WIDTH {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, timeline));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    status(ui, timeline, session.game.error().is_some())
+                });
             }
             pressed
         });
@@ -114,7 +116,7 @@ fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<Control> {
 }
 
 /// From right to left.
-fn status(ui: &mut Ui, timeline: &Timeline) {
+fn status(ui: &mut Ui, timeline: &Timeline, has_failed: bool) {
     let (end, position) = (*timeline.span().end(), timeline.position());
     ui.weak(format!("tick {position}"));
     ui.separator();
@@ -122,6 +124,7 @@ fn status(ui: &mut Ui, timeline: &Timeline) {
         ui.label(format!("-{}", theme::seconds(end - position)));
     }
     match (timeline.is_paused(), timeline.is_replaying()) {
+        _ if has_failed => ui.colored_label(theme::BAD, "error"),
         (true, _) => ui.colored_label(theme::LIT, "paused"),
         (false, true) => ui.colored_label(theme::LINK, "replaying"),
         (false, false) => ui.colored_label(theme::GOOD, "live"),

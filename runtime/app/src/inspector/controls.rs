@@ -13,7 +13,7 @@ pub enum Control {
     /// Pauses, or plays on live.
     Play,
     StepOn,
-    /// Plays the recorded input, or pauses it.
+    /// Plays the recorded input, or pauses it. At the end of a mark, it goes back to its start.
     Replay,
     Slower,
     /// Marks from here to the end, or clears the mark.
@@ -37,7 +37,9 @@ impl Control {
             Self::Play => session.pause(),
             Self::Replay if timeline.is_replaying() && !timeline.is_paused() => session.pause(),
             Self::Replay => {
-                mark.filter(|mark| position >= end.min(*mark.end())).inspect(|mark| session.seek(*mark.start()));
+                if let Some(played_out) = mark.filter(|mark| position >= end.min(*mark.end())) {
+                    session.seek(*played_out.start());
+                }
                 session.play_recorded();
             }
             Self::Slower => {

@@ -28,7 +28,7 @@ pub struct Diagram {
 
 impl Diagram {
     pub fn new(defs: &Defs, kind: &KindDef) -> Self {
-        let edges = graph::edges(defs, kind, [], &str::to_owned);
+        let edges = graph::edges(defs, kind, [], &theme::name);
         let mut next: BTreeMap<Node, BTreeSet<Node>> = BTreeMap::new();
         edges.iter().for_each(|edge| _ = next.entry(edge.from).or_default().insert(edge.to));
         // Depth first, so that most arrows lead to a neighbour.

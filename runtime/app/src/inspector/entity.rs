@@ -70,8 +70,11 @@ impl EntityTab {
                 (Some(Edit::Follow(other)), _) => return self.select(&session.game.world(), other),
                 (None, state) => state.map(|state| session.game.with_self(id, &format!("self:go({})", quote(&state)))),
             };
-            code.into_iter().for_each(|code| _ = console::run(session, code));
-            seek.into_iter().for_each(|tick| session.seek(tick));
+            if let Some(code) = code {
+                console::run(session, code);
+            } else if let Some(tick) = seek {
+                session.seek(tick);
+            }
         });
     }
 
@@ -145,7 +148,7 @@ fn rules(ui: &mut Ui, world: &World, row: Row) {
             Some(Reading::Level(level)) => format!("is {}", theme::number(level)),
             None => String::new(),
         };
-        let words = format!("{} {effect}", rule.describe(&world.defs, kind, &str::to_owned));
+        let words = format!("{} {effect}", rule.describe(&world.defs, kind, &theme::name));
         theme::row(ui, (&words, theme::TEXT), (&reading, theme::GOOD));
     }
 }

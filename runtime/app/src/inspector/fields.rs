@@ -1,6 +1,6 @@
 //! An entity's fields, live. Numbers, booleans and strings can be edited in place.
 
-use egui::{Align2, DragValue, Sense, TextEdit, Ui, vec2};
+use egui::{Align, Align2, DragValue, Layout, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
 use snout_core::defs::Builtin;
 use snout_core::entities::Row;
 use snout_core::{EntityId, FieldId, Value};
@@ -11,6 +11,7 @@ use super::theme;
 
 /// The least width of a name and its value.
 const CELL_WIDTH: f32 = 170.0;
+const HEIGHT: f32 = 18.0;
 const GUTTER: f32 = 16.0;
 const NAME_LETTERS: usize = 11;
 
@@ -36,20 +37,19 @@ pub fn show(ui: &mut Ui, game: &Game, row: Row) -> Option<Edit> {
         fields.iter().partition(|(_, it)| matches!(it, Value::Held(_) | Value::Entity(_)));
     let columns = if ui.available_width() >= 2.0 * CELL_WIDTH { 2 } else { 1 };
     let mut edit = None;
-    for (line, columns) in
-        narrow.chunks(columns).map(|line| (line, columns)).chain(wide.chunks(1).map(|line| (line, 1)))
-    {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), 18.0));
-        for (column, (name, value)) in line.iter().enumerate().filter(|_| ui.is_rect_visible(rect)).collect::<Vec<_>>()
-        {
-            let width = (rect.width() + GUTTER) / columns as f32;
-            let cell =
-                egui::Rect::from_min_size(rect.min + vec2(column as f32 * width, 0.0), vec2(width - GUTTER, 18.0));
-            // Its own id keeps what is being typed from landing in another field, or another entity.
-            let id = ui.id().with((game.world().entities.id(row), name));
-            let layout = egui::Layout::left_to_right(egui::Align::Center);
-            let ui = &mut ui.new_child(egui::UiBuilder::new().id(id).max_rect(cell).layout(layout));
-            edit = field(ui, game, name, value).or(edit);
+    for (fields, columns) in [(narrow, columns), (wide, 1)] {
+        for line in fields.chunks(columns) {
+            let (_, rect) = ui.allocate_space(vec2(ui.available_width().max(0.0), HEIGHT));
+            let pitch = (rect.width() + GUTTER) / columns as f32;
+            let in_view = if ui.is_rect_visible(rect) { line } else { &[] };
+            for (column, (name, value)) in in_view.iter().enumerate() {
+                let cell =
+                    Rect::from_min_size(rect.min + vec2(column as f32 * pitch, 0.0), vec2(pitch - GUTTER, HEIGHT));
+                // Its own id keeps what is being typed from landing in another field, or another entity.
+                let id = ui.id().with((game.world().entities.id(row), name));
+                let builder = UiBuilder::new().id(id).max_rect(cell).layout(Layout::left_to_right(Align::Center));
+                edit = field(&mut ui.new_child(builder), game, name, value).or(edit);
+            }
         }
     }
     edit
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, game: &Game, row: Row) -> Option<Edit> {
 
 fn field(ui: &mut Ui, game: &Game, name: &str, value: &Value) -> Option<Edit> {
     let (rect, label) =
-        ui.allocate_exact_size(vec2(NAME_LETTERS as f32 * theme::letter_width(ui), 18.0), Sense::hover());
+        ui.allocate_exact_size(vec2(NAME_LETTERS as f32 * theme::letter_width(ui), HEIGHT), Sense::hover());
     let short = theme::shorten(name, NAME_LETTERS);
     ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, &short, theme::FONT, theme::FAINT);
     if short != name {
@@ -74,10 +74,11 @@ fn field(ui: &mut Ui, game: &Game, name: &str, value: &Value) -> Option<Edit> {
         Value::Number(number) if !number.is_finite() => plain(ui, &number.to_string()),
         Value::Number(mut number) => {
             let speed = if number.fract() == 0.0 && number.abs() >= 2.0 { 0.25 } else { 0.02 };
-            let drag = DragValue::new(&mut number).speed(speed).update_while_editing(false);
+            let drag =
+                DragValue::new(&mut number).speed(speed).update_while_editing(false).custom_parser(theme::on_enter(ui));
             let changed =
                 ui.add_sized(ui.available_size(), drag.custom_formatter(|number, _| digits(number))).changed();
-            (changed && number.is_finite()).then(|| set(format!("{number:?}")))
+            changed.then(|| set(format!("{number:?}")))
         }
         Value::Entity(id) => {
             ui.link(theme::shorten(&game.world().describe(id), 36)).clicked().then_some(Edit::Follow(id))

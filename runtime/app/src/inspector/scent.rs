@@ -77,7 +77,13 @@ fn settings(ui: &mut Ui, model: &mut ScentModel) {
     ui.spacing_mut().slider_width = (ui.available_width() - 150.0).max(40.0);
     // Left to itself, a slider rounds and clamps a value that it is only showing.
     let mut add = |name: &str, slider: Slider| {
-        ui.add(slider.clamping(SliderClamping::Edits).update_while_editing(false).text(name));
+        ui.add(
+            slider
+                .clamping(SliderClamping::Edits)
+                .update_while_editing(false)
+                .custom_parser(theme::on_enter(ui))
+                .text(name),
+        );
     };
     match model {
         ScentModel::Diffuse(model) => {

@@ -76,6 +76,17 @@ pub fn placeholder(text: &str) -> RichText {
     RichText::new(text).color(Color32::from_rgb(0x77, 0x70, 0x92))
 }
 
+/// Reads a typed number only at Enter. Leaving its box would otherwise set a value to its rounded, stale text.
+pub fn on_enter(ui: &Ui) -> impl Fn(&str) -> Option<f64> + Copy + use<> {
+    let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+    move |text| text.trim().parse().ok().filter(|number: &f64| is_entered && number.is_finite())
+}
+
+/// For the names in a rule's words.
+pub fn name(name: &str) -> String {
+    shorten(name, 60)
+}
+
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(text).color(FAINT).extra_letter_spacing(1.0));

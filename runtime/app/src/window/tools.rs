@@ -36,10 +36,13 @@ impl Tools {
     /// The canvas still shows the last tick that ran.
     pub fn before_ticks(&mut self, session: &mut Session) {
         self.inspector.watch(session);
-        if session.game.error().is_none() {
-            self.captures.note_frame(&session.game.canvas(), session.game.world().tick, Instant::now());
+        let tick = session.game.world().tick;
+        if tick > 0 && session.game.error().is_none() {
+            self.captures.note_frame(&session.game.canvas(), tick, Instant::now());
         }
-        self.captures.take_news().into_iter().for_each(|news| session.announce(vec![news]));
+        if let Some(news) = self.captures.take_news() {
+            session.announce(vec![news]);
+        }
     }
 
     /// Where the canvas is, if panels have moved it.
@@ -66,7 +69,7 @@ impl Tools {
             _ if !self.is_showing => {}
             WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::F11 => {}
             // Otherwise a game's Tab and Enter would work the buttons.
-            WindowEvent::KeyboardInput { .. } if !self.inspector.is_typing() => {}
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !self.inspector.is_typing() => {}
             // Each is acted on at once, since it decides where the next one goes.
             WindowEvent::KeyboardInput { event: KeyEvent { state, .. }, .. }
             | WindowEvent::MouseInput { state, .. } => {
@@ -120,14 +123,13 @@ impl Tools {
         let name = session.game.manifest().name.as_deref().unwrap_or("snout").chars().take(60);
         let name: String = name.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
         let stem = std::path::absolute(&name).unwrap_or_else(|_| PathBuf::from(name));
-        let refusal = match self.is_shifted {
-            true => self.captures.gif(stem),
+        let news = match self.is_shifted {
+            true => self.captures.gif(stem).or_else(|| Some("making a GIF".to_owned())),
             false => self.captures.screenshot(&session.game.canvas(), stem),
         };
-        refusal
-            .or(self.is_shifted.then(|| "making a GIF".to_owned()))
-            .into_iter()
-            .for_each(|it| session.announce(vec![it]));
+        if let Some(news) = news {
+            session.announce(vec![news]);
+        }
     }
 
     fn update(&mut self, window: &Window, session: &mut Session) {
@@ -138,11 +140,11 @@ impl Tools {
     /// What the window should show now.
     pub fn frame<'a>(&'a mut self, window: &Window, size: UVec2, session: &'a mut Session) -> Picture<'a> {
         let was_showing = std::mem::replace(&mut self.is_showing, self.inspector.is_showing(session));
+        // Coming in, egui has to be told where the pointer is. Going out, it leaves the cursor as it found it.
         match (was_showing, self.is_showing, self.pointer) {
             (false, true, Some(position)) => {
-                _ = self
-                    .input
-                    .on_window_event(window, &WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position });
+                let moved = WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position };
+                _ = self.input.on_window_event(window, &moved);
             }
             (true, false, _) => self.input.handle_platform_output(window, Default::default()),
             _ => {}

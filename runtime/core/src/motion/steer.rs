@@ -18,7 +18,7 @@ impl World {
         for (kind, def) in self.running_kinds(defs) {
             for (state, steer) in def.states.iter().enumerate().filter_map(|(id, it)| Some((id, it.steer.as_ref()?))) {
                 self.steer_state(defs, kind, StateId::new(state), steer);
-                stopwatch.lap_state(&mut self.stats, kind, StateId::new(state));
+                stopwatch.lap_state(&mut self.stats, &self.entities.tables[kind], kind, StateId::new(state));
             }
         }
     }

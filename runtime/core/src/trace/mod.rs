@@ -153,7 +153,8 @@ pub(crate) fn note_switch(host: &impl Host, entity: EntityId, switch: Switch, ru
             from: kind.states[switch.from].name.clone(),
             to: kind.states[switch.to].name.clone(),
             verb: switch.verb,
-            rule: rule.map(|rule| (rule.describe(&world.defs, kind, &str::to_owned), host.locate(rule))),
+            rule: rule
+                .map(|rule| (rule.describe(&world.defs, kind, &|name| format!("{name:.200}")), host.locate(rule))),
             caller: caller.clone(),
         })
     });

@@ -48,7 +48,11 @@ impl Host for Call<'_> {
     }
 
     fn caller(&self) -> Option<Caller> {
-        self.frames().find_map(|frame| Some(Caller { place: frame.place()?, function: frame.function }))
+        let caller =
+            self.frames().find_map(|frame| Some(Caller { place: frame.place()?, function: frame.function }))?;
+        // A trace keeps these names, and `load` can make them of any length.
+        let length = caller.place.file.len() + caller.function.as_ref().map_or(0, String::len);
+        (length <= 2 * crate::limits::NAME_BYTES).then_some(caller)
     }
 
     fn locate(&self, rule: &Rule) -> LazyPlace {
