@@ -134,26 +134,16 @@ impl World {
     #[inline]
     pub fn set_field(&mut self, row: Row, field: FieldId, value: Value) -> Result<()> {
         if self.kind(row).fields[field].is_amount {
-            return self.set_amount(row, field, value.as_number());
+            return self.set_amount(row, field, &value);
         }
         *self.table_mut(row).field_mut(row.index(), field) = value;
         Ok(())
     }
 
-    /// A field's number, if it holds one that only scripts read, and so can be changed with no more ado.
-    #[inline(always)]
-    pub fn plain_number_mut(&mut self, row: Row, field: FieldId) -> Option<&mut f64> {
-        let is_plain = !self.kind(row).fields[field].is_amount;
-        match self.table_mut(row).field_mut(row.index(), field) {
-            Value::Number(number) if is_plain => Some(number),
-            _ => None,
-        }
-    }
-
-    fn set_amount(&mut self, row: Row, field: FieldId, number: Option<f64>) -> Result<()> {
+    fn set_amount(&mut self, row: Row, field: FieldId, value: &Value) -> Result<()> {
         let kind = &self.defs.kinds[row.kind];
         let name = &kind.fields[field].name;
-        let Some(number) = number else {
+        let Some(number) = value.as_number() else {
             bail!("\"{name}\" must hold a number, because the definition of \"{}\" reads it as one", kind.name);
         };
         // An endless duration or threshold is meaningful, and every reader clamps it.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use snout_core::defs::{Defs, Named, Selection};
 use snout_core::{ActionId, FieldId, Handle, KindId, ScentId, StateId, TileId};
 
+use crate::api::numbers::Place;
 use crate::api::{Key, Member};
 
 /// A string from a script.
@@ -36,13 +37,16 @@ pub(crate) struct Meaning {
     pub action: Option<ActionId>,
     /// Filled in when it is first used as a selector.
     pub selection: Option<Rc<Selection>>,
-    within_kinds: Vec<(Option<FieldId>, Option<StateId>)>,
+    within_kinds: Vec<(Place, Option<StateId>)>,
 }
 
 impl Meaning {
     #[inline]
     pub fn field(&self, kind: KindId) -> Option<FieldId> {
-        self.within_kinds.get(kind.index())?.0
+        match self.within_kinds.get(kind.index())?.0 {
+            Place::Field(field) | Place::Amount(field) => Some(field),
+            Place::Builtin(_) | Place::Other => None,
+        }
     }
 
     #[inline]
@@ -50,8 +54,8 @@ impl Meaning {
         self.within_kinds.get(kind.index())?.1
     }
 
-    fn within(&mut self, kind: usize) -> &mut (Option<FieldId>, Option<StateId>) {
-        self.within_kinds.resize(self.within_kinds.len().max(kind + 1), (None, None));
+    fn within(&mut self, kind: usize) -> &mut (Place, Option<StateId>) {
+        self.within_kinds.resize(self.within_kinds.len().max(kind + 1), Default::default());
         &mut self.within_kinds[kind]
     }
 }
@@ -86,17 +90,18 @@ impl Names {
         })
     }
 
-    #[inline]
-    pub fn by_atom(&self, atom: usize) -> Option<&Meaning> {
-        self.meanings.get(atom)
+    #[inline(always)]
+    pub fn place(&self, atom: usize, kind: KindId) -> Option<Place> {
+        Some(self.meanings.get(atom)?.within_kinds.get(kind.index())?.0)
     }
 
     #[inline]
     pub fn get(&self, word: Word) -> &Meaning {
-        self.by_atom(word.atom as usize).unwrap_or_else(|| self.get_by_text(word.bytes))
+        self.meanings.get(word.atom as usize).unwrap_or_else(|| self.get_by_text(word.bytes))
     }
 
     #[cold]
+    #[inline(never)]
     fn get_by_text(&self, bytes: &[u8]) -> &Meaning {
         self.numbers.get(bytes).map_or(&self.nothing, |number| &self.meanings[*number])
     }
@@ -115,7 +120,13 @@ impl Names {
         self.assign(&defs.scents, |meaning, index| meaning.scent = Some(ScentId::new(index)));
         self.assign(&defs.actions, |meaning, index| meaning.action = Some(ActionId::new(index)));
         for (kind, def) in defs.kinds.iter().enumerate() {
-            self.assign(&def.fields, |meaning, index| meaning.within(kind).0 = Some(FieldId::new(index)));
+            for (name, member) in Member::ALL {
+                if let Member::Number(builtin) = member {
+                    self.entry(name).within(kind).0 = Place::Builtin(*builtin);
+                }
+            }
+            let place = |index: usize| if def.fields[index].is_amount { Place::Amount } else { Place::Field };
+            self.assign(&def.fields, |meaning, index| meaning.within(kind).0 = place(index)(FieldId::new(index)));
             self.assign(&def.states, |meaning, index| meaning.within(kind).1 = Some(StateId::new(index)));
         }
     }

@@ -101,6 +101,19 @@ impl Table {
         &self.fields[row * self.field_count + field.index()]
     }
 
+    /// What a field holds, if that is a number.
+    #[inline(always)]
+    pub fn number(&self, row: usize, field: FieldId) -> Option<f64> {
+        self.fields.get(row * self.field_count + field.index())?.as_number()
+    }
+
+    /// Like [`Self::field_mut`].
+    #[inline(always)]
+    pub fn number_mut(&mut self, row: usize, field: FieldId) -> Option<&mut f64> {
+        let value = self.fields.get_mut(row * self.field_count + field.index())?;
+        if let Value::Number(number) = value { Some(number) } else { None }
+    }
+
     /// Skips the checks of [`crate::World::set_field`].
     #[inline]
     pub fn field_mut(&mut self, row: usize, field: FieldId) -> &mut Value {
@@ -111,20 +124,29 @@ impl Table {
     pub(crate) fn amount(&self, row: usize, amount: Amount) -> f64 {
         match amount {
             Amount::Fixed(number) => number,
-            Amount::Field(field) => self.field(row, field).as_number().unwrap_or(0.0),
+            Amount::Field(field) => self.number(row, field).unwrap_or(0.0),
             Amount::Builtin(builtin) => self.builtin(row, builtin),
         }
     }
 
+    /// A part of a row's position or velocity.
     #[inline(always)]
+    pub fn coordinate(&self, row: usize, builtin: Builtin) -> Option<f64> {
+        match builtin {
+            Builtin::X => Some(self.positions.get(row)?.x),
+            Builtin::Y => Some(self.positions.get(row)?.y),
+            Builtin::Vx => Some(self.velocities.get(row)?.x),
+            Builtin::Vy => Some(self.velocities.get(row)?.y),
+            Builtin::Gravity | Builtin::Drag => None,
+        }
+    }
+
+    #[inline]
     pub fn builtin(&self, row: usize, builtin: Builtin) -> f64 {
         match builtin {
-            Builtin::X => self.positions[row].x,
-            Builtin::Y => self.positions[row].y,
-            Builtin::Vx => self.velocities[row].x,
-            Builtin::Vy => self.velocities[row].y,
             Builtin::Gravity => self.body(row).gravity,
             Builtin::Drag => self.body(row).drag,
+            _ => self.coordinate(row, builtin).expect("the row is in the table"),
         }
     }
 

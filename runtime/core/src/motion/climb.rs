@@ -17,6 +17,7 @@ use crate::{KindId, ScentId, StateId, Workers};
 const GRAIN: usize = 20_000;
 
 /// How the entities of one kind and state go by one scent.
+#[derive(Clone, Copy)]
 pub(super) struct Climber<'a> {
     nose: Nose<'a>,
     map: &'a Map,
@@ -26,7 +27,8 @@ pub(super) struct Climber<'a> {
 
 /// A batch's members, packed, with a column for each number.
 struct Lanes {
-    terrain: [u8; BATCH],
+    /// Their terrain, and then 1 for those that need care.
+    flags: [u8; BATCH],
     own: [f32; BATCH],
     sides: [[f32; BATCH]; 4],
     /// Their headings, and then their new velocities.
@@ -49,13 +51,13 @@ impl<'a> Climber<'a> {
     }
 
     #[inline(always)]
-    pub fn velocity(&self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
-        let way = self.nose.plain_way(self.nose.whiff(self.map.layout().index(position)), heading);
-        if way.x.is_nan() { self.careful_velocity(position, heading, speed) } else { way * speed }
+    pub fn velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
+        let (way, needs_care) = self.nose.plain_way(self.nose.whiff(self.map.layout().index(position)), heading);
+        if needs_care { self.careful_velocity(position, heading, speed) } else { way * speed }
     }
 
     #[inline(never)]
-    fn careful_velocity(&self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
+    fn careful_velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
         let around = Surroundings::new(self.defs, self.map, self.class.0, self.class.1, &[]);
         self.nose.careful_velocity(position, &around, speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
     }
@@ -78,7 +80,7 @@ impl<'a> Climber<'a> {
     fn steer_rows(&self, table: &Table, members: &FixedBitSet, speed: Amount, first: usize, velocities: &mut [DVec2]) {
         let (mut batch, mut careful) = (Batch::new(), Picks::new());
         let mut lanes =
-            Lanes { terrain: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
+            Lanes { flags: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
         if let Amount::Fixed(speed) = speed {
             lanes.speeds.fill(as_speed(speed));
         }
@@ -96,7 +98,7 @@ impl<'a> Climber<'a> {
                 }
             }
             self.steer_plainly(&batch, velocities, &mut lanes);
-            careful.choose(0..places.len(), |lane| lanes.x[lane % BATCH].is_nan());
+            careful.choose_flagged(&lanes.flags[..places.len()]);
             for lane in careful.iter() {
                 let place = usize::from(places[lane]);
                 let DVec2 { x, y } = self.careful_velocity(positions[place], velocities[place], lanes.speeds[lane]);
@@ -111,21 +113,18 @@ impl<'a> Climber<'a> {
     #[inline(always)]
     fn steer_plainly(&self, batch: &Batch, velocities: &[DVec2], lanes: &mut Lanes) {
         let nose = self.nose;
-        let Lanes { terrain, own, sides: [right, left, down, up], x, y, speeds } = lanes;
+        let Lanes { flags, own, sides: [right, left, down, up], x, y, speeds } = lanes;
         for (lane, place) in (0..BATCH).zip(batch.members.iter()) {
             let whiff = nose.whiff(batch.cells[place]);
-            (terrain[lane], own[lane], [x[lane], y[lane]]) = (whiff.terrain, whiff.own, velocities[place].to_array());
+            (flags[lane], own[lane], [x[lane], y[lane]]) = (whiff.terrain, whiff.own, velocities[place].to_array());
             [right[lane], left[lane], down[lane], up[lane]] = whiff.sides;
         }
         // Whole vectors, so that no lanes are left over for scalar code.
         for lane in 0..batch.members.as_slice().len().next_multiple_of(16).min(BATCH) {
-            let whiff = Whiff {
-                terrain: terrain[lane],
-                own: own[lane],
-                sides: [right[lane], left[lane], down[lane], up[lane]],
-            };
-            let way = nose.plain_way(whiff, DVec2::new(x[lane], y[lane]));
-            (x[lane], y[lane]) = (way.x * speeds[lane], way.y * speeds[lane]);
+            let whiff =
+                Whiff { terrain: flags[lane], own: own[lane], sides: [right[lane], left[lane], down[lane], up[lane]] };
+            let (way, needs_care) = nose.plain_way(whiff, DVec2::new(x[lane], y[lane]));
+            (x[lane], y[lane], flags[lane]) = (way.x * speeds[lane], way.y * speeds[lane], needs_care.into());
         }
     }
 }

@@ -3,6 +3,8 @@
 //! Each axis leans only toward a neighbour that is really higher, by as much as it is higher. Unlike
 //! a central difference, that never points into a wall and never stalls on a ridge.
 
+use std::num::NonZeroU32;
+
 use glam::DVec2;
 
 use super::Field;
@@ -34,14 +36,22 @@ pub(crate) struct Nose<'a> {
     masked: bool,
     /// The field's values and terrain, or nothing for an entity that masks it and so can't go by them plainly.
     plain: (&'a [f32], &'a [u8]),
-    cols: usize,
+    /// Narrow and not zero, which spares the checks of four indices.
+    cols: NonZeroU32,
 }
 
 impl<'a> Nose<'a> {
     #[inline]
     pub fn new(field: &'a Field, map: &'a Map, slope: Slope, masked: bool) -> Self {
         let plain = if masked { Default::default() } else { (&field.values[..], &field.terrain.cells[..]) };
-        Self { field, map, sign: if slope == Slope::Up { 1.0 } else { -1.0 }, masked, plain, cols: map.cols() }
+        Self {
+            field,
+            map,
+            sign: if slope == Slope::Up { 1.0 } else { -1.0 },
+            masked,
+            plain,
+            cols: NonZeroU32::new(map.cols() as u32).unwrap_or(NonZeroU32::MIN),
+        }
     }
 
     #[inline]
@@ -84,7 +94,7 @@ impl<'a> Nose<'a> {
     /// `cell` may be outside the map.
     #[inline(always)]
     pub fn whiff(&self, cell: u32) -> Whiff {
-        let (index, cols) = (cell as usize, self.cols);
+        let (index, cols) = (cell as usize, self.cols.get() as usize);
         let around = self.plain.0.get(index.wrapping_sub(cols)..).and_then(|rest| rest.get(..=2 * cols));
         match around.zip(self.plain.1.get(index)) {
             Some((around, &terrain)) => Whiff {
@@ -96,23 +106,23 @@ impl<'a> Nose<'a> {
         }
     }
 
-    /// The direction for most of a crowd: uphill or, where it is flat, straight on. It is NaN where
-    /// [`Self::careful_velocity`] must decide.
+    /// The direction for most of a crowd: uphill or, where it is flat, straight on. With it comes
+    /// whether [`Self::careful_velocity`] must decide instead.
     ///
     /// Walls hold no scent, so whatever is climbing some has no need to know of them until one has
     /// stopped it, which leaves a zero in its `heading`.
     #[inline(always)]
-    pub fn plain_way(&self, Whiff { terrain, own, sides }: Whiff, heading: DVec2) -> DVec2 {
+    pub fn plain_way(&self, Whiff { terrain, own, sides }: Whiff, heading: DVec2) -> (DVec2, bool) {
         let (own, level) = (self.sign * own, |side: usize| self.sign * sides[side]);
         let (x, y) = (f64::from(lean(own, level(0), level(1))), f64::from(lean(own, level(2), level(3))));
-        let (is, is_flat) = (|flag: u8| terrain & flag != 0, (x == 0.0) & (y == 0.0));
-        let minds_walls = (heading.x == 0.0) | (heading.y == 0.0) | (own <= 0.0);
-        let needs_care = is(EDGE) | is(SOURCE) & is_flat | is(CRAMPED) & minds_walls & !is_flat;
+        let is_flat = (x == 0.0) & (y == 0.0);
+        let minds_walls = ((heading.x == 0.0) | (heading.y == 0.0) | (own <= 0.0)) & !is_flat;
+        // One test of all three, where a branch for each would often be guessed wrong.
+        let concerns = EDGE | (u8::from(is_flat) * SOURCE) | (u8::from(minds_walls) * CRAMPED);
         let (x, y) = (if is_flat { heading.x } else { x }, if is_flat { heading.y } else { y });
         let scale = 1.0 / (x * x + y * y).sqrt();
         let scale = if scale == f64::INFINITY { 0.0 } else { scale };
-        let scale = if needs_care { f64::NAN } else { scale };
-        DVec2::new(x * scale, y * scale)
+        (DVec2::new(x * scale, y * scale), terrain & concerns != 0)
     }
 
     /// How a free mover should go, wherever it is, unless there is nothing to go by.

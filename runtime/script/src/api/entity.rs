@@ -101,10 +101,12 @@ pub(super) fn install(call: Call) -> Result<()> {
 /// The row of an entity that can still be read.
 #[inline]
 pub(super) fn row_of(world: &World, id: EntityId) -> Result<Row> {
-    world
-        .entities
-        .find(id)
-        .ok_or_else(|| Error::new("this entity has been despawned; check `alive` before using one that you have kept"))
+    #[cold]
+    #[inline(never)]
+    fn despawned() -> Error {
+        Error::new("this entity has been despawned; check `alive` before using one that you have kept")
+    }
+    world.entities.find(id).ok_or_else(despawned)
 }
 
 #[inline]
@@ -184,14 +186,15 @@ fn namecall(call: Call) -> Result<usize> {
     let member = call.rt.names.borrow().get(call.method()).member;
     match member {
         Some(Member::Method(method)) => method.run(call),
-        _ => call_field(call, call.method()),
+        _ => call_field(call),
     }
 }
 
 /// `entity:name()`, where a field holds the function.
 #[cold]
-fn call_field(call: Call, name: Word) -> Result<usize> {
-    let world = call.rt.world.borrow();
+#[inline(never)]
+fn call_field(call: Call) -> Result<usize> {
+    let (name, world) = (call.method(), call.rt.world.borrow());
     let row = row_of(&world, this(call)?)?;
     let Some(field) = call.rt.names.borrow().get(name).field(row.kind) else {
         let methods =
@@ -219,13 +222,13 @@ fn tostring(call: Call) -> Result<usize> {
 /// The entity that a method was called on.
 #[inline]
 fn this(call: Call) -> Result<EntityId> {
-    let misuse = || {
-        Error::new(format!(
-            "a method needs an entity, not {}; call it with a colon, as in self:go(name)",
-            call.describe(1)
-        ))
-    };
-    call.light(1).entity().ok_or_else(misuse)
+    #[cold]
+    #[inline(never)]
+    fn misuse(call: Call) -> Error {
+        let given = call.describe(1);
+        Error::new(format!("a method needs an entity, not {given}; call it with a colon, as in self:go(name)"))
+    }
+    call.light(1).entity().ok_or_else(|| misuse(call))
 }
 
 #[inline]

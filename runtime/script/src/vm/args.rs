@@ -175,6 +175,7 @@ impl<'a> Call<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn find_named<T>(self, index: i32, find: impl FnOnce(&Defs, &str) -> Result<T>) -> Result<T> {
         find(&self.rt.defs(), &self.name(index)?.text())
     }

@@ -9,13 +9,15 @@ use snout_core::pairs::Contact;
 use snout_core::trace::{Caller, LazyPlace};
 use snout_core::{Arg, Callback, DT, EntityId, Error, Handle, Host, Result, Value, World, bail, limits};
 
-use super::Call;
+use super::{Call, Light};
 
 /// What is known of the calls in progress.
 #[derive(Default)]
 pub(crate) struct Calls {
     /// The keys of the error handler, and of the function that runs protected work.
     pub(super) entry_points: OnceCell<[i32; 2]>,
+    /// The address of the table of held values.
+    pub(super) registry: Cell<usize>,
     /// The last error that the API raised, and the last that went uncaught.
     pub(super) raised: Cell<Option<Error>>,
     pub(super) caught: Cell<Option<Error>>,
@@ -70,10 +72,7 @@ impl Host for Call<'_> {
                 if timed {
                     call.call_timed(callback, &[Arg::Entity(entity), Arg::Number(DT)])?;
                 } else if !call.rt.watchdog.bars(callback.function.key()) {
-                    call.push_held(&callback.function);
-                    call.push_entity(entity);
-                    call.push_number(DT);
-                    call.call_unprotected(2, Some(0));
+                    call.call_update(&callback.function, Light(entity.0.get()), DT);
                 }
             }
             Ok(())

@@ -55,6 +55,23 @@ pub(super) struct RawString {
     bytes: [u8; 0],
 }
 
+/// `LuaTable`.
+#[repr(C)]
+pub(super) struct RawTable {
+    header: [u8; 3],
+    pub absent_metamethods: u8,
+    pub is_frozen: u8,
+    is_safe_environment: u8,
+    pub log_nodes: u8,
+    pub node_mask: u8,
+    pub array_size: c_int,
+    pub last_free: c_int,
+    pub metatable: *const c_void,
+    pub array: *mut RawValue,
+    pub nodes: *mut c_void,
+    gray_list: *const c_void,
+}
+
 /// `Closure`, for a Lua function.
 #[repr(C)]
 pub(super) struct RawClosure {
@@ -83,7 +100,13 @@ impl RawValue {
 
     #[inline(always)]
     pub fn string(&self) -> Option<*const RawString> {
-        (self.tag == ffi::LUA_TSTRING).then(|| std::ptr::with_exposed_provenance(self.payload as usize))
+        (self.tag == ffi::LUA_TSTRING).then(|| self.address())
+    }
+
+    /// Of what the collector manages.
+    #[inline(always)]
+    pub fn address<T>(&self) -> *const T {
+        std::ptr::with_exposed_provenance(self.payload as usize)
     }
 }
 

@@ -27,7 +27,7 @@ use super::OrError;
 use super::trace::Frame;
 use crate::names::Word;
 use crate::runtime::Runtime;
-use layout::{RawClosure, RawString, RawThread, RawValue};
+use layout::{RawClosure, RawString, RawTable, RawThread, RawValue};
 
 /// A function of the API. It pushes its results, and returns how many.
 #[derive(Clone, Copy)]
@@ -84,6 +84,7 @@ impl<'a> Call<'a> {
             ffi::lua_setthreaddata(state, std::ptr::from_ref(rt).cast_mut().cast());
             if (*ffi::lua_callbacks(state)).useratom.replace(assign_atom).is_none() {
                 layout::check(state);
+                rt.calls.registry.set(ffi::lua_topointer(state, ffi::LUA_REGISTRYINDEX).expose_provenance());
                 #[cfg(all(unix, target_endian = "little"))]
                 shortcut::install(state);
             }
@@ -160,12 +161,33 @@ impl<'a> Call<'a> {
     /// was truthy. An error in `push` itself is left to an outer [`Self::protect`].
     #[inline]
     pub fn call_protected(self, function: &Handle, push: impl FnOnce() -> usize) -> Result<bool> {
-        self.push_key(self.rt.calls.entry_points.get().expect("set on entry")[0]);
-        self.push_held(function);
+        self.push_borrowed(self.rt.calls.entry_points.get().expect("set on entry")[0]);
+        self.push_borrowed(function.key());
         self.finish_protected(push())?;
         let truthy = self.truthy(-1);
         self.pop(2);
         Ok(truthy)
+    }
+
+    /// Calls a held function as `update`, and keeps no result.
+    #[inline(always)]
+    pub fn call_update(self, function: &Handle, entity: Light, dt: f64) {
+        self.push_borrowed(function.key());
+        self.push_light(entity);
+        self.push_number(dt);
+        self.call_unprotected(2, Some(0));
+    }
+
+    /// Pushes a function with no write barrier, so its key must be held until it has left the stack.
+    #[inline(always)]
+    fn push_borrowed(self, key: c_int) {
+        let registry = unsafe { &*std::ptr::with_exposed_provenance::<RawTable>(self.rt.calls.registry.get()) };
+        if (key as u32).wrapping_sub(1) < registry.array_size as u32 {
+            let function = unsafe { *registry.array.add(key as usize - 1) };
+            self.push_raw(function.tag, function.payload);
+        } else {
+            self.push_key(key);
+        }
     }
 
     /// Leaves the handler and one result on the stack or, after an error, nothing.
@@ -186,6 +208,7 @@ impl<'a> Call<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn raise(self, error: Error) -> ! {
         self.push_text(&self.note_raised(error));
         unsafe { ffi::lua_error(self.state) }
@@ -256,7 +279,7 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn truthy(self, index: c_int) -> bool {
-        unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+        self.raw(index).tag != ffi::LUA_TNIL && unsafe { ffi::lua_toboolean(self.state, index) != 0 }
     }
 
     /// Zero for anything else.
@@ -512,7 +535,8 @@ impl<'a> Call<'a> {
             swap(&mut old.node_mask, &mut new.node_mask);
             swap(&mut old.array_size, &mut new.array_size);
             swap(&mut old.last_free, &mut new.last_free);
-            swap(&mut old.array_and_nodes, &mut new.array_and_nodes);
+            swap(&mut old.array, &mut new.array);
+            swap(&mut old.nodes, &mut new.nodes);
         }
         self.pop(1);
     }
@@ -538,22 +562,6 @@ unsafe fn adopt_coroutine(state: *mut lua_State) -> *const Runtime {
         ffi::lua_setthreaddata(state, data);
         data.cast()
     }
-}
-
-/// `LuaTable`, from `lobject.h`.
-#[repr(C)]
-struct RawTable {
-    header: [u8; 3],
-    absent_metamethods: u8,
-    is_frozen: u8,
-    is_safe_environment: u8,
-    log_nodes: u8,
-    node_mask: u8,
-    array_size: c_int,
-    last_free: c_int,
-    metatable: *const c_void,
-    array_and_nodes: [*mut c_void; 2],
-    gray_list: *const c_void,
 }
 
 unsafe extern "C-unwind" fn assign_atom(state: *mut lua_State, text: *const c_char, length: usize) -> i16 {

@@ -11,10 +11,13 @@
 use std::ffi::c_void;
 
 use mlua::ffi::{self, lua_State};
+use snout_core::{EntityId, World};
 
 use super::layout::{RawString, RawValue};
 use super::{Call, Light};
 use crate::api::numbers;
+use crate::names::Names;
+use crate::runtime::Stage;
 
 /// Runs the instruction that it is pointed to, given the function's registers and constants, and returns the next.
 type Helper =
@@ -53,18 +56,19 @@ pub(super) unsafe fn install(state: *mut lua_State) {
     }
 }
 
-// SAFETY, for what follows: native code passes its thread, and an instruction whose operands are in range.
+// SAFETY, for what follows: native code passes its thread, and an instruction whose operands are in range and
+// whose key is a string. Nothing that borrows the names or the world is called while they are read unguarded.
 
-/// The light userdata that is being indexed, and the atom of the key.
+/// The entity that is being indexed, and the atom of the key.
 #[inline(always)]
-unsafe fn operands(access: &Access, registers: *const RawValue, constants: *const RawValue) -> Option<(Light, usize)> {
+unsafe fn operands(at: &Access, registers: *const RawValue, constants: *const RawValue) -> Option<(EntityId, usize)> {
     unsafe {
-        let object = &*registers.add(access.object_register.into());
-        if object.tag != ffi::LUA_TLIGHTUSERDATA || access.high_bits != 0 {
+        let object = &*registers.add(at.object_register.into());
+        if object.tag != ffi::LUA_TLIGHTUSERDATA || at.high_bits != 0 {
             return None;
         }
-        let key: *const RawString = (*constants.add(access.key_constant.into())).string()?;
-        Some((Light(object.payload), (*key).atom as usize))
+        let key: *const RawString = (*constants.add(at.key_constant.into())).address();
+        Some((Light(object.payload).entity()?, (*key).atom as usize))
     }
 }
 
@@ -75,8 +79,11 @@ unsafe extern "C-unwind" fn get(
     constants: *const RawValue,
 ) -> *const Access {
     unsafe {
-        if let Some((object, atom)) = operands(&*at, registers, constants)
-            && let Some(number) = Call::runtime(state).and_then(|rt| numbers::read(rt, object.entity()?, atom))
+        if let Some((id, atom)) = operands(&*at, registers, constants)
+            && let Some(rt) = Call::runtime(state)
+            && let Ok(names) = rt.names.try_borrow_unguarded()
+            && let Ok(world) = rt.world.try_borrow_unguarded()
+            && let Some(number) = numbers::read(names, world, id, atom)
         {
             RawValue::write(registers.add((*at).value_register.into()), ffi::LUA_TNUMBER, number.to_bits());
             return at.add(1);
@@ -85,19 +92,44 @@ unsafe extern "C-unwind" fn get(
     }
 }
 
+/// Fields go first and apart, since theirs is the one way that makes no call and so saves no registers.
 unsafe extern "C-unwind" fn set(
     state: *mut lua_State,
     at: *const Access,
     registers: *mut RawValue,
     constants: *const RawValue,
 ) -> *const Access {
+    unsafe { write(state, at, registers, constants, numbers::write_field, set_builtin) }
+}
+
+#[inline(never)]
+unsafe extern "C-unwind" fn set_builtin(
+    state: *mut lua_State,
+    at: *const Access,
+    registers: *mut RawValue,
+    constants: *const RawValue,
+) -> *const Access {
+    unsafe { write(state, at, registers, constants, numbers::write_builtin, luau_set) }
+}
+
+#[inline(always)]
+unsafe fn write(
+    state: *mut lua_State,
+    at: *const Access,
+    registers: *mut RawValue,
+    constants: *const RawValue,
+    store: impl Fn(&Names, &mut World, EntityId, usize, f64) -> Option<()>,
+    otherwise: Helper,
+) -> *const Access {
     unsafe {
-        if let Some((object, atom)) = operands(&*at, registers, constants)
+        if let Some((id, atom)) = operands(&*at, registers, constants)
             && let Some(number) = (*registers.add((*at).value_register.into())).number()
-            && Call::runtime(state).and_then(|rt| numbers::write(rt, object.entity()?, atom, number)).is_some()
+            && let Some(rt) = Call::runtime(state).filter(|rt| rt.stage.get() == Stage::Playing)
+            && let Ok(names) = rt.names.try_borrow_unguarded()
+            && rt.world.try_borrow_mut().is_ok_and(|mut world| store(names, &mut world, id, atom, number).is_some())
         {
             return at.add(1);
         }
-        luau_set(state, at, registers, constants)
+        otherwise(state, at, registers, constants)
     }
 }
