@@ -76,6 +76,12 @@ impl EntityId {
         (self.0.get() & ((1 << Self::SLOT_BITS) - 1)) as usize
     }
 
+    /// False too if any higher bit is set, so a host may use those for ids of its own.
+    #[inline(always)]
+    pub(crate) fn is_of_generation(self, generation: u32) -> bool {
+        self.0.get() >> Self::SLOT_BITS == generation.into()
+    }
+
     pub(crate) fn generation(self) -> u32 {
         (self.0.get() >> Self::SLOT_BITS) as u32
     }

@@ -157,7 +157,7 @@ impl World {
     }
 
     /// What an entity smells: its own cell or, if it masks the scent, its strongest neighbour.
-    #[inline]
+    #[inline(always)]
     pub fn smell(&self, row: Row, scent: ScentId) -> f32 {
         self.scents.field(scent).smell(&self.map, self.position(row), self.state(row).masks(scent))
     }

@@ -3,6 +3,7 @@
 //! Luau asks once for each string's atom, a small number, and keeps it with the string. So atoms are
 //! never reused, and a reload only rebuilds the table of what each one means.
 
+use std::num::NonZeroU64;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -65,6 +66,8 @@ pub(crate) struct Names {
     numbers: FxHashMap<Box<[u8]>, usize>,
     meanings: Vec<Meaning>,
     nothing: Meaning,
+    /// By atom, what `__namecall` would only pass a call on to.
+    methods: Vec<Option<NonZeroU64>>,
     /// The names that scripts read back most, as ready-made Lua strings.
     pub kinds: Vec<Handle>,
     pub states: Vec<Vec<Handle>>,
@@ -93,6 +96,18 @@ impl Names {
     #[inline(always)]
     pub fn place(&self, atom: usize, kind: KindId) -> Option<Place> {
         Some(self.meanings.get(atom)?.within_kinds.get(kind.index())?.0)
+    }
+
+    #[inline(always)]
+    pub fn method(&self, atom: usize) -> Option<NonZeroU64> {
+        *self.methods.get(atom)?
+    }
+
+    /// `address` is that of a function which is held for good.
+    pub fn set_method(&mut self, name: &str, address: NonZeroU64) {
+        let number = self.number(name.as_bytes());
+        self.methods.resize(self.methods.len().max(number + 1), None);
+        self.methods[number] = Some(address);
     }
 
     #[inline]

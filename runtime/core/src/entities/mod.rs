@@ -57,7 +57,7 @@ impl Entities {
     /// Finds an entity that is alive or was despawned in this tick.
     #[inline]
     pub fn find(&self, id: EntityId) -> Option<Row> {
-        self.slots.get(id.slot()).filter(|slot| slot.generation == id.generation()).map(|slot| slot.row)
+        self.slots.get(id.slot()).filter(|slot| id.is_of_generation(slot.generation)).map(|slot| slot.row)
     }
 
     #[inline]

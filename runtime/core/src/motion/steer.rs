@@ -85,7 +85,7 @@ impl World {
     }
 
     /// Steers one entity by a scent, for this tick.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, row: Row, scent: ScentId, slope: Slope, speed: f64) {
         let (table, index) = (&mut self.entities.tables[row.kind], row.index());
         let speed = speed.max(0.0);

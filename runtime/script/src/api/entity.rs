@@ -1,5 +1,7 @@
 //! An entity as scripts see it: a light userdata that holds its id, so it costs Lua no memory.
 
+use std::ffi::CStr;
+
 use snout_core::defs::{Builtin, Slope};
 use snout_core::entities::Row;
 use snout_core::{EntityId, Error, Handle, Result, StateId, World, bail, controller};
@@ -26,11 +28,8 @@ macro_rules! methods {
         pub(crate) enum Method { $($variant),* }
 
         impl Method {
-            /// Through a table, so that no method pays for the registers that another needs.
-            #[inline(always)]
             fn run(self, call: Call) -> Result<usize> {
-                const FUNCTIONS: &[fn(Call) -> Result<usize>] = &[$($function),*];
-                FUNCTIONS[self as usize](call)
+                match self { $(Self::$variant => $function(call)),* }
             }
         }
 
@@ -51,15 +50,22 @@ macro_rules! methods {
             ];
         }
 
-        /// The methods as values, for `entity.go` without a call.
         fn hold_methods(call: Call) -> Methods {
-            let hold = |(name, function)| {
+            let hold = |name, function| {
                 call.push_native(name, function);
                 scopeguard::defer!(call.pop(1));
                 call.hold(-1)
             };
-            Methods([$(($name, native(|call| Method::$variant.run(call)))),*].map(hold).into())
+            let both = |(name, function): (&'static CStr, _)| {
+                let stand_in = hold(c"__namecall", function);
+                call.rt.names.borrow_mut().set_method(&name.to_string_lossy(), call.address(&stand_in));
+                [hold(name, function), stand_in]
+            };
+            Methods([$(($name, native($function))),*].map(both))
         }
+
+        /// Each method as a value, for `entity.go` without a call, and as a stand-in for `__namecall`.
+        pub(crate) struct Methods([[Handle; 2]; [$($name),*].len()]);
     };
 }
 
@@ -77,8 +83,6 @@ methods! {
     c"is" Is => is,
     c"despawn" Despawn => despawn,
 }
-
-pub(crate) struct Methods(Vec<Handle>);
 
 impl Member {
     pub fn is_read_only(name: &str) -> bool {
@@ -144,7 +148,7 @@ fn index(call: Call) -> Result<usize> {
         Member::Alive => call.give(table.alive[index]),
         Member::OnGround => call.give(table.on_ground(index)),
         Member::View => call.give(Light::view_of(id)),
-        Member::Method(method) => call.give(call.rt.methods.get().map(|methods| &methods.0[method as usize])),
+        Member::Method(method) => call.give(call.rt.methods.get().map(|methods| &methods.0[method as usize][0])),
     }
 }
 
@@ -181,7 +185,6 @@ fn unassignable(call: Call, member: Member, name: Word, index: i32) -> Error {
     })
 }
 
-#[inline(always)]
 fn namecall(call: Call) -> Result<usize> {
     let member = call.rt.names.borrow().get(call.method()).member;
     match member {
@@ -192,7 +195,6 @@ fn namecall(call: Call) -> Result<usize> {
 
 /// `entity:name()`, where a field holds the function.
 #[cold]
-#[inline(never)]
 fn call_field(call: Call) -> Result<usize> {
     let (name, world) = (call.method(), call.rt.world.borrow());
     let row = row_of(&world, this(call)?)?;
@@ -265,14 +267,14 @@ fn despawn(call: Call) -> Result<usize> {
     controller::despawn(&call, &call.rt.defs(), this(call.playing()?)?).map(|()| 0)
 }
 
-#[inline]
+#[inline(always)]
 fn smell(call: Call) -> Result<usize> {
     let (id, scent) = (this(call)?, call.scent(2)?);
     let world = call.rt.world.borrow();
     call.give(f64::from(world.smell(row_of(&world, id)?, scent)))
 }
 
-#[inline]
+#[inline(always)]
 fn follow(call: Call, slope: Slope) -> Result<usize> {
     let (id, scent, speed) = (this(call.playing()?)?, call.scent(2)?, call.number(3)?);
     let world = &mut *call.rt.world.borrow_mut();

@@ -10,6 +10,7 @@ use crate::names::Names;
 
 /// What a name is to the entities of one kind.
 #[derive(Clone, Copy, Default)]
+#[repr(u16)]
 pub(crate) enum Place {
     #[default]
     Other,

@@ -18,6 +18,7 @@ mod shortcut;
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::swap;
+use std::num::NonZeroU64;
 use std::sync::PoisonError;
 
 use mlua::ffi::{self, lua_State};
@@ -181,13 +182,19 @@ impl<'a> Call<'a> {
     /// Pushes a function with no write barrier, so its key must be held until it has left the stack.
     #[inline(always)]
     fn push_borrowed(self, key: c_int) {
-        let registry = unsafe { &*std::ptr::with_exposed_provenance::<RawTable>(self.rt.calls.registry.get()) };
-        if (key as u32).wrapping_sub(1) < registry.array_size as u32 {
-            let function = unsafe { *registry.array.add(key as usize - 1) };
-            self.push_raw(function.tag, function.payload);
-        } else {
-            self.push_key(key);
+        match self.held_function(key) {
+            Some(function) => self.push_raw(ffi::LUA_TFUNCTION, function),
+            None => self.push_key(key),
         }
+    }
+
+    /// The address of a held function, if the registry has it in its array, as it has nearly all.
+    #[inline(always)]
+    fn held_function(self, key: c_int) -> Option<u64> {
+        let registry = unsafe { &*std::ptr::with_exposed_provenance::<RawTable>(self.rt.calls.registry.get()) };
+        let place = (key as u32).wrapping_sub(1);
+        let value = (place < registry.array_size as u32).then(|| unsafe { &*registry.array.add(place as usize) })?;
+        (value.tag == ffi::LUA_TFUNCTION).then_some(value.payload)
     }
 
     /// Leaves the handler and one result on the stack or, after an error, nothing.
@@ -341,6 +348,13 @@ impl<'a> Call<'a> {
             unsafe { ffi::lua_settop(self.state, top) };
             visited?;
         }
+    }
+
+    /// Where a held function is, which never changes.
+    pub fn address(self, function: &Handle) -> NonZeroU64 {
+        self.push_held(function);
+        scopeguard::defer!(self.pop(1));
+        NonZeroU64::new(self.raw(-1).payload).expect("a function has an address")
     }
 
     /// Keeps a value that isn't nil alive, off the stack.

@@ -9,12 +9,13 @@
 //! The originals are named as the Itanium C++ ABI names them, so Windows does without.
 
 use std::ffi::c_void;
+use std::num::NonZeroU64;
 
 use mlua::ffi::{self, lua_State};
 use snout_core::{EntityId, World};
 
-use super::layout::{RawString, RawValue};
-use super::{Call, Light};
+use super::Call;
+use super::layout::{RawString, RawThread, RawValue};
 use crate::api::numbers;
 use crate::names::Names;
 use crate::runtime::Stage;
@@ -40,6 +41,8 @@ unsafe extern "C-unwind" {
     fn luau_get(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
     #[link_name = "_ZN4Luau7CodeGen17executeSETTABLEKSEP9lua_StatePKjP10lua_TValueS6_"]
     fn luau_set(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
+    #[link_name = "_ZN4Luau7CodeGen15executeNAMECALLEP9lua_StatePKjP10lua_TValueS6_"]
+    fn luau_method(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
 }
 
 /// `state` must be live, and running no native code.
@@ -50,7 +53,7 @@ pub(super) unsafe fn install(state: *mut lua_State) {
     let context = unsafe { ffi::lua_callbacks(state).add(1).cast::<*mut [*const c_void; WORDS]>().read().as_mut() };
     // There is none on a processor that Luau has no native code for.
     let Some(context) = context else { return };
-    for (original, replacement) in [(luau_get as Helper, get as Helper), (luau_set, set)] {
+    for (original, replacement) in [(luau_get as Helper, get as Helper), (luau_set, set), (luau_method, method)] {
         let entry = context.iter_mut().find(|entry| **entry == original as *const c_void);
         *entry.expect("Luau's native code has changed its helpers") = replacement as *const c_void;
     }
@@ -59,7 +62,7 @@ pub(super) unsafe fn install(state: *mut lua_State) {
 // SAFETY, for what follows: native code passes its thread, and an instruction whose operands are in range and
 // whose key is a string. Nothing that borrows the names or the world is called while they are read unguarded.
 
-/// The entity that is being indexed, and the atom of the key.
+/// What is being indexed, as an id that the world will refuse if it isn't an entity's, and the atom of the key.
 #[inline(always)]
 unsafe fn operands(at: &Access, registers: *const RawValue, constants: *const RawValue) -> Option<(EntityId, usize)> {
     unsafe {
@@ -68,7 +71,7 @@ unsafe fn operands(at: &Access, registers: *const RawValue, constants: *const Ra
             return None;
         }
         let key: *const RawString = (*constants.add(at.key_constant.into())).address();
-        Some((Light(object.payload).entity()?, (*key).atom as usize))
+        Some((EntityId(NonZeroU64::new(object.payload)?), (*key).atom as usize))
     }
 }
 
@@ -89,6 +92,29 @@ unsafe extern "C-unwind" fn get(
             return at.add(1);
         }
         luau_get(state, at, registers, constants)
+    }
+}
+
+/// Readies the call of a method's own function. Each call then has one target, which the processor can predict.
+unsafe extern "C-unwind" fn method(
+    state: *mut lua_State,
+    at: *const Access,
+    registers: *mut RawValue,
+    constants: *const RawValue,
+) -> *const Access {
+    unsafe {
+        if let Some((id, atom)) = operands(&*at, registers, constants)
+            && let Some(rt) = Call::runtime(state)
+            && let Ok(names) = rt.names.try_borrow_unguarded()
+            && let Some(function) = names.method(atom)
+        {
+            let callee = registers.add((*at).value_register.into());
+            RawValue::write(callee, ffi::LUA_TFUNCTION, function.get());
+            RawValue::write(callee.add(1), ffi::LUA_TLIGHTUSERDATA, id.0.get());
+            (*state.cast::<RawThread>()).method = (*constants.add((*at).key_constant.into())).address();
+            return at.add(1);
+        }
+        luau_method(state, at, registers, constants)
     }
 }
 
