@@ -8,6 +8,7 @@ mod machine;
 mod rules;
 mod tick;
 mod triggers;
+mod updates;
 
 use std::cell::RefCell;
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Host, rules};
+use super::{Host, rules, updates};
 use crate::defs::{Defs, KindDef};
 use crate::stats::{Phase, Stopwatch};
-use crate::{Callback, EntityId, KindId, World, pairs, tween};
+use crate::{KindId, World, pairs, tween};
 
 /// Advances the game by one tick. Errors go to [`Host::report`], and never cut the tick short.
 pub fn tick(host: &impl Host) {
@@ -21,7 +21,7 @@ pub fn tick(host: &impl Host) {
     rules::run_due(host, defs);
     tween::advance(host, defs);
     finish(Phase::Rules);
-    update(host, defs);
+    updates::run(host, defs);
     finish(Phase::Update);
     world().steer(defs);
     finish(Phase::Steer);
@@ -34,40 +34,6 @@ pub fn tick(host: &impl Host) {
     finish(Phase::Handlers);
     world().end_tick();
     finish(Phase::Removal);
-}
-
-/// Calls each entity's `update`s in spawn order: its state's, then its kind's.
-fn update(host: &impl Host, defs: &Defs) {
-    let (count, paused) = {
-        let world = host.world().borrow();
-        (world.entities.roster.len(), world.paused())
-    };
-    let mut index = 0;
-    let mut second: Option<(&Callback, EntityId)> = None;
-    host.update_all(|| {
-        let entities = &host.world().borrow().entities;
-        if let Some(second) = second.take().filter(|(_, id)| entities.find_alive(*id).is_some()) {
-            return Some(second);
-        }
-        while index < count {
-            let id = entities.roster[index];
-            index += 1;
-            let Some(row) = entities.find_alive(id) else { continue };
-            let (kind, table) = (&defs.kinds[row.kind], &entities.tables[row.kind]);
-            if row.index() >= table.settled || paused && kind.pausable {
-                continue;
-            }
-            match (&kind.states[table.states[row.index()]].update, &kind.update) {
-                (Some(of_state), of_kind) => {
-                    second = of_kind.as_ref().map(|callback| (callback, id));
-                    return Some((of_state, id));
-                }
-                (None, Some(of_kind)) => return Some((of_kind, id)),
-                (None, None) => {}
-            }
-        }
-        None
-    });
 }
 
 impl KindDef {
