@@ -132,11 +132,11 @@ impl Canvas {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn plot(&mut self, pixel: Pixel, color: Color) {
         if (pixel.cmpge(self.clip[0]) & pixel.cmplt(self.clip[1])).all() {
             let under = &mut self.pixels[pixel.y as usize * self.size.x as usize + pixel.x as usize];
-            *under = color.over(*under);
+            *under = if color.alpha() == 255 { color } else { color.over(*under) };
         }
     }
 }

@@ -29,9 +29,10 @@ impl Canvas {
         let axis = usize::from((to - from).y.abs() > (to - from).x.abs());
         let (from, to) = if from[axis] <= to[axis] { (from, to) } else { (to, from) };
         let slope = (to - from)[1 - axis] as f64 / (to - from)[axis].max(1) as f64;
-        for step in from[axis].max(self.clip[0][axis])..=to[axis].min(self.clip[1][axis]) {
-            let across = from[1 - axis] + floor((step - from[axis]) as f64 * slope + 0.5);
-            self.plot(crate::map::cell_on(axis, step, across), color);
+        let (along, across) = if axis == 0 { (Pixel::X, Pixel::Y) } else { (Pixel::Y, Pixel::X) };
+        let (first, last) = ((self.clip[0] - from)[axis].max(0), (to.min(self.clip[1]) - from)[axis]);
+        for step in first..last + 1 {
+            self.plot(from + along * step + across * floor(step as f64 * slope + 0.5), color);
         }
     }
 

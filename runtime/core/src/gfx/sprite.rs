@@ -1,7 +1,5 @@
 //! Draws one frame of a sheet: row by row if it is upright and unscaled, else pixel by pixel.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::{Simd, dispatch};
 use glam::{BVec2, DMat2, DVec2};
 
@@ -9,6 +7,9 @@ use super::blit::Blit;
 use super::canvas::Pixel;
 use super::{Canvas, Color, Sheet};
 use crate::defs::Look;
+
+/// Pixels of a turned picture that are worked out at once.
+const LANES: usize = 16;
 
 /// How a frame is placed. Flips, scale and rotation are all about `origin`, in that order.
 #[derive(Clone, Copy, Debug)]
@@ -62,12 +63,12 @@ impl Pose {
 
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
-        let (source, stride) = (&sheet.image.pixels[sheet.start_of(frame)..], sheet.image.size().x as usize);
         if pose.is_plain() {
             dispatch!(self.simd, simd => self.upright(simd, sheet, frame, position, pose));
         } else {
             let size = sheet.frame_size().as_dvec2();
-            dispatch!(self.simd, _ => self.transformed(size, position, pose, pose.blending(sheet), |x, y| source[y * stride + x]));
+            let texels = Texels { colors: &sheet.image.pixels[sheet.start_of(frame)..], stride: sheet.image.size().x };
+            dispatch!(self.simd, _ => self.transformed(size, position, pose, pose.blending(sheet), texels));
         }
     }
 
@@ -100,20 +101,14 @@ impl Canvas {
         if pose.is_plain() {
             self.rect(position - pose.origin, size, color.times(pose.tint), true);
         } else {
-            self.transformed(size, position, pose, Some(pose.tint), |_, _| color);
+            let texels = Texels { colors: &[color], stride: 0 };
+            dispatch!(self.simd, _ => self.transformed(size, position, pose, Some(pose.tint), texels));
         }
     }
 
     /// Maps the centre of each pixel that it may cover back into the picture.
     #[inline(always)]
-    fn transformed(
-        &mut self,
-        size: DVec2,
-        position: DVec2,
-        pose: &Pose,
-        tint: Option<Color>,
-        texel: impl Fn(usize, usize) -> Color,
-    ) {
+    fn transformed(&mut self, size: DVec2, position: DVec2, pose: &Pose, tint: Option<Color>, texels: Texels) {
         let stretch =
             DVec2::new(if pose.flip_x { -1.0 } else { 1.0 }, if pose.flip_y { -1.0 } else { 1.0 }) * pose.scale;
         let forward = DMat2::from_scale_angle(stretch, pose.rotation);
@@ -131,26 +126,67 @@ impl Canvas {
         let first = ((backward * (area[0].as_dvec2() + 0.5 - anchor) + pose.origin + 1e-6) * ONE).as_i64vec2();
         let [across, down] = [backward.x_axis, backward.y_axis].map(|step| (step * ONE).as_i64vec2());
         let (bounds, mut row_start) = ((size * ONE).as_u64vec2(), first);
-        for row in self.rows(area) {
+        let per_pixel = across.as_dvec2().recip();
+        let lanes: [[i64; LANES]; 2] =
+            [0, 1].map(|axis| std::array::from_fn(|lane| across[axis].wrapping_mul(lane as i64)));
+        let (width, stride) = ((area[1].x - area[0].x) as usize, self.size().x as usize);
+        for y in area[0].y..area[1].y {
             // Most of the box around a turned picture is empty, so each row keeps to where the picture is.
-            let (mut from, mut to) = (0.0, row.len() as f64);
+            let (mut from, mut to) = (0.0, width as f64);
             for axis in (0..2).filter(|axis| across[*axis] != 0) {
-                let [a, b] = [0, bounds[axis] as i64]
-                    .map(|edge| edge.wrapping_sub(row_start[axis]) as f64 / across[axis] as f64);
-                (from, to) = (a.min(b).max(from), (a.max(b) + 1.0).min(to));
+                let [a, b] =
+                    [0, bounds[axis] as i64].map(|edge| edge.wrapping_sub(row_start[axis]) as f64 * per_pixel[axis]);
+                (from, to) = (a.min(b).max(from), (a.max(b) + 1.001).min(to));
             }
-            let mut sample = row_start.wrapping_add(across.wrapping_mul(Pixel::splat(from as i64)));
-            for pixel in row.get_mut(from as usize..to as usize).unwrap_or_default() {
-                let inside = ((sample.x as u64) < bounds.x) & ((sample.y as u64) < bounds.y);
-                let [x, y] = [sample.x, sample.y].map(|at| select_unpredictable(inside, at as usize >> 32, 0));
-                let color = select_unpredictable(inside, texel(x, y), Color::default());
-                *pixel = match tint {
-                    Some(tint) => color.times(tint).over(*pixel),
-                    None => select_unpredictable(color.alpha() == 0, *pixel, color),
-                };
-                sample = sample.wrapping_add(across);
+            let row = &mut self.pixels[y as usize * stride + area[0].x as usize..];
+            for first in (from as usize..to as usize).step_by(LANES) {
+                let start = row_start.wrapping_add(across.wrapping_mul(Pixel::splat(first as i64)));
+                let (mut places, mut masks) = ([0; LANES], [0; LANES]);
+                for lane in 0..LANES {
+                    let [x, y] = [0, 1].map(|axis| start[axis].wrapping_add(lanes[axis][lane]) as u64);
+                    masks[lane] = if (x < bounds.x) & (y < bounds.y) & (first + lane < width) { u32::MAX } else { 0 };
+                    places[lane] =
+                        ((y >> 32) as u32).wrapping_mul(texels.stride).wrapping_add((x >> 32) as u32) & masks[lane];
+                }
+                let colors = std::array::from_fn(|lane| Color(texels.at(places[lane]).0 & masks[lane]));
+                // Pixels past the row's end are put back as they were.
+                match row[first..].first_chunk_mut() {
+                    Some(pixels) => put::<LANES>(colors, pixels, tint),
+                    None => row[first..]
+                        .iter_mut()
+                        .zip(colors)
+                        .for_each(|(pixel, color)| put([color], std::array::from_mut(pixel), tint)),
+                }
             }
             row_start = row_start.wrapping_add(down);
         }
     }
+}
+
+/// What a turned picture is sampled from.
+#[derive(Clone, Copy)]
+struct Texels<'a> {
+    /// A place past the end stands for the last, so that one colour can fill a box.
+    colors: &'a [Color],
+    stride: u32,
+}
+
+impl Texels<'_> {
+    #[inline(always)]
+    fn at(&self, place: u32) -> Color {
+        self.colors[(place as usize).min(self.colors.len() - 1)]
+    }
+}
+
+/// With no tint, each colour must be either opaque or clear.
+#[inline(always)]
+fn put<const N: usize>(colors: [Color; N], pixels: &mut [Color; N], tint: Option<Color>) {
+    let mut result = *pixels;
+    match tint {
+        Some(tint) => (0..N).for_each(|lane| result[lane] = colors[lane].times(tint).over(result[lane])),
+        None => {
+            (0..N).for_each(|lane| result[lane] = if colors[lane].alpha() == 0 { result[lane] } else { colors[lane] })
+        }
+    }
+    *pixels = result;
 }

@@ -133,27 +133,19 @@ impl<'a> Call<'a> {
         self.word(index).ok_or_else(|| self.wrong_argument(index, "a string"))
     }
 
+    /// Unlike [`Self::name`], this doesn't spend an atom.
     pub fn text(self, index: i32) -> Result<Cow<'a, str>> {
-        if self.slot(index) != Slot::String {
-            return Err(self.wrong_argument(index, "a string"));
-        }
-        Ok(self.display(index))
+        self.bytes(index).map(String::from_utf8_lossy).ok_or_else(|| self.wrong_argument(index, "a string"))
     }
 
-    /// Any value, as `tostring` gives it. Unlike [`Self::name`], this doesn't spend an atom.
+    /// Any value, as `tostring` gives it.
     pub fn display(self, index: i32) -> Cow<'a, str> {
-        let is_string = self.slot(index) == Slot::String;
-        let text = String::from_utf8_lossy(self.stringify(index));
-        let text = if is_string { text } else { Cow::Owned(text.into_owned()) };
-        self.pop(1);
-        text
+        self.bytes(index).map_or_else(|| self.stringify(index).into(), String::from_utf8_lossy)
     }
 
     pub fn color(self, index: i32) -> Result<Color> {
-        if self.slot(index) != Slot::String {
-            return Err(self.wrong_argument(index, "a colour such as \"#ff8800\""));
-        }
-        Color::parse(&self.display(index))
+        let text = self.bytes(index).ok_or_else(|| self.wrong_argument(index, "a colour such as \"#ff8800\""))?;
+        Color::parse(&String::from_utf8_lossy(text))
     }
 
     #[inline]

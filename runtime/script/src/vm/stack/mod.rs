@@ -1,4 +1,4 @@
-//! The binding to Luau's C API, and the only `unsafe` code in Snout.
+//! The binding to Luau, and the runtime's only `unsafe` code. This file has the calls into it and out of it.
 //!
 //! mlua's own callbacks cost several times what reading a field may, so the API's functions work on
 //! Luau's stack directly, through [`Call`]. These invariants make that sound:
@@ -6,29 +6,27 @@
 //! - A `Call` exists only inside a C function that Luau is running, or in [`Call::enter`], so its
 //!   state is live, and is the running thread's.
 //! - The main thread's data points at the [`Runtime`], which is boxed and outlives its own `Lua`.
-//! - Luau accepts any positive index, and gives a C function room for 20 more values. What pushes an
-//!   unknown number calls [`Call::reserve`] first.
+//! - Any index can be read, and a push grows the stack if it must. What pushes an unknown number of
+//!   values calls [`Call::reserve`] first, for a clear error.
 //! - Luau's errors are C++ exceptions, which run destructors as they unwind Rust's frames. Whatever
 //!   can raise one runs under [`Call::protect`], and none passes through a callback of mlua's.
 #![allow(unsafe_code)]
 
+mod heap;
+mod held;
 mod layout;
 #[cfg(all(unix, target_endian = "little"))]
 mod shortcut;
+mod values;
 
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::mem::swap;
-use std::num::NonZeroU64;
-use std::sync::PoisonError;
 
 use mlua::ffi::{self, lua_State};
 use snout_core::{Error, Handle, Result};
 
-use super::OrError;
 use super::trace::Frame;
-use crate::names::Word;
 use crate::runtime::Runtime;
-use layout::{RawClosure, RawString, RawTable, RawThread, RawValue};
+use layout::RawThread;
 
 /// A function of the API. It pushes its results, and returns how many.
 #[derive(Clone, Copy)]
@@ -106,28 +104,6 @@ impl<'a> Call<'a> {
         Self { state, rt: unsafe { Self::runtime(state).unwrap_or_else(|| &*adopt_coroutine(state)) } }
     }
 
-    #[inline(always)]
-    fn thread(self) -> *mut RawThread {
-        self.state.cast()
-    }
-
-    /// Good until the stack next changes.
-    #[inline(always)]
-    fn raw(self, index: c_int) -> &'a RawValue {
-        unsafe { RawThread::get(self.thread(), index) }
-    }
-
-    #[inline(always)]
-    fn push_raw(self, tag: c_int, payload: u64) {
-        #[cold]
-        fn grow(state: *mut lua_State) {
-            unsafe { ffi::luaL_checkstack(state, 1, c"pushing a value".as_ptr()) }
-        }
-        while !unsafe { RawThread::try_push(self.thread(), tag, payload) } {
-            grow(self.state);
-        }
-    }
-
     /// Runs `work` on a stack of its own, and turns a Lua error inside it into an `Err`.
     pub fn protect<T>(self, work: impl FnOnce(Call<'a>) -> Result<T>) -> Result<T> {
         let (mut work, mut result) = (Some(work), None);
@@ -179,24 +155,6 @@ impl<'a> Call<'a> {
         self.call_unprotected(2, Some(0));
     }
 
-    /// Pushes a function with no write barrier, so its key must be held until it has left the stack.
-    #[inline(always)]
-    fn push_borrowed(self, key: c_int) {
-        match self.held_function(key) {
-            Some(function) => self.push_raw(ffi::LUA_TFUNCTION, function),
-            None => self.push_key(key),
-        }
-    }
-
-    /// The address of a held function, if the registry has it in its array, as it has nearly all.
-    #[inline(always)]
-    fn held_function(self, key: c_int) -> Option<u64> {
-        let registry = unsafe { &*std::ptr::with_exposed_provenance::<RawTable>(self.rt.calls.registry.get()) };
-        let place = (key as u32).wrapping_sub(1);
-        let value = (place < registry.array_size as u32).then(|| unsafe { &*registry.array.add(place as usize) })?;
-        (value.tag == ffi::LUA_TFUNCTION).then_some(value.payload)
-    }
-
     /// Leaves the handler and one result on the stack or, after an error, nothing.
     #[inline]
     fn finish_protected(self, count: usize) -> Result<()> {
@@ -232,338 +190,6 @@ impl<'a> Call<'a> {
                 line: u32::try_from(info.currentline).ok(),
                 function: text(info.name),
             })
-        }
-    }
-
-    /// The chunk that the function at a positive index is from.
-    pub fn source_of(self, index: c_int) -> Option<&'a CStr> {
-        unsafe {
-            let mut info: ffi::lua_Debug = std::mem::zeroed();
-            // A negative level is an index from the top, and anything but a function there gives 0.
-            let level = index - 1 - ffi::lua_gettop(self.state);
-            (level < 0 && ffi::lua_getinfo(self.state, level, c"s".as_ptr(), &mut info) != 0)
-                .then(|| CStr::from_ptr(info.source))
-        }
-    }
-
-    #[inline]
-    pub fn count(self) -> usize {
-        unsafe { (*self.thread()).top.offset_from_unsigned((*self.thread()).base) }
-    }
-
-    pub fn reserve(self, count: usize) -> Result<()> {
-        let granted = c_int::try_from(count).is_ok_and(|count| unsafe { ffi::lua_checkstack(self.state, count) } != 0);
-        if granted { Ok(()) } else { Err(Error::new("too many values at once")) }
-    }
-
-    #[inline]
-    pub fn pop(self, count: usize) {
-        assert!(count <= self.count());
-        unsafe { (*self.thread()).top = (*self.thread()).top.sub(count) }
-    }
-
-    /// Moves the top value down to `index`.
-    pub fn insert(self, index: c_int) {
-        unsafe { ffi::lua_insert(self.state, index) }
-    }
-
-    #[inline(always)]
-    pub fn slot(self, index: c_int) -> Slot {
-        let value = self.raw(index);
-        if let Some(number) = value.number() {
-            return Slot::Number(number);
-        }
-        match value.tag {
-            ffi::LUA_TNIL => Slot::Nil,
-            ffi::LUA_TBOOLEAN => Slot::Bool(self.truthy(index)),
-            ffi::LUA_TLIGHTUSERDATA => Slot::Light(Light(value.payload)),
-            ffi::LUA_TSTRING => Slot::String,
-            ffi::LUA_TTABLE => Slot::Table,
-            ffi::LUA_TFUNCTION => Slot::Function,
-            _ => Slot::Other,
-        }
-    }
-
-    #[inline]
-    pub fn truthy(self, index: c_int) -> bool {
-        self.raw(index).tag != ffi::LUA_TNIL && unsafe { ffi::lua_toboolean(self.state, index) != 0 }
-    }
-
-    /// Zero for anything else.
-    #[inline(always)]
-    pub fn light(self, index: c_int) -> Light {
-        let value = self.raw(index);
-        Light(if value.tag == ffi::LUA_TLIGHTUSERDATA { value.payload } else { 0 })
-    }
-
-    /// Good for as long as the string stays on the stack.
-    #[inline(always)]
-    pub fn word(self, index: c_int) -> Option<Word<'a>> {
-        let string = self.raw(index).string()?;
-        unsafe {
-            if (*string).atom < 0 {
-                std::hint::cold_path();
-                ffi::lua_tolstringatom(self.state, index, &mut 0, &mut 0);
-            }
-            Some(RawString::word(string))
-        }
-    }
-
-    /// Any value as `tostring` gives it, which may run a script. It stays on the stack.
-    pub fn stringify(self, index: c_int) -> &'a [u8] {
-        let mut length = 0;
-        unsafe { std::slice::from_raw_parts(ffi::luaL_tolstring(self.state, index, &mut length).cast(), length) }
-    }
-
-    /// The name after the colon, in `__namecall`.
-    #[inline(always)]
-    pub fn method(self) -> Word<'a> {
-        unsafe {
-            let name = (*self.thread()).method;
-            assert!(!name.is_null(), "only a method call runs `__namecall`");
-            if (*name).atom < 0 {
-                std::hint::cold_path();
-                ffi::lua_namecallatom(self.state, &mut 0);
-            }
-            RawString::word(name)
-        }
-    }
-
-    pub fn type_name(self, index: c_int) -> &'static str {
-        let name = unsafe { CStr::from_ptr(ffi::lua_typename(self.state, ffi::lua_type(self.state, index).max(0))) };
-        name.to_str().unwrap_or_default()
-    }
-
-    /// Visits a table's pairs, with no metamethods, as the indices of each key and value.
-    #[inline]
-    pub fn pairs(self, table: c_int, mut visit: impl FnMut(c_int, c_int) -> Result<()>) -> Result<()> {
-        assert!(table > 0 && self.slot(table) == Slot::Table);
-        let (top, mut position) = (self.count() as c_int, 0);
-        loop {
-            position = unsafe { ffi::lua_rawiter(self.state, table, position) };
-            if position < 0 {
-                return Ok(());
-            }
-            let visited = visit(top + 1, top + 2);
-            unsafe { ffi::lua_settop(self.state, top) };
-            visited?;
-        }
-    }
-
-    /// Where a held function is, which never changes.
-    pub fn address(self, function: &Handle) -> NonZeroU64 {
-        self.push_held(function);
-        scopeguard::defer!(self.pop(1));
-        NonZeroU64::new(self.raw(-1).payload).expect("a function has an address")
-    }
-
-    /// Keeps a value that isn't nil alive, off the stack.
-    pub fn hold(self, index: c_int) -> Handle {
-        self.free_released();
-        Handle::new(unsafe { ffi::lua_ref(self.state, index) }, &self.rt.released)
-    }
-
-    pub fn free_released(self) {
-        for key in self.rt.released.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
-            unsafe { ffi::lua_unref(self.state, key) };
-        }
-    }
-
-    /// Hands a held value to mlua's safe API.
-    pub fn to_mlua(self, held: &Handle) -> Result<mlua::Value> {
-        unsafe { self.rt.lua.exec_raw((), |state| _ = ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, held.key())) }
-            .or_error()
-    }
-
-    /// Holds a value from mlua's safe API.
-    pub fn hold_mlua(self, value: impl mlua::IntoLua) -> Result<Handle> {
-        let mut key = ffi::LUA_REFNIL;
-        unsafe { self.rt.lua.exec_raw::<()>(value, |state| key = ffi::lua_ref(state, -1)) }.or_error()?;
-        Ok(Handle::new(key, &self.rt.released))
-    }
-
-    #[inline]
-    fn push_key(self, key: c_int) {
-        unsafe { ffi::lua_rawgeti_(self.state, ffi::LUA_REGISTRYINDEX, key) };
-    }
-
-    #[inline]
-    pub fn push_held(self, held: &Handle) {
-        self.push_key(held.key());
-    }
-
-    #[inline]
-    pub fn push_nil(self) {
-        self.push_raw(ffi::LUA_TNIL, 0);
-    }
-
-    #[inline]
-    pub fn push_bool(self, flag: bool) {
-        self.push_raw(ffi::LUA_TBOOLEAN, flag.into());
-    }
-
-    #[inline]
-    pub fn push_number(self, number: f64) {
-        self.push_raw(ffi::LUA_TNUMBER, number.to_bits());
-    }
-
-    #[inline]
-    pub fn push_light(self, light: Light) {
-        self.push_raw(ffi::LUA_TLIGHTUSERDATA, light.0);
-    }
-
-    pub fn push_text(self, text: &str) {
-        unsafe { ffi::lua_pushlstring_(self.state, text.as_ptr().cast(), text.len()) }
-    }
-
-    /// Luau keeps the pointer to the name.
-    pub fn push_native(self, name: &'static CStr, function: Native) {
-        unsafe { ffi::lua_pushcfunctiond(self.state, function.0, name.as_ptr()) }
-    }
-
-    /// Pushes a list of what `push` pushes for each item.
-    pub fn push_list<T>(self, items: impl Iterator<Item = T>, push: impl Fn(T)) {
-        unsafe { ffi::lua_createtable(self.state, items.size_hint().0.min(1 << 24) as c_int, 0) };
-        for (index, item) in (1..).zip(items) {
-            push(item);
-            unsafe { ffi::lua_rawseti_(self.state, -2, index) };
-        }
-    }
-
-    /// Pushes a table with room for `keys` calls of [`Self::set_key`].
-    pub fn push_table(self, keys: c_int) {
-        unsafe { ffi::lua_createtable(self.state, 0, keys) }
-    }
-
-    /// Pops a value into the table under it.
-    pub fn set_key(self, key: &CStr) {
-        unsafe { ffi::lua_rawsetfield(self.state, -2, key.as_ptr()) }
-    }
-
-    /// Pushes a value's metatable, whatever `__metatable` says, or nil.
-    pub fn push_metatable(self, index: c_int) {
-        if unsafe { ffi::lua_getmetatable(self.state, index) } == 0 {
-            self.push_nil();
-        }
-    }
-
-    /// Pops a table or nil into a table's metatable or a function's environment.
-    pub fn set_context(self, index: c_int) {
-        match (self.slot(index), self.slot(-1)) {
-            (Slot::Table, Slot::Table | Slot::Nil) => unsafe { ffi::lua_setmetatable(self.state, index) },
-            (Slot::Function, Slot::Table) => unsafe { ffi::lua_setfenv(self.state, index) },
-            slots => unreachable!("{slots:?} is no table and metatable, nor function and environment"),
-        };
-    }
-
-    pub fn push_environment(self, function: c_int) {
-        unsafe { ffi::lua_getfenv(self.state, function) }
-    }
-
-    pub fn push_copy(self, index: c_int) {
-        unsafe { ffi::lua_pushvalue(self.state, index) }
-    }
-
-    /// Pushes the `number`th upvalue, from 1, of a function, and returns its name.
-    pub fn push_upvalue(self, function: c_int, number: c_int) -> Option<&'a CStr> {
-        let name = unsafe { ffi::lua_getupvalue(self.state, function, number) };
-        (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) })
-    }
-
-    /// Pops a value into an upvalue of a function.
-    pub fn set_upvalue(self, function: c_int, number: c_int) {
-        unsafe { ffi::lua_setupvalue(self.state, function, number) };
-    }
-
-    /// Where a Lua function keeps an upvalue, if that is a cell which other functions can share.
-    fn shared_upvalue(self, function: c_int, number: c_int) -> Option<*mut RawValue> {
-        let is_lua =
-            self.slot(function) == Slot::Function && unsafe { ffi::lua_iscfunction(self.state, function) } == 0;
-        assert!(is_lua && self.push_upvalue(function, number).is_some(), "no such upvalue");
-        self.push_environment(function);
-        unsafe {
-            let (value_type, environment) = (ffi::lua_type(self.state, -2), ffi::lua_topointer(self.state, -1));
-            self.pop(2);
-            let closure = ffi::lua_topointer(self.state, function).cast_mut().cast::<RawClosure>();
-            assert!((*closure).environment == environment, "Luau has changed the layout of its closures");
-            let upvalue = (&raw mut (*closure).upvalues).cast::<RawValue>().add(number as usize - 1);
-            // A variable that is never assigned to is copied into the function, and has no cell.
-            ((*upvalue).tag != value_type).then_some(upvalue)
-        }
-    }
-
-    /// Like Lua 5.2's `lua_upvalueid`, which Luau lacks.
-    pub fn upvalue_cell(self, function: c_int, number: c_int) -> Option<usize> {
-        self.shared_upvalue(function, number).map(|upvalue| unsafe { (*upvalue).payload as usize })
-    }
-
-    /// Like Lua 5.2's `lua_upvaluejoin`, which Luau lacks. Each argument is a function and a number.
-    pub fn share_upvalue(self, to: (c_int, c_int), from: (c_int, c_int)) {
-        assert!(!self.rt.lua.gc_is_running(), "there is no write barrier here, so it needs `without_collector`");
-        if let (Some(to), Some(from)) = (self.shared_upvalue(to.0, to.1), self.shared_upvalue(from.0, from.1)) {
-            unsafe { *to = *from };
-        }
-    }
-
-    /// Runs `work` with the collector stopped between two cycles, and so with no limit on memory.
-    pub fn without_collector<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let lua = &self.rt.lua;
-        let limit = lua.set_memory_limit(0).or_error()?;
-        scopeguard::defer! {
-            lua.gc_restart();
-            if lua.used_memory() > limit / 2 {
-                _ = lua.gc_collect();
-            }
-            _ = lua.set_memory_limit(limit);
-        }
-        lua.gc_collect().or_error()?;
-        lua.gc_stop();
-        work()
-    }
-
-    /// Pushes a copy of a table with the same layout and no metatable, and returns the bytes that it takes.
-    pub fn push_table_copy(self, table: c_int) -> usize {
-        assert!(self.slot(table) == Slot::Table);
-        unsafe {
-            ffi::lua_clonetable(self.state, table);
-            self.push_nil();
-            ffi::lua_setmetatable(self.state, -2);
-            let storage = &*ffi::lua_topointer(self.state, -1).cast::<RawTable>();
-            size_of::<RawTable>() + size_of::<RawValue>() * (storage.array_size as usize + (2 << storage.log_nodes))
-        }
-    }
-
-    /// Gives a table the contents of another, laid out alike, which no call of the API can do.
-    pub fn fill_table(self, table: c_int, from: c_int) {
-        assert!(!self.rt.lua.gc_is_running(), "there is no write barrier here, so it needs `without_collector`");
-        assert!(self.slot(table) == Slot::Table && unsafe { ffi::lua_getreadonly(self.state, table) } == 0);
-        self.push_table_copy(from);
-        unsafe {
-            let [old, new] =
-                [table, -1].map(|index| ffi::lua_topointer(self.state, index).cast_mut().cast::<RawTable>());
-            let (old, new) = (&mut *old, &mut *new);
-            assert!(new.metatable.is_null() && new.is_frozen == 0, "Luau has changed the layout of its tables");
-            // The copy is left with the old storage, for the collector to free.
-            swap(&mut old.absent_metamethods, &mut new.absent_metamethods);
-            swap(&mut old.log_nodes, &mut new.log_nodes);
-            swap(&mut old.node_mask, &mut new.node_mask);
-            swap(&mut old.array_size, &mut new.array_size);
-            swap(&mut old.last_free, &mut new.last_free);
-            swap(&mut old.array, &mut new.array);
-            swap(&mut old.nodes, &mut new.nodes);
-        }
-        self.pop(1);
-    }
-
-    /// Pushes the function of a coroutine that has not started, or nil.
-    pub fn push_body(self, coroutine: c_int) {
-        unsafe {
-            let thread = ffi::lua_tothread(self.state, coroutine);
-            if !thread.is_null() && ffi::lua_type(thread, 1) == ffi::LUA_TFUNCTION {
-                ffi::lua_xpush(thread, self.state, 1);
-            } else {
-                self.push_nil();
-            }
         }
     }
 }

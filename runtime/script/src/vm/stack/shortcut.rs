@@ -1,10 +1,10 @@
-//! Takes `entity.field` straight from native code to the model, when the value is a number.
+//! Takes `entity.field`, when it is a number, and `entity:method()` straight from native code to the model.
 //!
-//! Native code leaves each access to anything but a table to one of two helpers, which it calls through
-//! a list of pointers that is the machine's own. For an entity the helper sets up a whole call of
-//! `__index` or `__newindex`, which costs several times what the access does. So two functions here take
-//! their places in that list. Whatever they can't do, errors included, they leave to the originals, and
-//! a script can't tell which has run.
+//! Native code leaves each access to anything but a table to one of three helpers, which it calls through
+//! a list of pointers that is the machine's own. For an entity a helper sets up a whole call of a
+//! metamethod, which costs several times what the access does. So functions here take their places in that
+//! list. Whatever they can't do, errors included, they leave to the originals, and a script can't tell
+//! which has run.
 //!
 //! The originals are named as the Itanium C++ ABI names them, so Windows does without.
 
@@ -24,10 +24,11 @@ use crate::runtime::Stage;
 type Helper =
     unsafe extern "C-unwind" fn(*mut lua_State, *const Access, *mut RawValue, *const RawValue) -> *const Access;
 
-/// `GETTABLEKS` or `SETTABLEKS`, from Luau's `Bytecode.h`.
+/// `GETTABLEKS`, `SETTABLEKS` or `NAMECALL`, from Luau's `Bytecode.h`.
 #[repr(C)]
 struct Access {
     operation: u8,
+    /// For a method, where the function to call goes, with the object after it.
     value_register: u8,
     object_register: u8,
     cached_slot: u8,
@@ -47,7 +48,7 @@ unsafe extern "C-unwind" {
 
 /// `state` must be live, and running no native code.
 pub(super) unsafe fn install(state: *mut lua_State) {
-    /// The list ends with a table of this many pointers, after the two. So this much can be read.
+    /// The list ends with a table of this many pointers, after the three. So this much can be read.
     const WORDS: usize = 256;
     // SAFETY: in `global_State`, the code generator's context comes right after the callbacks.
     let context = unsafe { ffi::lua_callbacks(state).add(1).cast::<*mut [*const c_void; WORDS]>().read().as_mut() };
