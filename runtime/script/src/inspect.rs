@@ -77,21 +77,13 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-fn bytes_of<'a>(call: Call<'a>, index: i32) -> Option<&'a [u8]> {
-    (call.slot(index) == Slot::String).then(|| {
-        let bytes = call.stringify(index);
-        call.pop(1);
-        bytes
-    })
-}
-
 fn whole_line<'a>(call: Call<'a>, index: i32) -> Option<&'a str> {
-    let bytes = bytes_of(call, index).filter(|bytes| bytes.len() <= LONGEST_TEXT)?;
+    let bytes = call.bytes(index).filter(|bytes| bytes.len() <= LONGEST_TEXT)?;
     str::from_utf8(bytes).ok().filter(|text| !text.contains(char::is_control))
 }
 
 fn preview(call: Call, index: i32, depth: usize) -> String {
-    if let Some(bytes) = bytes_of(call, index) {
+    if let Some(bytes) = call.bytes(index) {
         let start = quote(&String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]));
         return if bytes.len() > LONGEST_TEXT { start + "…" } else { start };
     }

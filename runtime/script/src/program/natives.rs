@@ -98,7 +98,7 @@ fn compile_text(call: Call) -> Result<usize> {
     // Such text is mostly data, read once, and native code takes memory that the limit doesn't count.
     call.rt.lua.enable_jit(false);
     scopeguard::defer!(call.rt.lua.enable_jit(true));
-    match vm::compile(&call.rt.lua, &name, call.stringify(1), Some(table(call, 3)?)) {
+    match vm::compile(&call.rt.lua, &name, call.bytes(1).unwrap_or_default(), Some(table(call, 3)?)) {
         Ok(function) => call.push_mlua(function).map(|()| 1),
         Err(error) => call.give((None::<bool>, &*error.to_string())),
     }

@@ -62,8 +62,7 @@ impl Copier<'_> {
     }
 
     fn copy_string(&mut self, index: i32) -> Result<Json> {
-        let bytes = self.call.stringify(index);
-        self.call.pop(1);
+        let bytes = self.call.bytes(index).unwrap_or_default();
         self.bytes += bytes.len();
         if self.bytes > MOST_BYTES {
             return Err(self.refuse(&format!("the limit for saved data is {} MiB", MOST_BYTES >> 20)));

@@ -21,8 +21,10 @@ use crate::names::Names;
 use crate::runtime::Stage;
 
 /// Runs the instruction that it is pointed to, given the function's registers and constants, and returns the next.
-type Helper =
-    unsafe extern "C-unwind" fn(*mut lua_State, *const Access, *mut RawValue, *const RawValue) -> *const Access;
+type Helper = unsafe extern "C-unwind" fn(State, At, Values, Values) -> At;
+type State = *mut lua_State;
+type At = *const Access;
+type Values = *mut RawValue;
 
 /// `GETTABLEKS`, `SETTABLEKS` or `NAMECALL`, from Luau's `Bytecode.h`.
 #[repr(C)]
@@ -39,15 +41,15 @@ struct Access {
 
 unsafe extern "C-unwind" {
     #[link_name = "_ZN4Luau7CodeGen17executeGETTABLEKSEP9lua_StatePKjP10lua_TValueS6_"]
-    fn luau_get(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
+    fn luau_get(state: State, at: At, _: Values, _: Values) -> At;
     #[link_name = "_ZN4Luau7CodeGen17executeSETTABLEKSEP9lua_StatePKjP10lua_TValueS6_"]
-    fn luau_set(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
+    fn luau_set(state: State, at: At, _: Values, _: Values) -> At;
     #[link_name = "_ZN4Luau7CodeGen15executeNAMECALLEP9lua_StatePKjP10lua_TValueS6_"]
-    fn luau_method(state: *mut lua_State, at: *const Access, _: *mut RawValue, _: *const RawValue) -> *const Access;
+    fn luau_method(state: State, at: At, _: Values, _: Values) -> At;
 }
 
 /// `state` must be live, and running no native code.
-pub(super) unsafe fn install(state: *mut lua_State) {
+pub(super) unsafe fn install(state: State) {
     /// The list ends with a table of this many pointers, after the three. So this much can be read.
     const WORDS: usize = 256;
     // SAFETY: in `global_State`, the code generator's context comes right after the callbacks.
@@ -65,7 +67,7 @@ pub(super) unsafe fn install(state: *mut lua_State) {
 
 /// What is being indexed, as an id that the world will refuse if it isn't an entity's, and the atom of the key.
 #[inline(always)]
-unsafe fn operands(at: &Access, registers: *const RawValue, constants: *const RawValue) -> Option<(EntityId, usize)> {
+unsafe fn operands(at: &Access, registers: Values, constants: Values) -> Option<(EntityId, usize)> {
     unsafe {
         let object = &*registers.add(at.object_register.into());
         if object.tag != ffi::LUA_TLIGHTUSERDATA || at.high_bits != 0 {
@@ -76,12 +78,7 @@ unsafe fn operands(at: &Access, registers: *const RawValue, constants: *const Ra
     }
 }
 
-unsafe extern "C-unwind" fn get(
-    state: *mut lua_State,
-    at: *const Access,
-    registers: *mut RawValue,
-    constants: *const RawValue,
-) -> *const Access {
+unsafe extern "C-unwind" fn get(state: State, at: At, registers: Values, constants: Values) -> At {
     unsafe {
         if let Some((id, atom)) = operands(&*at, registers, constants)
             && let Some(rt) = Call::runtime(state)
@@ -97,12 +94,7 @@ unsafe extern "C-unwind" fn get(
 }
 
 /// Readies the call of a method's own function. Each call then has one target, which the processor can predict.
-unsafe extern "C-unwind" fn method(
-    state: *mut lua_State,
-    at: *const Access,
-    registers: *mut RawValue,
-    constants: *const RawValue,
-) -> *const Access {
+unsafe extern "C-unwind" fn method(state: State, at: At, registers: Values, constants: Values) -> At {
     unsafe {
         if let Some((id, atom)) = operands(&*at, registers, constants)
             && let Some(rt) = Call::runtime(state)
@@ -120,34 +112,24 @@ unsafe extern "C-unwind" fn method(
 }
 
 /// Fields go first and apart, since theirs is the one way that makes no call and so saves no registers.
-unsafe extern "C-unwind" fn set(
-    state: *mut lua_State,
-    at: *const Access,
-    registers: *mut RawValue,
-    constants: *const RawValue,
-) -> *const Access {
+unsafe extern "C-unwind" fn set(state: State, at: At, registers: Values, constants: Values) -> At {
     unsafe { write(state, at, registers, constants, numbers::write_field, set_builtin) }
 }
 
 #[inline(never)]
-unsafe extern "C-unwind" fn set_builtin(
-    state: *mut lua_State,
-    at: *const Access,
-    registers: *mut RawValue,
-    constants: *const RawValue,
-) -> *const Access {
+unsafe extern "C-unwind" fn set_builtin(state: State, at: At, registers: Values, constants: Values) -> At {
     unsafe { write(state, at, registers, constants, numbers::write_builtin, luau_set) }
 }
 
 #[inline(always)]
 unsafe fn write(
-    state: *mut lua_State,
-    at: *const Access,
-    registers: *mut RawValue,
-    constants: *const RawValue,
+    state: State,
+    at: At,
+    registers: Values,
+    constants: Values,
     store: impl Fn(&Names, &mut World, EntityId, usize, f64) -> Option<()>,
     otherwise: Helper,
-) -> *const Access {
+) -> At {
     unsafe {
         if let Some((id, atom)) = operands(&*at, registers, constants)
             && let Some(number) = (*registers.add((*at).value_register.into())).number()
