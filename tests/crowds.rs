@@ -11,7 +11,7 @@ use snout_script::Options;
 #[test]
 fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
     let games: [(&str, &[&str]); 3] = [
-        ("benches/workloads/swarm", &["--ticks", "10", "--arg", "entities=70000"]),
+        ("benches/workloads/swarm", &["--ticks", "4", "--arg", "entities=185000"]),
         ("benches/workloads/scent", &["--ticks", "5", "--arg", "side=400"]),
         ("benches/workloads/costs", &["--ticks", "10", "--arg", "size=3000", "--arg", "case=separate, from one spot"]),
     ];
@@ -35,7 +35,7 @@ fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
 fn the_picture_is_the_same_at_any_thread_count_and_vector_width() {
     for case in ["sprite", "translucent sprite", "rotated sprite"] {
         let picture = |threads, vectors| {
-            let args = vec![("case".to_owned(), format!("draw: {case}")), ("size".to_owned(), "4600".to_owned())];
+            let args = vec![("case".to_owned(), format!("draw: {case}")), ("size".to_owned(), "15100".to_owned())];
             let options =
                 Options { args, workers: Workers::new(NonZeroUsize::new(threads), vectors), ..Options::default() };
             let mut play = Play::start(Folder::copy_of(&repository().join("benches/workloads/costs")), options);

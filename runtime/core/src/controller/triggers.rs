@@ -5,12 +5,9 @@ use fearless_simd::{dispatch, prelude::*, u32x16};
 use super::rules::Due;
 use crate::defs::{Amount, Defs, KindDef, Range, Trigger};
 use crate::entities::Table;
-use crate::entities::batch::{BATCH, Batch};
+use crate::entities::batch::{BATCH, Batch, GRAIN};
 use crate::workers::Findings;
 use crate::{KindId, ScentId, StateId, World};
-
-/// Rows that are worth a thread.
-const GRAIN: usize = 30_000;
 
 impl World {
     pub(super) fn sample(&mut self, defs: &Defs, due: &mut Vec<Due>) {

@@ -9,6 +9,8 @@ use glam::DVec2;
 use crate::map::Map;
 
 pub(crate) const BATCH: usize = 256;
+/// Rows that are worth a thread in a pass that does little to each. Fewer cost more to move between cores.
+pub(crate) const GRAIN: usize = 80_000;
 const WORD: usize = usize::BITS as usize;
 
 /// Some of a batch's places, in order, chosen with no branch to mispredict.

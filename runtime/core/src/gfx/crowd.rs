@@ -6,15 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::cover::{Cover, Stencil};
 use super::figure::Figure;
-use super::scene::{Entry, Subject};
+use super::scene::Entry;
 use super::{Canvas, Color, Sheet};
 use crate::defs::{KindDef, Picture};
 use crate::entities::{Row, Table};
 use crate::map::Map;
 use crate::{KindId, StateId, World};
 
-/// Pictures that are worth a thread.
-const GRAIN: usize = 1500;
+/// Upright pictures that are worth a thread, and how many of those a turned one costs.
+const GRAIN: usize = 5000;
+const TURNED_WEIGHT: usize = 12;
 /// A run is looked through for the hidden if it would cover the canvas about this many times.
 const DEEP: f32 = 8.0;
 
@@ -58,7 +59,9 @@ impl Crowd {
             dispatch!(canvas.simd, _ => self.find_seen(cast, canvas, run));
             run = &self.seen;
         }
-        canvas.in_bands(&world.workers, world.workers.parts(run.len(), GRAIN), &mut self.spares, |band| {
+        let is_turned = run.first().and_then(Entry::row).is_some_and(|row| !cast.figure(row).pose.is_plain());
+        let parts = world.workers.parts(run.len() * if is_turned { TURNED_WEIGHT } else { 1 }, GRAIN);
+        canvas.in_bands(&world.workers, parts, &mut self.spares, |band| {
             dispatch!(band.simd, simd => band.entities(simd, cast, run));
         });
     }
@@ -69,8 +72,7 @@ impl Crowd {
         self.cover.reset(canvas.clip);
         self.stencils.clear();
         self.seen.clear();
-        let row_of = |entry: &Entry| if let Subject::Entity(row) = entry.subject { Some(row) } else { None };
-        let mut nearest_first = run.iter().rev().filter_map(|entry| Some((entry, row_of(entry)?))).peekable();
+        let mut nearest_first = run.iter().rev().filter_map(|entry| Some((entry, entry.row()?))).peekable();
         while let Some(&(_, first)) = nearest_first.peek() {
             let (figure, likeness) = (cast.figure(first), cast.likeness(first));
             let (pose, table) = (&figure.pose, &cast.tables[first.kind]);
@@ -125,7 +127,7 @@ impl Canvas {
             let shows = |entry: &Entry| u64::from((entry.span[1] >= top) & (entry.span[0] <= bottom));
             let mut shown = entries.iter().rev().fold(0, |shown, entry| shown << 1 | shows(entry));
             while shown != 0 {
-                if let Subject::Entity(row) = entries[shown.trailing_zeros() as usize].subject {
+                if let Some(row) = entries[shown.trailing_zeros() as usize].row() {
                     let likeness = cast.likeness(row);
                     last.take_if(|(last, _)| likeness.is_none() || *last != likeness);
                     let (_, figure) = last.get_or_insert_with(|| (likeness, cast.figure(row)));

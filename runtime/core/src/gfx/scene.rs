@@ -23,15 +23,22 @@ pub(super) struct Entry {
     /// Minus infinity for tiles, the lowest number for an entity without `y_sort`, else its `y`.
     depth: f32,
     serial: u64,
-    pub subject: Subject,
+    subject: Subject,
     /// The top and bottom of what it may cover, in the world.
     pub span: [f32; 2],
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn row(&self) -> Option<Row> {
+        if let Subject::Entity(row) = self.subject { Some(row) } else { None }
+    }
 }
 
 const ANYWHERE: [f32; 2] = [f32::MIN, f32::MAX];
 
 #[derive(Clone, Copy)]
-pub(super) enum Subject {
+enum Subject {
     Tiles,
     Entity(Row),
     Particles(u32),

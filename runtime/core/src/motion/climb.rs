@@ -8,13 +8,10 @@ use super::Surroundings;
 use super::steer::as_speed;
 use crate::defs::{Amount, Builtin, Defs, Slope};
 use crate::entities::Table;
-use crate::entities::batch::{BATCH, Batch, Picks};
+use crate::entities::batch::{BATCH, Batch, GRAIN, Picks};
 use crate::map::Map;
 use crate::scent::{Nose, Scents, Whiff};
 use crate::{KindId, ScentId, StateId, Workers};
-
-/// Rows that are worth a thread.
-const GRAIN: usize = 20_000;
 
 /// How the entities of one kind and state go by one scent.
 #[derive(Clone, Copy)]

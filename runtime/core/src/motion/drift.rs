@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use glam::DVec2;
 
-use crate::entities::batch::{BATCH, Picks};
+use crate::entities::batch::{BATCH, GRAIN, Picks};
 use crate::geometry::SKIN;
 use crate::map::Map;
 use crate::workers::Findings;
@@ -15,8 +15,6 @@ use crate::{DT, Workers, limits};
 const ROWS: usize = 4;
 /// Rows that are moved at once, which have a bit each in a byte.
 const BLOCK: usize = 2 * ROWS;
-/// Rows that are worth a thread.
-const GRAIN: usize = 20_000;
 
 pub(super) struct Drift<'a> {
     map: &'a Map,

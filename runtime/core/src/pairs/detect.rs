@@ -11,7 +11,7 @@ use glam::DVec2;
 
 use super::contacts::{Other, Touch};
 use crate::defs::Defs;
-use crate::entities::batch::{BATCH, Picks};
+use crate::entities::batch::{BATCH, GRAIN, Picks};
 use crate::entities::{Entities, Row};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
@@ -20,9 +20,8 @@ use crate::spatial::{Bounds, Grid, Item, Sieve};
 use crate::workers::Findings;
 use crate::{KindId, Result, Workers, World, bail, limits};
 
-/// Rows that are worth a thread, to sift and to search for.
-const SIFTING_GRAIN: usize = 30_000;
-const SEARCHING_GRAIN: usize = 3_000;
+/// A search does this much more for a row than a plain pass.
+const SEARCH_WEIGHT: usize = 10;
 
 #[derive(Clone, Default)]
 pub(crate) struct Detector {
@@ -160,7 +159,7 @@ impl<'a> Scene<'a> {
 
     fn sift(&self, crowd: KindId, sieve: &Sieve, workers: &Workers, sifted: &mut Findings<Item>) {
         let table = &self.entities.tables[crowd];
-        let (share, simd) = (workers.share(table.len(), SIFTING_GRAIN), workers.simd);
+        let (share, simd) = (workers.share(table.len(), GRAIN), workers.simd);
         workers.run(table.positions.chunks(share).zip(sifted.lists()).enumerate(), |(part, (positions, items))| {
             let mut passed = Picks::new();
             for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
@@ -176,7 +175,7 @@ impl<'a> Scene<'a> {
     /// Has every entity of a kind search a grid.
     fn search(&self, kind: KindId, targets: &FixedBitSet, grid: &Grid, workers: &Workers, found: &mut Findings<Touch>) {
         let rows = self.entities.tables[kind].len();
-        let (share, simd) = (workers.share(rows, SEARCHING_GRAIN), workers.simd);
+        let (share, simd) = (workers.share(rows, GRAIN / SEARCH_WEIGHT), workers.simd);
         workers.run((0..rows).step_by(share).zip(found.lists()), |(start, touches)| {
             for first in (start..rows.min(start + share)).step_by(BATCH) {
                 dispatch!(simd, _ => self.search_batch(kind, first..rows.min(first + BATCH), targets, grid, touches));
