@@ -54,6 +54,14 @@ impl Layout {
         (whole(y).wrapping_mul(self.cols).wrapping_add(whole(x)), whole(x), inside)
     }
 
+    /// As [`Self::index`], but for it the cells along the map's edges are outside too.
+    #[inline(always)]
+    pub fn inner_index(&self, point: DVec2) -> u32 {
+        let DVec2 { x, y } = point * self.cells_per_pixel;
+        let is_inner = (x >= 1.0) & (y >= 1.0) & (x < self.size.x - 1.0) & (y < self.size.y - 1.0);
+        if is_inner { self.locate(point).0 } else { Self::OUTSIDE }
+    }
+
     #[inline(always)]
     pub fn index(&self, point: DVec2) -> u32 {
         let (index, _, inside) = self.locate(point);

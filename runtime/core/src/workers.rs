@@ -33,6 +33,9 @@ impl Default for Workers {
 impl Workers {
     /// More threads than this cost more to wake than a tick's jobs give back.
     const USEFUL_THREADS: usize = 8;
+    /// With several each, a thread that wakes late holds nobody up.
+    const PARTS_PER_THREAD: usize = 8;
+    const MOST_PARTS: usize = Self::USEFUL_THREADS * Self::PARTS_PER_THREAD;
 
     pub fn new(threads: Option<NonZeroUsize>, vectors: Vectors) -> Self {
         let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
@@ -50,12 +53,14 @@ impl Workers {
         (work / grain).clamp(1, self.threads)
     }
 
-    /// How many of a table's rows each thread gets: whole batches, so that their cuts don't depend on threads.
+    /// How many of a table's rows go in each part: whole batches, so that their cuts don't depend on threads.
     pub(crate) fn share(&self, rows: usize, grain: usize) -> usize {
-        rows.div_ceil(self.parts(rows, grain)).next_multiple_of(BATCH).max(BATCH)
+        let threads = self.parts(rows, grain);
+        let parts = if threads > 1 { threads * Self::PARTS_PER_THREAD } else { 1 };
+        rows.div_ceil(parts).next_multiple_of(BATCH).max(BATCH)
     }
 
-    /// Runs `job` on every part, each on its own thread if that wakes in time.
+    /// Runs `job` on every part, on whichever threads wake in time.
     pub(crate) fn run<T: Send>(&self, parts: impl IntoIterator<Item = T>, job: impl Fn(T) + Sync) {
         fn fork<T: Send>(parts: &mut [Option<T>], job: &(impl Fn(T) + Sync)) {
             match parts.split_at_mut(parts.len() / 2) {
@@ -63,7 +68,7 @@ impl Workers {
                 (first, second) => _ = rayon::join(|| fork(first, job), || fork(second, job)),
             }
         }
-        let mut parts: SmallVec<[_; Self::USEFUL_THREADS]> = parts.into_iter().map(Some).collect();
+        let mut parts: SmallVec<[_; Self::MOST_PARTS]> = parts.into_iter().map(Some).collect();
         let start = || ThreadPoolBuilder::new().num_threads(self.threads).use_current_thread().build().ok();
         if parts.len() > 1 && POOL.with(|pool| pool.get_or_init(start).is_some()) {
             fork(&mut parts, &job);
@@ -79,25 +84,26 @@ thread_local! {
     static POOL: OnceCell<Option<ThreadPool>> = const { OnceCell::new() };
 }
 
-/// What each thread has found, kept from tick to tick for its memory.
+/// What each part of a job has found, kept from tick to tick for its memory.
 #[derive(Clone)]
-pub(crate) struct Findings<T>([Vec<T>; Workers::USEFUL_THREADS]);
+pub(crate) struct Findings<T>(Vec<Vec<T>>);
 
 impl<T> Default for Findings<T> {
     fn default() -> Self {
-        Self(Default::default())
+        Self(Vec::new())
     }
 }
 
 impl<T> Findings<T> {
-    /// A list for each part of a job.
-    pub fn lists(&mut self) -> impl Iterator<Item = &mut Vec<T>> {
-        self.0.iter_mut()
+    /// Gives each part of a job a list.
+    pub fn with<P>(&mut self, parts: impl ExactSizeIterator<Item = P>) -> impl Iterator<Item = (P, &mut Vec<T>)> {
+        self.0.resize_with(self.0.len().max(parts.len()), Vec::new);
+        parts.zip(&mut self.0)
     }
 
     /// The list for a job that isn't shared.
     pub fn first(&mut self) -> &mut Vec<T> {
-        &mut self.0[0]
+        self.with(0..1).next().expect("there is one part").1
     }
 
     /// Takes everything, in the order of the parts.

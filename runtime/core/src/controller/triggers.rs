@@ -13,9 +13,6 @@ impl World {
     pub(super) fn sample(&mut self, defs: &Defs, due: &mut Vec<Due>) {
         let mut triggered = std::mem::take(&mut self.progress.triggered);
         for (kind, def) in self.running_kinds(defs) {
-            if def.timers > 0 {
-                self.sample_timers(kind, def, triggered.first(), due);
-            }
             let table = &self.entities.tables[kind];
             for (state, state_def) in def.states.iter().enumerate() {
                 for (index, rule) in state_def.rules.iter().enumerate().filter(|(_, rule)| rule.timer().is_none()) {
@@ -23,6 +20,10 @@ impl World {
                     due.extend(triggered.drain().map(|row| Due::new(kind, table, row, index)));
                 }
             }
+        }
+        // Timers go last, so that their rows are still in the cache when the rules run.
+        for (kind, def) in self.running_kinds(defs).filter(|(_, def)| def.timers > 0) {
+            self.sample_timers(kind, def, triggered.first(), due);
         }
         self.progress.triggered = triggered;
     }
@@ -89,7 +90,7 @@ impl World {
         let (low, high) =
             (fixed(range.above).unwrap_or(f64::NEG_INFINITY), fixed(range.below).unwrap_or(f64::INFINITY));
         let (share, simd) = (self.workers.share(table.len(), GRAIN), self.workers.simd);
-        self.workers.run(table.positions.chunks(share).zip(found.lists()).enumerate(), |(part, (positions, found))| {
+        self.workers.run(found.with(table.positions.chunks(share)).enumerate(), |(part, (positions, found))| {
             let mut batch = Batch::new();
             dispatch!(simd, _ => {
                 for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {

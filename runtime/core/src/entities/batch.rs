@@ -58,16 +58,18 @@ impl Picks {
         self.count += bits.count_ones() as usize;
     }
 
-    /// Picks afresh, the places whose flag is 1 and not 0.
+    /// Picks afresh, the places whose flags, which are under 128, aren't 0.
     #[inline(always)]
     pub fn choose_flagged(&mut self, flags: &[u8]) {
+        const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
         // Multiplying by this gathers the low bit of each byte in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
         let (eights, rest) = flags.as_chunks();
         let last = rest.iter().rev().fold(0, |last, flag| last << 8 | u64::from(*flag));
         self.clear();
         for (index, flags) in eights.iter().map(|flags| u64::from_le_bytes(*flags)).chain([last]).enumerate() {
-            self.pick_bits(index * 8, (flags.wrapping_mul(GATHER) >> 56) as u8);
+            let ones = (flags + 0x7f * LOW_BITS) >> 7 & LOW_BITS;
+            self.pick_bits(index * 8, (ones.wrapping_mul(GATHER) >> 56) as u8);
         }
     }
 
@@ -86,7 +88,7 @@ impl Picks {
 /// The rows of a batch that are in one state, and where they are on the map.
 pub(crate) struct Batch {
     pub members: Picks,
-    /// By place: an index into the map's cells, or `u32::MAX` outside it.
+    /// By place: the index of a cell that has all its neighbours on the map, or else `u32::MAX`.
     pub cells: [u32; BATCH],
 }
 
@@ -112,7 +114,7 @@ impl Batch {
             // Placing every row, as vectors, costs less than picking the members out first.
             let layout = map.layout();
             for (cell, position) in cells.iter_mut().zip(positions) {
-                *cell = layout.index(*position);
+                *cell = layout.inner_index(*position);
             }
         }
     }

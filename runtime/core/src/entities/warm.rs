@@ -5,8 +5,11 @@
 
 use std::hint::black_box;
 
+use glam::DVec2;
+
 use super::{Entities, Row, Table};
 use crate::Value;
+use crate::map::Map;
 
 impl Table {
     /// As many rows as are worth warming at once, and stay in the nearest cache.
@@ -15,8 +18,19 @@ impl Table {
     const LARGE: usize = 8192;
 
     #[inline]
-    pub(crate) fn warm_for_movement(&self, rows: impl Iterator<Item = usize>) {
-        black_box(rows.fold(0, |sum, row| sum ^ self.read_for_movement(row)));
+    pub(crate) fn warm_for_paths(&self, rows: impl Iterator<Item = usize>) {
+        black_box(rows.fold(0, |sum, row| sum ^ self.read_path(row)));
+    }
+
+    /// For a sweep, which also reads the tiles around where the row was going.
+    #[inline]
+    pub(crate) fn warm_for_sweeps(&self, rows: impl Iterator<Item = (usize, DVec2)>, map: &Map) {
+        black_box(rows.fold(0, |sum, (row, start)| {
+            let (cell, cols) = (map.layout().index(start) as usize, map.cols());
+            let tile = |cell: usize| map.tiles().get(cell).map_or(0, |tile| tile.0);
+            let around = tile(cell.wrapping_sub(cols)) ^ tile(cell) ^ tile(cell + cols);
+            sum ^ self.read_path(row) ^ u64::from(around ^ self.states[row].0 ^ u16::from(self.alive[row]))
+        }));
     }
 
     #[inline]
@@ -25,9 +39,8 @@ impl Table {
     }
 
     #[inline(always)]
-    fn read_for_movement(&self, row: usize) -> u64 {
-        let motion = self.positions[row].x.to_bits() ^ self.velocities[row].x.to_bits();
-        motion ^ u64::from(self.alive[row]) ^ u64::from(self.states[row].0)
+    fn read_path(&self, row: usize) -> u64 {
+        self.positions[row].x.to_bits() ^ self.velocities[row].x.to_bits()
     }
 
     #[inline(always)]
@@ -42,7 +55,12 @@ impl Entities {
     /// For a rule, which is likely to change its entity's state.
     #[inline]
     pub(crate) fn warm_for_rules(&self, rows: impl Iterator<Item = Row>) {
-        self.warm(rows, |table, row| table.read_for_timers(row));
+        self.warm(rows, |table, row| table.read_for_timers(row) ^ self.read_slot(table, row));
+    }
+
+    #[inline]
+    pub(crate) fn warm_for_touches(&self, rows: impl Iterator<Item = Row>) {
+        self.warm(rows, |table, row| table.read_path(row) ^ table.serials[row] ^ u64::from(table.alive[row]));
     }
 
     /// For a pair's handler, which is likely to read its parties' fields.
@@ -50,8 +68,14 @@ impl Entities {
     pub(crate) fn warm_for_handlers(&self, rows: impl Iterator<Item = Row>) {
         self.warm(rows, |table, row| {
             let field = matches!(table.fields.get(row * table.field_count), Some(Value::Nil));
-            table.positions[row].x.to_bits() ^ u64::from(table.states[row].0) ^ u64::from(table.alive[row] ^ field)
+            let state = table.states[row].0 ^ u16::from(table.alive[row] ^ field);
+            table.positions[row].x.to_bits() ^ u64::from(state) ^ self.read_slot(table, row)
         });
+    }
+
+    #[inline(always)]
+    fn read_slot(&self, table: &Table, row: usize) -> u64 {
+        self.slots[table.ids[row].slot()].generation.into()
     }
 
     #[inline(always)]
@@ -60,7 +84,7 @@ impl Entities {
         for row in rows {
             let (table, row) = (&self.tables[row.kind], row.index());
             if table.len() >= Table::LARGE {
-                sum ^= read(table, row) ^ u64::from(self.slots[table.ids[row].slot()].generation);
+                sum ^= read(table, row);
             }
         }
         black_box(sum);

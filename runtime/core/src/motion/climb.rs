@@ -24,8 +24,7 @@ pub(super) struct Climber<'a> {
 
 /// A batch's members, packed, with a column for each number.
 struct Lanes {
-    /// Their terrain, and then 1 for those that need care.
-    flags: [u8; BATCH],
+    doubts: [u8; BATCH],
     own: [f32; BATCH],
     sides: [[f32; BATCH]; 4],
     /// Their headings, and then their new velocities.
@@ -49,8 +48,9 @@ impl<'a> Climber<'a> {
 
     #[inline(always)]
     pub fn velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
-        let (way, needs_care) = self.nose.plain_way(self.nose.whiff(self.map.layout().index(position)), heading);
-        if needs_care { self.careful_velocity(position, heading, speed) } else { way * speed }
+        let cell = self.map.layout().inner_index(position);
+        let (way, doubts) = self.nose.plain_way(self.nose.whiff(cell), heading);
+        if self.nose.needs_care(cell, doubts) { self.careful_velocity(position, heading, speed) } else { way * speed }
     }
 
     #[inline(never)]
@@ -75,9 +75,9 @@ impl<'a> Climber<'a> {
     /// `velocities` are those of the rows from `first` on, and are missing from `table`.
     #[inline(always)]
     fn steer_rows(&self, table: &Table, members: &FixedBitSet, speed: Amount, first: usize, velocities: &mut [DVec2]) {
-        let (mut batch, mut careful) = (Batch::new(), Picks::new());
+        let (mut batch, mut doubtful, mut careful) = (Batch::new(), Picks::new(), Picks::new());
         let mut lanes =
-            Lanes { flags: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
+            Lanes { doubts: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
         if let Amount::Fixed(speed) = speed {
             lanes.speeds.fill(as_speed(speed));
         }
@@ -95,7 +95,10 @@ impl<'a> Climber<'a> {
                 }
             }
             self.steer_plainly(&batch, velocities, &mut lanes);
-            careful.choose_flagged(&lanes.flags[..places.len()]);
+            doubtful.choose_flagged(&lanes.doubts[..places.len()]);
+            careful.choose(doubtful.iter(), |lane| {
+                self.nose.needs_care(batch.cells[usize::from(places[lane])], lanes.doubts[lane])
+            });
             for lane in careful.iter() {
                 let place = usize::from(places[lane]);
                 let DVec2 { x, y } = self.careful_velocity(positions[place], velocities[place], lanes.speeds[lane]);
@@ -110,18 +113,17 @@ impl<'a> Climber<'a> {
     #[inline(always)]
     fn steer_plainly(&self, batch: &Batch, velocities: &[DVec2], lanes: &mut Lanes) {
         let nose = self.nose;
-        let Lanes { flags, own, sides: [right, left, down, up], x, y, speeds } = lanes;
+        let Lanes { doubts, own, sides: [right, left, down, up], x, y, speeds } = lanes;
         for (lane, place) in (0..BATCH).zip(batch.members.iter()) {
             let whiff = nose.whiff(batch.cells[place]);
-            (flags[lane], own[lane], [x[lane], y[lane]]) = (whiff.terrain, whiff.own, velocities[place].to_array());
+            (own[lane], [x[lane], y[lane]]) = (whiff.own, velocities[place].to_array());
             [right[lane], left[lane], down[lane], up[lane]] = whiff.sides;
         }
         // Whole vectors, so that no lanes are left over for scalar code.
         for lane in 0..batch.members.as_slice().len().next_multiple_of(16).min(BATCH) {
-            let whiff =
-                Whiff { terrain: flags[lane], own: own[lane], sides: [right[lane], left[lane], down[lane], up[lane]] };
-            let (way, needs_care) = nose.plain_way(whiff, DVec2::new(x[lane], y[lane]));
-            (x[lane], y[lane], flags[lane]) = (way.x * speeds[lane], way.y * speeds[lane], needs_care.into());
+            let whiff = Whiff { own: own[lane], sides: [right[lane], left[lane], down[lane], up[lane]] };
+            let (way, doubt) = nose.plain_way(whiff, DVec2::new(x[lane], y[lane]));
+            (x[lane], y[lane], doubts[lane]) = (way.x * speeds[lane], way.y * speeds[lane], doubt);
         }
     }
 }

@@ -45,7 +45,7 @@ impl<'a> Drift<'a> {
         to_sweep: &mut Findings<(usize, DVec2)>,
     ) -> f64 {
         let (share, simd, fastest) = (workers.share(positions.len(), GRAIN), workers.simd, AtomicU64::new(0));
-        workers.run(positions.chunks_mut(share).zip(to_sweep.lists()).enumerate(), |(part, (positions, to_sweep))| {
+        workers.run(to_sweep.with(positions.chunks_mut(share)).enumerate(), |(part, (positions, to_sweep))| {
             let first = part * share;
             let speed = dispatch!(simd, simd => self.move_rows(simd, first, positions, &rates[first..], to_sweep));
             // The bits of numbers that aren't negative sort as they do.

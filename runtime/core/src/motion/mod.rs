@@ -120,8 +120,11 @@ impl World {
         if blockable {
             self.mover.file_blockers(defs, &self.entities, kind);
         }
+        let is_sparse = !(blockable || on_grid);
         for few in to_sweep.chunks(Table::WARMED) {
-            self.entities.tables[kind].warm_for_movement(few.iter().map(|(row, _)| *row));
+            if is_sparse {
+                self.entities.tables[kind].warm_for_sweeps(few.iter().copied(), &self.map);
+            }
             for &(row, start) in few {
                 if self.entities.tables[kind].alive[row] {
                     self.sweep_one(defs, Row::new(kind, row), start, forced, blockable);

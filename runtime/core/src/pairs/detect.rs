@@ -8,11 +8,12 @@
 use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::contacts::{Other, Touch};
 use crate::defs::Defs;
 use crate::entities::batch::{BATCH, GRAIN, Picks};
-use crate::entities::{Entities, Row};
+use crate::entities::{Entities, Row, Table};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::motion::{Obstacle, Path};
@@ -108,6 +109,9 @@ struct Swept<'a> {
     half: DVec2,
 }
 
+/// A seeker, what it has found near it, and the shift that takes it there across a wrapped map's edge.
+type Candidate = (Row, Row, DVec2);
+
 struct Scene<'a> {
     defs: &'a Defs,
     entities: &'a Entities,
@@ -160,14 +164,18 @@ impl<'a> Scene<'a> {
     fn sift(&self, crowd: KindId, sieve: &Sieve, workers: &Workers, sifted: &mut Findings<Item>) {
         let table = &self.entities.tables[crowd];
         let (share, simd) = (workers.share(table.len(), GRAIN), workers.simd);
-        workers.run(table.positions.chunks(share).zip(sifted.lists()).enumerate(), |(part, (positions, items))| {
+        workers.run(sifted.with(table.positions.chunks(share)).enumerate(), |(part, (positions, items))| {
             let mut passed = Picks::new();
             for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
                 dispatch!(simd, _ => sieve.sift(positions, &mut passed));
-                for row in passed.iter().map(|place| first + place) {
-                    let item = self.item(Row::new(crowd, row));
-                    items.extend(table.alive[row].then_some(item));
-                }
+                let rows = passed.iter().map(|place| Row::new(crowd, first + place));
+                items.extend(rows.map(|row| Item { bounds: Bounds::default(), row }));
+            }
+            // In loops of their own, the trips to memory overlap.
+            items.retain(|item| table.alive[item.row.index()]);
+            for few in items.chunks_mut(Table::WARMED) {
+                table.warm_for_paths(few.iter().map(|item| item.row.index()));
+                few.iter_mut().for_each(|item| *item = self.item(item.row));
             }
         });
     }
@@ -176,7 +184,7 @@ impl<'a> Scene<'a> {
     fn search(&self, kind: KindId, targets: &FixedBitSet, grid: &Grid, workers: &Workers, found: &mut Findings<Touch>) {
         let rows = self.entities.tables[kind].len();
         let (share, simd) = (workers.share(rows, GRAIN / SEARCH_WEIGHT), workers.simd);
-        workers.run((0..rows).step_by(share).zip(found.lists()), |(start, touches)| {
+        workers.run(found.with((0..rows).step_by(share)), |(start, touches)| {
             for first in (start..rows.min(start + share)).step_by(BATCH) {
                 dispatch!(simd, _ => self.search_batch(kind, first..rows.min(first + BATCH), targets, grid, touches));
             }
@@ -196,12 +204,14 @@ impl<'a> Scene<'a> {
         let mut areas = [Bounds::default(); BATCH];
         let areas = &mut areas[..rows.len()];
         table.swept_bounds(rows.start, half, areas);
+        let mut near: SmallVec<[Candidate; Table::WARMED]> = SmallVec::new();
         let mut visit = |seeker: usize, row: Row, shift: DVec2| {
             // Within one kind, both parties find each other.
-            let is_repeat = row.kind == kind && row.index() <= seeker;
-            let are_alive = table.alive[seeker] && self.entities.tables[row.kind].alive[row.index()];
-            if are_alive && !is_repeat && targets.contains(row.kind.index()) {
-                touches.extend(self.meet(&self.swept(Row::new(kind, seeker)), &self.swept(row), shift));
+            if targets.contains(row.kind.index()) && !(row.kind == kind && row.index() <= seeker) {
+                near.push((Row::new(kind, seeker), row, shift));
+            }
+            if near.len() == Table::WARMED {
+                self.meet_all(&mut near, touches);
             }
             touches.len() <= limits::CONTACTS_PER_TICK
         };
@@ -214,9 +224,19 @@ impl<'a> Scene<'a> {
                 }
             });
         }
+        self.meet_all(&mut near, touches);
     }
 
     #[inline(never)]
+    fn meet_all(&self, near: &mut SmallVec<[Candidate; Table::WARMED]>, touches: &mut Vec<Touch>) {
+        self.entities.warm_for_touches(near.iter().flat_map(|(seeker, other, _)| [*seeker, *other]));
+        let is_alive = |row: Row| self.entities.tables[row.kind].alive[row.index()];
+        let living = near.drain(..).filter(|(seeker, other, _)| is_alive(*seeker) && is_alive(*other));
+        touches.extend(
+            living.filter_map(|(seeker, other, shift)| self.meet(&self.swept(seeker), &self.swept(other), shift)),
+        );
+    }
+
     fn meet(&self, a: &Swept, b: &Swept, shift: DVec2) -> Option<Touch> {
         let reach = a.half + b.half;
         let impact = a.path.first_impact(&b.path, shift, reach)?;

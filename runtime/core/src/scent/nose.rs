@@ -22,7 +22,7 @@ type Levels = [f32; 4];
 /// What a field holds in and around one cell, as it is stored.
 #[derive(Clone, Copy)]
 pub(crate) struct Whiff {
-    pub terrain: u8,
+    /// NaN where the field can't be read plainly.
     pub own: f32,
     pub sides: [f32; 4],
 }
@@ -34,8 +34,8 @@ pub(crate) struct Nose<'a> {
     /// -1 turns the field upside down.
     sign: f32,
     masked: bool,
-    /// The field's values and terrain, or nothing for an entity that masks it and so can't go by them plainly.
-    plain: (&'a [f32], &'a [u8]),
+    /// The field's values, or nothing for an entity that masks it and so can't go by them plainly.
+    plain: &'a [f32],
     /// Narrow and not zero, which spares the checks of four indices.
     cols: NonZeroU32,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Nose<'a> {
 impl<'a> Nose<'a> {
     #[inline]
     pub fn new(field: &'a Field, map: &'a Map, slope: Slope, masked: bool) -> Self {
-        let plain = if masked { Default::default() } else { (&field.values[..], &field.terrain.cells[..]) };
+        let plain = if masked { &[] } else { field.values() };
         Self {
             field,
             map,
@@ -91,38 +91,38 @@ impl<'a> Nose<'a> {
         rise.unwrap_or_default().normalize_or_zero()
     }
 
-    /// `cell` may be outside the map.
+    /// `cell` is as [`crate::geometry::Layout::inner_index`] gives it.
     #[inline(always)]
     pub fn whiff(&self, cell: u32) -> Whiff {
-        let (index, cols) = (cell as usize, self.cols.get() as usize);
-        let around = self.plain.0.get(index.wrapping_sub(cols)..).and_then(|rest| rest.get(..=2 * cols));
-        match around.zip(self.plain.1.get(index)) {
-            Some((around, &terrain)) => Whiff {
-                terrain,
-                own: around[cols],
-                sides: [around[cols + 1], around[cols - 1], around[2 * cols], around[0]],
-            },
-            None => Whiff { terrain: EDGE, own: 0.0, sides: [0.0; 4] },
+        let cols = self.cols.get() as usize;
+        match self.plain.get((cell as usize).wrapping_sub(cols)..).and_then(|rest| rest.get(..=2 * cols)) {
+            Some(rows) => Whiff { own: rows[cols], sides: [rows[cols + 1], rows[cols - 1], rows[2 * cols], rows[0]] },
+            None => Whiff { own: f32::NAN, sides: [0.0; 4] },
         }
     }
 
-    /// The direction for most of a crowd: uphill or, where it is flat, straight on. With it comes
-    /// whether [`Self::careful_velocity`] must decide instead.
+    /// The direction for most of a crowd: uphill or, where it is flat, straight on. With it come the doubts
+    /// for [`Self::needs_care`] to settle, if they aren't 0.
     ///
     /// Walls hold no scent, so whatever is climbing some has no need to know of them until one has
     /// stopped it, which leaves a zero in its `heading`.
     #[inline(always)]
-    pub fn plain_way(&self, Whiff { terrain, own, sides }: Whiff, heading: DVec2) -> (DVec2, bool) {
+    pub fn plain_way(&self, Whiff { own, sides }: Whiff, heading: DVec2) -> (DVec2, u8) {
         let (own, level) = (self.sign * own, |side: usize| self.sign * sides[side]);
         let (x, y) = (f64::from(lean(own, level(0), level(1))), f64::from(lean(own, level(2), level(3))));
         let is_flat = (x == 0.0) & (y == 0.0);
         let minds_walls = ((heading.x == 0.0) | (heading.y == 0.0) | (own <= 0.0)) & !is_flat;
-        // One test of all three, where a branch for each would often be guessed wrong.
-        let concerns = EDGE | (u8::from(is_flat) * SOURCE) | (u8::from(minds_walls) * CRAMPED);
+        let doubts = (u8::from(own.is_nan()) * EDGE) | (u8::from(is_flat) * SOURCE) | (u8::from(minds_walls) * CRAMPED);
         let (x, y) = (if is_flat { heading.x } else { x }, if is_flat { heading.y } else { y });
         let scale = 1.0 / (x * x + y * y).sqrt();
         let scale = if scale == f64::INFINITY { 0.0 } else { scale };
-        (DVec2::new(x * scale, y * scale), terrain & concerns != 0)
+        (DVec2::new(x * scale, y * scale), doubts)
+    }
+
+    /// Whether [`Self::careful_velocity`] must decide in place of the plain way.
+    #[inline(always)]
+    pub fn needs_care(&self, cell: u32, doubts: u8) -> bool {
+        (self.field.terrain.cells.get(cell as usize).unwrap_or(&0) | EDGE) & doubts != 0
     }
 
     /// How a free mover should go, wherever it is, unless there is nothing to go by.
