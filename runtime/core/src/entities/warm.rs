@@ -52,10 +52,12 @@ impl Table {
 }
 
 impl Entities {
-    /// For a rule, which is likely to change its entity's state.
+    /// For a rule, which is likely to change its entity's state or velocity.
     #[inline]
     pub(crate) fn warm_for_rules(&self, rows: impl Iterator<Item = Row>) {
-        self.warm(rows, |table, row| table.read_for_timers(row) ^ self.read_slot(table, row));
+        self.warm(rows, |table, row| {
+            table.read_for_timers(row) ^ table.velocities[row].x.to_bits() ^ self.read_slot(table, row)
+        });
     }
 
     #[inline]
@@ -63,14 +65,19 @@ impl Entities {
         self.warm(rows, |table, row| table.read_path(row) ^ table.serials[row] ^ u64::from(table.alive[row]));
     }
 
-    /// For a pair's handler, which is likely to read its parties' fields.
+    /// For a pair's handler, which is likely to read its parties' fields, and to despawn and spawn.
     #[inline]
     pub(crate) fn warm_for_handlers(&self, rows: impl Iterator<Item = Row>) {
         self.warm(rows, |table, row| {
             let field = matches!(table.fields.get(row * table.field_count), Some(Value::Nil));
             let state = table.states[row].0 ^ u16::from(table.alive[row] ^ field);
-            table.positions[row].x.to_bits() ^ u64::from(state) ^ self.read_slot(table, row)
+            table.positions[row].x.to_bits()
+                ^ u64::from(state)
+                ^ u64::from(table.next_due[row])
+                ^ self.read_slot(table, row)
         });
+        let next_ids = self.vacant.iter().rev().take(Table::WARMED);
+        black_box(next_ids.fold(0, |sum, id| sum ^ self.slots[id.slot()].generation));
     }
 
     #[inline(always)]
