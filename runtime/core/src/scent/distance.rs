@@ -14,9 +14,10 @@ use crate::map::{Cell, Map};
 pub(super) struct Frontier([VecDeque<(u32, f64)>; 3]);
 
 impl Frontier {
+    #[inline]
     fn pop(&mut self) -> Option<(u32, f64)> {
-        let [emitter, straight, diagonal] =
-            self.0.each_ref().map(|queue| queue.front().map_or(0.0, |(_, value)| *value));
+        let front = |queue: usize| self.0[queue].front().map_or(0.0, |(_, value)| *value);
+        let (emitter, straight, diagonal) = (front(0), front(1), front(2));
         let queue = if emitter >= straight.max(diagonal) { 0 } else { 1 + usize::from(diagonal > straight) };
         self.0[queue].pop_front()
     }
@@ -57,28 +58,42 @@ impl Flood<'_> {
             if (value as f32) < values[index] {
                 continue;
             }
-            let mut reach = |queue: usize, neighbour: usize, value: f64| {
-                if value as f32 > values[neighbour] {
-                    values[neighbour] = value as f32;
-                    frontier.0[queue].push_back((neighbour as u32, value));
-                }
+            // Two copies of the step, so that the cells inside the map ask nothing about its edges.
+            if self.terrain[index] & EDGE == 0 {
+                let cols = self.map.cols() as isize;
+                self.step(value, |x, y| Some(index.wrapping_add_signed(x + y * cols)), values, frontier);
+            } else {
+                let cell = self.map.cell_of(index);
+                self.step(value, |x, y| self.map.index(cell + Cell::new(x as i64, y as i64)), values, frontier);
+            }
+        }
+    }
+
+    /// Spreads a cell's value to its neighbours, which `beside` finds.
+    #[inline(always)]
+    fn step(
+        &self,
+        value: f64,
+        beside: impl Fn(isize, isize) -> Option<usize>,
+        values: &mut [f32],
+        frontier: &mut Frontier,
+    ) {
+        let [_, straight, diagonal] = &mut frontier.0;
+        let mut reach = |queue: &mut VecDeque<_>, (x, y), value: f64| {
+            let Some(neighbour) = beside(x, y).filter(|neighbour| self.terrain[*neighbour] & CLOSED == 0) else {
+                return false;
             };
-            let cell = (self.terrain[index] & EDGE != 0).then(|| self.map.cell_of(index));
-            let open = |x: isize, y: isize| {
-                let inner = || Some(index.wrapping_add_signed(x + y * self.map.cols() as isize));
-                let neighbour = cell.map_or_else(inner, |cell| self.map.index(cell + Cell::new(x as i64, y as i64)));
-                neighbour.filter(|neighbour| self.terrain[*neighbour] & CLOSED == 0)
-            };
-            let sides = [open(-1, 0), open(1, 0), open(0, -1), open(0, 1)];
-            sides.into_iter().flatten().for_each(|neighbour| reach(1, neighbour, value - 1.0));
-            if self.diagonal {
-                for (x, y) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                    if let Some(neighbour) =
-                        sides[x].and(sides[2 + y]).and_then(|_| open(2 * x as isize - 1, 2 * y as isize - 1))
-                    {
-                        reach(2, neighbour, value - std::f64::consts::SQRT_2);
-                    }
-                }
+            if value as f32 > values[neighbour] {
+                values[neighbour] = value as f32;
+                queue.push_back((neighbour as u32, value));
+            }
+            true
+        };
+        let (left, right) = (reach(straight, (-1, 0), value - 1.0), reach(straight, (1, 0), value - 1.0));
+        let (up, down) = (reach(straight, (0, -1), value - 1.0), reach(straight, (0, 1), value - 1.0));
+        for (x, y, is_open) in [(-1, -1, left & up), (-1, 1, left & down), (1, -1, right & up), (1, 1, right & down)] {
+            if self.diagonal && is_open {
+                reach(diagonal, (x, y), value - std::f64::consts::SQRT_2);
             }
         }
     }
