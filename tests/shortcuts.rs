@@ -1,4 +1,4 @@
-//! Crowds are handled in bulk, and numbers by a short cut. Each must give what the plain way does.
+//! Crowds are handled in bulk, and fields by a short cut. Each must give what the plain way does.
 
 mod common;
 
@@ -148,6 +148,27 @@ fn walls_that_come_and_go_stop_a_drifting_crowd() {
             end",
         );
     }
+}
+
+#[test]
+fn native_code_reads_and_writes_fields_as_the_metamethods_do() {
+    let mut play =
+        Play::new("entity('e', { model = { it = 0 }, initial = 'a', states = { a = {} } }) entity('plain', {})");
+    // A key that isn't a constant goes through the metamethods.
+    play.eval(
+        "local e, other, key = spawn('e'), spawn('plain'), ('it,'):sub(1, 2)
+        local values = { 1.5, true, false, other, 'text', {}, print, other.view, vector.create(1, 2, 3), 0 }
+        for index = 1, #values + 1 do
+            for _, before in values do
+                e[key] = before
+                e.it = values[index]
+                assert(rawequal(e[key], values[index]) and rawequal(e.it, values[index]), tostring(values[index]))
+            end
+        end
+        e.it = none
+        assert(e.it == nil and e.kind == 'e' and e.state == 'a' and other.state == nil and e.gravity == 0)
+        assert(e.alive == true and e.on_ground == false and e.view ~= other.view and e.go == other.go)",
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use snout_core::defs::{Defs, Named, Selection};
 use snout_core::{ActionId, FieldId, Handle, KindId, ScentId, StateId, TileId};
 
-use crate::api::numbers::Place;
+use crate::api::quick::Place;
 use crate::api::{Key, Member};
 
 /// A string from a script.
@@ -94,8 +94,13 @@ impl Names {
     }
 
     #[inline(always)]
+    pub fn by_atom(&self, atom: usize) -> Option<&Meaning> {
+        self.meanings.get(atom)
+    }
+
+    #[inline(always)]
     pub fn place(&self, atom: usize, kind: KindId) -> Option<Place> {
-        Some(self.meanings.get(atom)?.within_kinds.get(kind.index())?.0)
+        Some(self.by_atom(atom)?.within_kinds.get(kind.index())?.0)
     }
 
     #[inline(always)]
@@ -112,7 +117,7 @@ impl Names {
 
     #[inline]
     pub fn get(&self, word: Word) -> &Meaning {
-        self.meanings.get(word.atom as usize).unwrap_or_else(|| self.get_by_text(word.bytes))
+        self.by_atom(word.atom as usize).unwrap_or_else(|| self.get_by_text(word.bytes))
     }
 
     #[cold]

@@ -7,8 +7,9 @@ use snout_core::entities::Row;
 use snout_core::{EntityId, Error, Handle, Result, StateId, World, bail, controller};
 
 use super::{library, register, view};
-use crate::names::Word;
-use crate::vm::{Call, Light, OrError, Slot, native};
+use crate::names::{Meaning, Names, Word};
+use crate::runtime::Runtime;
+use crate::vm::{Call, Given, Light, OrError, Slot, native};
 
 /// What every entity has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,19 +138,31 @@ fn index(call: Call) -> Result<usize> {
         Err(_) if meaning.member == Some(Member::Alive) => return call.give(false),
         row => row?,
     };
+    call.give(read(call.rt, &names, &world, row, meaning).ok_or_else(|| unknown_field(&world, row, name))?)
+}
+
+/// What a name is to an entity, if it is anything.
+#[inline(always)]
+pub(super) fn read<'a>(
+    rt: &'a Runtime,
+    names: &'a Names,
+    world: &'a World,
+    row: Row,
+    meaning: &Meaning,
+) -> Option<Given<'a>> {
     let (table, index) = (world.table(row), row.index());
     if let Some(field) = meaning.field(row.kind) {
-        return call.give(table.field(index, field));
+        return Some(table.field(index, field).into());
     }
-    match meaning.member.ok_or_else(|| unknown_field(&world, row, name))? {
-        Member::Number(builtin) => call.give(table.builtin(index, builtin)),
-        Member::Kind => call.give(&names.kinds[row.kind]),
-        Member::State => call.give(&names.states[row.kind][table.states[index]]),
-        Member::Alive => call.give(table.alive[index]),
-        Member::OnGround => call.give(table.on_ground(index)),
-        Member::View => call.give(Light::view_of(id)),
-        Member::Method(method) => call.give(call.rt.methods.get().map(|methods| &methods.0[method as usize][0])),
-    }
+    Some(match meaning.member? {
+        Member::Number(builtin) => Given::Number(table.builtin(index, builtin)),
+        Member::Kind => Given::Held(&names.kinds[row.kind]),
+        Member::State => Given::Held(&names.states[row.kind][table.states[index]]),
+        Member::Alive => Given::Bool(table.alive[index]),
+        Member::OnGround => Given::Bool(table.on_ground(index)),
+        Member::View => Given::Light(Light::view_of(table.ids[index])),
+        Member::Method(method) => Given::Held(&rt.methods.get()?.0[method as usize][0]),
+    })
 }
 
 fn assign(call: Call) -> Result<usize> {

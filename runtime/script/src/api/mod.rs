@@ -10,7 +10,7 @@ mod effects;
 mod entity;
 mod input;
 mod map;
-pub(crate) mod numbers;
+pub(crate) mod quick;
 mod standard;
 mod view;
 mod world;

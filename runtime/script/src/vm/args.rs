@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use snout_core::defs::{Defs, Selection, Selector};
 use snout_core::gfx::Color;
-use snout_core::{ActionId, DVec2, EntityId, Error, KindId, Result, ScentId, TileId, Value, limits};
+use snout_core::{ActionId, DVec2, EntityId, Error, Handle, KindId, Result, ScentId, TileId, Value, limits};
 
 use super::{Call, Light, Slot};
 use crate::names::{Meaning, Word};
@@ -30,6 +30,43 @@ impl Light {
     /// The entity whose view this is.
     pub fn viewed(self) -> Option<EntityId> {
         Self(self.0 ^ Self::VIEW).entity()
+    }
+}
+
+/// A value on its way to a script.
+#[derive(Clone, Copy)]
+pub(crate) enum Given<'a> {
+    Nil,
+    Bool(bool),
+    Number(f64),
+    Light(Light),
+    Held(&'a Handle),
+}
+
+impl<'a> From<&'a Value> for Given<'a> {
+    #[inline(always)]
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Number(number) => Self::Number(*number),
+            Value::Nil => Self::Nil,
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::Entity(id) => Self::Light(Light(id.0.get())),
+            Value::Held(held) => Self::Held(held),
+        }
+    }
+}
+
+impl Slot {
+    /// As a field holds it, unless that takes a handle.
+    #[inline(always)]
+    pub fn native(self) -> Option<Value> {
+        match self {
+            Self::Number(number) => Some(Value::Number(number)),
+            Self::Nil | Self::Light(Light::NONE) => Some(Value::Nil),
+            Self::Bool(flag) => Some(Value::Bool(flag)),
+            Self::Light(light) => light.entity().map(Value::Entity),
+            _ => None,
+        }
     }
 }
 
@@ -202,13 +239,7 @@ impl<'a> Call<'a> {
     /// Any value, as a field holds it.
     #[inline]
     pub fn value(self, index: i32) -> Value {
-        match self.slot(index) {
-            Slot::Number(number) => Value::Number(number),
-            Slot::Nil | Slot::Light(Light::NONE) => Value::Nil,
-            Slot::Bool(flag) => Value::Bool(flag),
-            Slot::Light(light) if let Some(id) = light.entity() => Value::Entity(id),
-            _ => Value::Held(self.hold(index)),
-        }
+        self.slot(index).native().unwrap_or_else(|| Value::Held(self.hold(index)))
     }
 
     /// The arguments from `first` on.
@@ -241,12 +272,17 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn push_value(self, value: &Value) {
-        match value {
-            Value::Number(number) => self.push_number(*number),
-            Value::Nil => self.push_nil(),
-            Value::Bool(flag) => self.push_bool(*flag),
-            Value::Entity(id) => self.push_entity(*id),
-            Value::Held(held) => self.push_held(held),
+        self.push_given(value.into());
+    }
+
+    #[inline(always)]
+    fn push_given(self, given: Given) {
+        match given {
+            Given::Number(number) => self.push_number(number),
+            Given::Nil => self.push_nil(),
+            Given::Bool(flag) => self.push_bool(flag),
+            Given::Light(light) => self.push_light(light),
+            Given::Held(held) => self.push_held(held),
         }
     }
 
@@ -280,7 +316,8 @@ results! {
     usize => |call, count| call.push_number(count as f64);
     bool => |call, flag| call.push_bool(flag);
     &str => |call, text| call.push_text(text);
-    &snout_core::Handle => |call, held| call.push_held(held);
+    Given<'_> => |call, given| call.push_given(given);
+    &Handle => |call, held| call.push_held(held);
     &Value => |call, value| call.push_value(value);
     Light => |call, light| call.push_light(light);
     EntityId => |call, id| call.push_entity(id);

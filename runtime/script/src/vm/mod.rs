@@ -12,6 +12,7 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 use snout_core::{Error, Place, Result, bail};
 
+pub(crate) use args::Given;
 pub(crate) use host::Calls;
 pub(crate) use stack::{Call, Light, Native, Slot, native};
 pub(crate) use trace::PRELUDE_NAME;

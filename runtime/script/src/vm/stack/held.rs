@@ -8,7 +8,7 @@ use mlua::ffi;
 use snout_core::{Handle, Result};
 
 use super::Call;
-use super::layout::RawTable;
+use super::layout::{RawTable, RawValue};
 use crate::vm::OrError;
 
 // SAFETY, for every block below: the invariants at the top of `mod.rs`.
@@ -58,18 +58,17 @@ impl Call<'_> {
     /// Pushes a function with no write barrier, so its key must be held until it has left the stack.
     #[inline(always)]
     pub(super) fn push_borrowed(self, key: c_int) {
-        match self.held_function(key) {
-            Some(function) => self.push_raw(ffi::LUA_TFUNCTION, function),
-            None => self.push_key(key),
+        match self.held(key) {
+            Some(function) if function.tag == ffi::LUA_TFUNCTION => self.push_raw(function.tag, function.payload),
+            _ => self.push_key(key),
         }
     }
 
-    /// The address of a held function, if the registry has it in its array, as it has nearly all.
+    /// What a key stands for, if the registry has it in its array, as it has nearly all.
     #[inline(always)]
-    fn held_function(self, key: c_int) -> Option<u64> {
+    pub(super) fn held(self, key: c_int) -> Option<RawValue> {
         let registry = unsafe { &*std::ptr::with_exposed_provenance::<RawTable>(self.rt.calls.registry.get()) };
         let place = (key as u32).wrapping_sub(1);
-        let value = (place < registry.array_size as u32).then(|| unsafe { &*registry.array.add(place as usize) })?;
-        (value.tag == ffi::LUA_TFUNCTION).then_some(value.payload)
+        (place < registry.array_size as u32).then(|| unsafe { *registry.array.add(place as usize) })
     }
 }

@@ -8,7 +8,10 @@ use std::ffi::{c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
 
+use super::{Light, Slot};
 use crate::names::Word;
+
+const _: () = assert!(cfg!(target_endian = "little"), "booleans and instructions are read as little-endian");
 
 /// `TValue`.
 #[repr(C)]
@@ -96,6 +99,23 @@ impl RawValue {
     #[inline(always)]
     pub fn number(&self) -> Option<f64> {
         (self.tag == ffi::LUA_TNUMBER).then(|| f64::from_bits(self.payload))
+    }
+
+    #[inline(always)]
+    pub fn slot(&self) -> Slot {
+        if let Some(number) = self.number() {
+            return Slot::Number(number);
+        }
+        match self.tag {
+            ffi::LUA_TNIL => Slot::Nil,
+            // A boolean is an `int` at the start of the payload, and the rest of that is left as it was.
+            ffi::LUA_TBOOLEAN => Slot::Bool(self.payload as u32 != 0),
+            ffi::LUA_TLIGHTUSERDATA => Slot::Light(Light(self.payload)),
+            ffi::LUA_TSTRING => Slot::String,
+            ffi::LUA_TTABLE => Slot::Table,
+            ffi::LUA_TFUNCTION => Slot::Function,
+            _ => Slot::Other,
+        }
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@
 mod heap;
 mod held;
 mod layout;
-#[cfg(all(unix, target_endian = "little"))]
+#[cfg(unix)]
 mod shortcut;
 mod values;
 
@@ -84,7 +84,7 @@ impl<'a> Call<'a> {
             if (*ffi::lua_callbacks(state)).useratom.replace(assign_atom).is_none() {
                 layout::check(state);
                 rt.calls.registry.set(ffi::lua_topointer(state, ffi::LUA_REGISTRYINDEX).expose_provenance());
-                #[cfg(all(unix, target_endian = "little"))]
+                #[cfg(unix)]
                 shortcut::install(state);
             }
         }

@@ -1,4 +1,4 @@
-//! Takes `entity.field`, when it is a number, and `entity:method()` straight from native code to the model.
+//! Takes `entity.field` and `entity:method()` straight from native code to the model.
 //!
 //! Native code leaves each access to anything but a table to one of three helpers, which it calls through
 //! a list of pointers that is the machine's own. For an entity a helper sets up a whole call of a
@@ -16,9 +16,10 @@ use snout_core::{EntityId, World};
 
 use super::Call;
 use super::layout::{RawString, RawThread, RawValue};
-use crate::api::numbers;
+use crate::api::quick;
 use crate::names::Names;
-use crate::runtime::Stage;
+use crate::runtime::{Runtime, Stage};
+use crate::vm::Given;
 
 /// Runs the instruction that it is pointed to, given the function's registers and constants, and returns the next.
 type Helper = unsafe extern "C-unwind" fn(State, At, Values, Values) -> At;
@@ -78,15 +79,50 @@ unsafe fn operands(at: &Access, registers: Values, constants: Values) -> Option<
     }
 }
 
+/// The names and the world, for a read.
+#[inline(always)]
+unsafe fn model<'a>(state: State) -> Option<(&'a Runtime, &'a Names, &'a World)> {
+    unsafe {
+        let rt = Call::runtime(state)?;
+        Some((rt, rt.names.try_borrow_unguarded().ok()?, rt.world.try_borrow_unguarded().ok()?))
+    }
+}
+
+/// Numbers go first and apart, here and in [`set`], since their way makes no call and so saves no registers.
 unsafe extern "C-unwind" fn get(state: State, at: At, registers: Values, constants: Values) -> At {
     unsafe {
-        if let Some((id, atom)) = operands(&*at, registers, constants)
-            && let Some(rt) = Call::runtime(state)
-            && let Ok(names) = rt.names.try_borrow_unguarded()
-            && let Ok(world) = rt.world.try_borrow_unguarded()
-            && let Some(number) = numbers::read(names, world, id, atom)
+        let Some((id, atom)) = operands(&*at, registers, constants) else {
+            return luau_get(state, at, registers, constants);
+        };
+        if let Some((_, names, world)) = model(state)
+            && let Some(number) = quick::read_number(names, world, id, atom)
         {
             RawValue::write(registers.add((*at).value_register.into()), ffi::LUA_TNUMBER, number.to_bits());
+            return at.add(1);
+        }
+        get_any(state, at, registers, constants)
+    }
+}
+
+/// The registers of a running thread need no write barrier.
+#[inline(never)]
+unsafe extern "C-unwind" fn get_any(state: State, at: At, registers: Values, constants: Values) -> At {
+    unsafe {
+        if let Some((id, atom)) = operands(&*at, registers, constants)
+            && let Some((rt, names, world)) = model(state)
+            && let Some(given) = quick::read_any(rt, names, world, id, atom)
+        {
+            let register = registers.add((*at).value_register.into());
+            match given {
+                Given::Nil => RawValue::write(register, ffi::LUA_TNIL, 0),
+                Given::Bool(flag) => RawValue::write(register, ffi::LUA_TBOOLEAN, flag.into()),
+                Given::Number(number) => RawValue::write(register, ffi::LUA_TNUMBER, number.to_bits()),
+                Given::Light(light) => RawValue::write(register, ffi::LUA_TLIGHTUSERDATA, light.0),
+                Given::Held(held) => match (Call { state, rt }).held(held.key()) {
+                    Some(value) => *register = value,
+                    None => return luau_get(state, at, registers, constants),
+                },
+            }
             return at.add(1);
         }
         luau_get(state, at, registers, constants)
@@ -111,31 +147,30 @@ unsafe extern "C-unwind" fn method(state: State, at: At, registers: Values, cons
     }
 }
 
-/// Fields go first and apart, since theirs is the one way that makes no call and so saves no registers.
 unsafe extern "C-unwind" fn set(state: State, at: At, registers: Values, constants: Values) -> At {
-    unsafe { write(state, at, registers, constants, numbers::write_field, set_builtin) }
+    unsafe { write((state, at, registers, constants), RawValue::number, quick::write_number, set_any) }
 }
 
 #[inline(never)]
-unsafe extern "C-unwind" fn set_builtin(state: State, at: At, registers: Values, constants: Values) -> At {
-    unsafe { write(state, at, registers, constants, numbers::write_builtin, luau_set) }
+unsafe extern "C-unwind" fn set_any(state: State, at: At, registers: Values, constants: Values) -> At {
+    unsafe { write((state, at, registers, constants), |value| value.slot().native(), quick::write_any, luau_set) }
 }
 
 #[inline(always)]
-unsafe fn write(
-    state: State,
-    at: At,
-    registers: Values,
-    constants: Values,
-    store: impl Fn(&Names, &mut World, EntityId, usize, f64) -> Option<()>,
+unsafe fn write<T>(
+    (state, at, registers, constants): (State, At, Values, Values),
+    take: impl Fn(&RawValue) -> Option<T>,
+    store: impl Fn(&Names, &mut World, EntityId, usize, T) -> Option<()>,
     otherwise: Helper,
 ) -> At {
     unsafe {
-        if let Some((id, atom)) = operands(&*at, registers, constants)
-            && let Some(number) = (*registers.add((*at).value_register.into())).number()
+        let Some((id, atom)) = operands(&*at, registers, constants) else {
+            return luau_set(state, at, registers, constants);
+        };
+        if let Some(value) = take(&*registers.add((*at).value_register.into()))
             && let Some(rt) = Call::runtime(state).filter(|rt| rt.stage.get() == Stage::Playing)
             && let Ok(names) = rt.names.try_borrow_unguarded()
-            && rt.world.try_borrow_mut().is_ok_and(|mut world| store(names, &mut world, id, atom, number).is_some())
+            && rt.world.try_borrow_mut().is_ok_and(|mut world| store(names, &mut world, id, atom, value).is_some())
         {
             return at.add(1);
         }

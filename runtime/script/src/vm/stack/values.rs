@@ -45,24 +45,12 @@ impl<'a> Call<'a> {
 
     #[inline(always)]
     pub fn slot(self, index: c_int) -> Slot {
-        let value = self.raw(index);
-        if let Some(number) = value.number() {
-            return Slot::Number(number);
-        }
-        match value.tag {
-            ffi::LUA_TNIL => Slot::Nil,
-            ffi::LUA_TBOOLEAN => Slot::Bool(self.truthy(index)),
-            ffi::LUA_TLIGHTUSERDATA => Slot::Light(Light(value.payload)),
-            ffi::LUA_TSTRING => Slot::String,
-            ffi::LUA_TTABLE => Slot::Table,
-            ffi::LUA_TFUNCTION => Slot::Function,
-            _ => Slot::Other,
-        }
+        self.raw(index).slot()
     }
 
     #[inline]
     pub fn truthy(self, index: c_int) -> bool {
-        self.raw(index).tag != ffi::LUA_TNIL && unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+        !matches!(self.slot(index), Slot::Nil | Slot::Bool(false))
     }
 
     /// Zero for anything else.
