@@ -71,7 +71,7 @@ impl Bar {
         if let Some(mark) = timeline.mark() {
             painter.rect_filled(between(*mark.start(), *mark.end(), 1.0), 2.0, theme::LINK.gamma_multiply(0.45));
         }
-        for reload in timeline.reloads().into_iter().filter(|tick| (start..=end).contains(tick)) {
+        for reload in timeline.reloads() {
             painter.vline(x_of(reload).round(), rect.y_range(), Stroke::new(2.0, theme::GOOD));
         }
         let extent = format!("{:.0} s in {:.1} MB", f64::from(end - start) * DT, timeline.bytes() as f64 / 1e6);
@@ -89,7 +89,7 @@ fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<Control> {
         (true, true) => ("Play", "F8: play on live from here, and forget what came after"),
     };
     let speed = SPEEDS.into_iter().find(|(speed, _)| *speed <= timeline.speed()).map_or("slow", |(_, name)| name);
-    let (is_marked, is_replaying) = (timeline.mark().is_some(), timeline.is_replaying() && !is_paused);
+    let (is_marked, is_replaying) = (timeline.mark().is_some(), timeline.is_replaying());
     let mark_help = "Shift+F10: mark from here to the end. Each save then plays that stretch again";
     // What it does, its name, its help, whether it can be pressed, and whether it is lit.
     let buttons = [

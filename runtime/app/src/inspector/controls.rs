@@ -35,7 +35,7 @@ impl Control {
             Self::StepOn => session.step(1),
             Self::Play if timeline.is_paused() => session.play_live(),
             Self::Play => session.pause(),
-            Self::Replay if timeline.is_replaying() && !timeline.is_paused() => session.pause(),
+            Self::Replay if timeline.is_replaying() => session.pause(),
             Self::Replay => {
                 if let Some(played_out) = mark.filter(|mark| position >= end.min(*mark.end())) {
                     session.seek(*played_out.start());

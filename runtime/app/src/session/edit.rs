@@ -10,7 +10,7 @@ use crate::timeline::Cause;
 impl Session {
     /// Runs Lua, as [`Game::eval`] does. If it changes the game, that counts as an [`edit`](Self::edit).
     pub fn eval(&mut self, code: &str) -> Result<String> {
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        self.check_recording();
         let (result, has_changed) = self.game.watching_for_changes(|game| game.eval(code));
         if has_changed {
             self.note_edit();
@@ -21,7 +21,7 @@ impl Session {
     /// Changes the game from outside, as part of its history. Only live input may go round this. The recorded
     /// input after this tick is kept, and a recording ends.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        self.check_recording();
         let before = self.scent_models();
         let result = change(&mut self.game);
         let after = self.scent_models().into_iter().enumerate();

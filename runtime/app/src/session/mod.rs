@@ -144,7 +144,7 @@ impl Session {
 
     /// Switches to the files as they are now. If they load, it returns the reload's notes.
     fn load(&mut self) -> Option<Vec<String>> {
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        self.check_recording();
         let had_started = self.game.has_started();
         let result = self.game.reload();
         if !had_started {
@@ -168,11 +168,16 @@ impl Session {
     }
 
     pub fn restart(&mut self) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        self.check_recording();
         self.game.restart();
         (self.load_error, self.error_is_logged) = (None, false);
         self.announce(vec!["restarted".to_owned()]);
         self.begin_run();
+    }
+
+    /// Gives the recording a hash of this tick, before something that may end it or take the game elsewhere.
+    fn check_recording(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
     }
 
     /// For a game that has just restarted.

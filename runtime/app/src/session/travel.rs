@@ -48,12 +48,13 @@ impl Session {
     /// changed since, it is shown as it would now be.
     pub fn seek(&mut self, tick: u32) {
         self.pause();
-        let Some(timeline) = &mut self.timeline else { return };
-        let (target, history) = (timeline.nearest(tick), &mut timeline.history);
+        let Some(timeline) = &self.timeline else { return };
+        let target = timeline.nearest(tick);
         if target == timeline.position {
             return;
         }
-        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+        self.check_recording();
+        let Some(Timeline { history, .. }) = &mut self.timeline else { return };
         let result = self.game.silently(|game| history.go_to(game, target.min(history.settled())));
         // An error that is met again was logged the first time.
         self.error_is_logged = self.game.error().is_some();

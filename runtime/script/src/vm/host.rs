@@ -9,7 +9,7 @@ use snout_core::pairs::Contact;
 use snout_core::trace::{Caller, LazyPlace};
 use snout_core::{Arg, Callback, DT, EntityId, Error, Handle, Host, Result, Value, World, bail, limits};
 
-use super::{Call, Light};
+use super::Call;
 
 /// What is known of the calls in progress.
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Host for Call<'_> {
                 if timed {
                     call.call_timed(callback, &[Arg::Entity(entity), Arg::Number(DT)])?;
                 } else if !call.rt.watchdog.bars(callback.function.key()) {
-                    call.call_update(&callback.function, Light(entity.0.get()), DT);
+                    call.call_update(&callback.function, entity, DT);
                 }
             }
             Ok(())

@@ -22,7 +22,7 @@ mod values;
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
-use snout_core::{Error, Handle, Result};
+use snout_core::{EntityId, Error, Handle, Result};
 
 use super::trace::Frame;
 use crate::runtime::Runtime;
@@ -148,9 +148,9 @@ impl<'a> Call<'a> {
 
     /// Calls a held function as `update`, and keeps no result.
     #[inline(always)]
-    pub fn call_update(self, function: &Handle, entity: Light, dt: f64) {
+    pub fn call_update(self, function: &Handle, entity: EntityId, dt: f64) {
         self.push_borrowed(function.key());
-        self.push_light(entity);
+        self.push_entity(entity);
         self.push_number(dt);
         self.call_unprotected(2, Some(0));
     }
