@@ -12,9 +12,9 @@ use common::{Workload, is_wanted, median, path};
 use packs::{Folder, repository};
 use snout::session::Session;
 use snout::timeline::TICKS;
-use snout_core::Rng;
-use snout_core::input::Buttons;
 use snout_script::{Game, Options, Pack};
+use snout_sim::Rng;
+use snout_sim::input::Buttons;
 
 /// Two minutes: one in which the history fills, and one in which it is full.
 const ROUNDS: u32 = 24;

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use common::{is_wanted, median};
 use packs::{Folder, repository};
 use snout::session::Session;
-use snout_core::DT;
-use snout_core::input::Buttons;
 use snout_script::{Game, Options, Pack};
+use snout_sim::DT;
+use snout_sim::input::Buttons;
 
 const MAIN: &str = "scripts/main.lua";
 const SAVES: u32 = 40;

@@ -5,8 +5,8 @@ mod common;
 use std::num::NonZeroUsize;
 
 use common::{Folder, Play, repository, snout, stderr, stdout};
-use snout_core::{Vectors, Workers};
 use snout_script::Options;
+use snout_sim::{Vectors, Workers};
 
 #[test]
 fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {

@@ -8,9 +8,9 @@ use std::process::Command;
 
 use common::{Folder, Play};
 use flate2::{Compression, write::ZlibEncoder};
-use snout_core::Rng;
-use snout_core::gfx::{Color, Image};
 use snout_script::{Options, Pack};
+use snout_sim::Rng;
+use snout_sim::gfx::{Color, Image};
 
 fn words(words: &[u16]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
@@ -263,7 +263,7 @@ fn the_aseprite_corpus_matches_what_aseprite_exports() {
         let play = show(&name, &fs::read(corpus.join(&name)).unwrap(), "").checked();
         let world = play.game.world();
         let view = &world.defs.kinds[world.defs.kind("it").unwrap()].states[0].view;
-        let snout_core::defs::Picture::Sprite(sheet) = &view.picture else { panic!("{name} is no sprite") };
+        let snout_sim::defs::Picture::Sprite(sheet) = &view.picture else { panic!("{name} is no sprite") };
         let frames: Vec<_> = sheet.image().pixels().chunks(sheet.frame_size().element_product() as usize).collect();
         let numbered = (0..4).map(|frame| (frame, format!("{stem}_{:02}.png", frame + 1)));
         for (frame, export) in numbered.chain([(0, format!("{stem}.png"))]) {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use common::Play;
 use fastrand::Rng;
-use snout_core::DVec2;
+use snout_sim::DVec2;
 
 const SKIN: f64 = 1.0 / 256.0;
 

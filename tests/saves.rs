@@ -9,9 +9,9 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use common::{Folder, Play, error_of, repository, snout, stdout};
-use snout_core::Rng;
 use snout_script::save::{DEEPEST, Saves};
 use snout_script::{Game, Options, Pack};
+use snout_sim::Rng;
 
 const FILE: &str = "game-demo/game.save";
 

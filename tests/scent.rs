@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 
 use common::{Folder, Play, corpus};
 use fastrand::Rng;
-use snout_core::{ScentId, Vectors, Workers};
 use snout_script::Options;
+use snout_sim::{ScentId, Vectors, Workers};
 
 fn values(play: &Play) -> Vec<f32> {
     play.game.world().scents.field(ScentId(0)).values().to_vec()

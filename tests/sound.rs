@@ -5,9 +5,9 @@ mod common;
 use std::f32::consts::{SQRT_2, TAU};
 
 use common::{Folder, Play};
-use snout_core::Rng;
 use snout_script::Options;
 use snout_script::audio::{FILE_FRAMES, Mixer, Output, decode};
+use snout_sim::Rng;
 
 const RATE: usize = Mixer::RATE as usize;
 

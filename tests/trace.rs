@@ -3,7 +3,7 @@
 mod common;
 
 use common::Play;
-use snout_core::limits;
+use snout_sim::limits;
 
 fn traced(main: &str) -> Play {
     let mut play = Play::new(main);

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::rc::Rc;
 
-use snout_core::input::Buttons;
 use snout_script::{Error, Game, Options, Pack};
+use snout_sim::input::Buttons;
 use tempfile::TempDir;
 
 pub fn repository() -> &'static Path {

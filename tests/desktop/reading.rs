@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, LayerId, pos2};
 use image::{Rgb, RgbImage};
 use snout::inspector::{Painter, new_context};
-use snout_core::UVec2;
+use snout_sim::UVec2;
 
 use super::Desktop;
 

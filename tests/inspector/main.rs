@@ -6,7 +6,7 @@ mod panels;
 
 use egui::{Key, PointerButton, pos2};
 use panels::Panels;
-use snout_core::defs::ScentModel;
+use snout_sim::defs::ScentModel;
 
 const GAME: &str = r##"scent("smoke", { spread = 0.123456 })
 entity("bird", { size = { 8, 8 } })

@@ -4,8 +4,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vi
 use snout::inspector::Inspector;
 use snout::log::Journal;
 use snout::session::Session;
-use snout_core::{DVec2, UVec2};
 use snout_script::Options;
+use snout_sim::{DVec2, UVec2};
 
 use crate::common::{Folder, Play};
 

@@ -4,8 +4,8 @@
 use std::time::{Duration, Instant};
 
 use snout::session::Session;
-use snout_core::input::Buttons;
 use snout_script::{Error, Game, Options, Pack};
+use snout_sim::input::Buttons;
 
 use crate::common::Folder;
 

@@ -1,8 +1,8 @@
 //! Files that are old, new, cut short, damaged or hostile.
 
-use snout_core::Rng;
 use snout_script::recording::{MOST_BYTES, Playback};
 use snout_script::{Game, Options, Pack, Result};
+use snout_sim::Rng;
 
 use crate::common::Folder;
 use crate::{FILE, expect, replay, run, tally};

@@ -13,8 +13,8 @@ mod saves;
 mod steady;
 
 use live::{Live, MAIN};
-use snout_core::gfx::{Canvas, Color};
-use snout_core::{UVec2, Workers};
+use snout_sim::gfx::{Canvas, Color};
+use snout_sim::{UVec2, Workers};
 
 /// An 8 by 8 image of one colour.
 fn png(color: u32) -> Vec<u8> {

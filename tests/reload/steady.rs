@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use snout_core::input::Buttons;
 use snout_script::{Game, Options, Pack};
+use snout_sim::input::Buttons;
 
 use crate::common::{Play, repository};
 use crate::{MAIN, common};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use snout_core::Rng;
+use snout_sim::Rng;
 
 use crate::common::{Folder, repository};
 use crate::{Live, MAIN, WALKER};

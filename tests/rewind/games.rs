@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use snout::load;
 use snout::session::Session;
-use snout_core::Rng;
-use snout_core::input::{Buttons, Input};
 use snout_script::{Game, Options, Pack};
+use snout_sim::Rng;
+use snout_sim::input::{Buttons, Input};
 
 use crate::common::repository;
 

@@ -1,8 +1,8 @@
 //! Pausing, stepping, seeking and playing on.
 
 use snout::session::Session;
-use snout_core::ScentId;
-use snout_core::defs::ScentModel;
+use snout_sim::ScentId;
+use snout_sim::defs::ScentModel;
 
 use crate::common::Play;
 use crate::{Live, WALKER};

@@ -3,9 +3,9 @@
 
 use std::fmt::Write;
 
-use snout_core::gfx::Canvas;
-use snout_core::{UVec2, Workers};
 use snout_script::{API_DEFINITIONS, Options};
+use snout_sim::gfx::Canvas;
+use snout_sim::{UVec2, Workers};
 
 use crate::common::{Folder, Play};
 

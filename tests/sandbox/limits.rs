@@ -3,8 +3,8 @@
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use snout_core::gfx::Canvas;
-use snout_core::{UVec2, Workers};
+use snout_sim::gfx::Canvas;
+use snout_sim::{UVec2, Workers};
 
 use crate::common::{Folder, Play, snout, stderr};
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use mlua::Value;
 use rustc_hash::FxHashMap;
-use snout_core::{Handle, Result, World, WorldHasher};
+use snout_sim::{Handle, Result, World, WorldHasher};
 
 use crate::vm::{Call, Light, OrError};
 

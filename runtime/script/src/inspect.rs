@@ -4,8 +4,8 @@
 
 use std::fmt::Write;
 
-use snout_core::defs::Selector;
-use snout_core::{EntityId, Error, Result, Value};
+use snout_sim::defs::Selector;
+use snout_sim::{EntityId, Error, Result, Value};
 
 use crate::Game;
 use crate::vm::{self, Call, Slot};

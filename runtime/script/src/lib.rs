@@ -1,7 +1,7 @@
 //! Snout's scripting: it loads packs, turns their Luau into definitions, gives that Luau its API,
 //! and reloads it without losing the game. [`Game`] is the way in.
 //!
-//! The model lives in `snout_core`; Lua holds only ids and code. Every pack is untrusted: whatever it
+//! The model lives in `snout_sim`; Lua holds only ids and code. Every pack is untrusted: whatever it
 //! does ends in an [`Error`] with a file and a line, never in a panic, a hang or a file outside it.
 
 mod api;
@@ -29,7 +29,7 @@ mod vm;
 
 pub use game::{Game, Options};
 pub use pack::Pack;
-pub use snout_core::{Error, Result};
+pub use snout_sim::{Error, Result};
 
 /// The Lua API's types and doc comments, in the form that Luau's tools read.
 pub const API_DEFINITIONS: &str = include_str!("../snout.d.luau");

@@ -2,9 +2,9 @@
 
 use full_moon::LuaVersion;
 use full_moon::tokenizer::{Lexer, LexerResult};
-use snout_core::defs::{Key, Rule};
-use snout_core::trace::LazyPlace;
-use snout_core::{Error, Place};
+use snout_sim::defs::{Key, Rule};
+use snout_sim::trace::LazyPlace;
+use snout_sim::{Error, Place};
 
 use crate::runtime::Runtime;
 use crate::vm::Call;

@@ -7,8 +7,8 @@ use std::num::NonZeroU64;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use snout_core::defs::{Defs, Named, Selection};
-use snout_core::{ActionId, FieldId, Handle, KindId, ScentId, StateId, TileId};
+use snout_sim::defs::{Defs, Named, Selection};
+use snout_sim::{ActionId, FieldId, Handle, KindId, ScentId, StateId, TileId};
 
 use crate::api::quick::Place;
 use crate::api::{Key, Member};

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use snout_core::defs::Key;
-use snout_core::gfx::Color;
-use snout_core::{DVec2, Error, Name, Place, Result, bail};
+use snout_sim::defs::Key;
+use snout_sim::gfx::Color;
+use snout_sim::{DVec2, Error, Name, Place, Result, bail};
 
 use crate::limits;
 use crate::locate::{self, Step};
@@ -291,7 +291,7 @@ impl Node {
 
     pub fn number(&self) -> Result<f64> {
         match self.data {
-            Data::Number(number) if number.abs() <= snout_core::limits::MAGNITUDE => Ok(number),
+            Data::Number(number) if number.abs() <= snout_sim::limits::MAGNITUDE => Ok(number),
             _ => Err(self.expected("a finite number")),
         }
     }

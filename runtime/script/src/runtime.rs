@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use mlua::Lua;
 use rustc_hash::FxHashMap;
-use snout_core::defs::Defs;
-use snout_core::gfx::{Canvas, Font};
-use snout_core::{Error, Name, Released, Result, Rng, UVec2, World};
+use snout_sim::defs::Defs;
+use snout_sim::gfx::{Canvas, Font};
+use snout_sim::{Error, Name, Released, Result, Rng, UVec2, World};
 
 use crate::api::Methods;
 use crate::assets::Assets;

@@ -1,6 +1,6 @@
 //! The `audio` table.
 
-use snout_core::Result;
+use snout_sim::Result;
 
 use super::{Library, library};
 use crate::audio::{Group, Settings, Sound};

@@ -1,8 +1,8 @@
 //! The `camera` table.
 
-use snout_core::camera::Camera;
-use snout_core::defs::ticks;
-use snout_core::{DVec2, Result, limits};
+use snout_sim::camera::Camera;
+use snout_sim::defs::ticks;
+use snout_sim::{DVec2, Result, limits};
 
 use super::{Library, library};
 use crate::node::Reader;

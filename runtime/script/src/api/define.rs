@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 
 use indexmap::IndexMap;
-use snout_core::{Name, Result, bail};
+use snout_sim::{Name, Result, bail};
 
 use super::{Library, library};
 use crate::definitions::{Draft, DraftPair, check_name};

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::cell::RefMut;
 
-use snout_core::defs::{Look, find};
-use snout_core::gfx::{Align, Canvas, Color, Font, Pose, Sheet, TextStyle};
-use snout_core::{DVec2, Result, bail};
+use snout_sim::defs::{Look, find};
+use snout_sim::gfx::{Align, Canvas, Color, Font, Pose, Sheet, TextStyle};
+use snout_sim::{DVec2, Result, bail};
 
 use super::{Key, Library, library};
 use crate::node::choose;

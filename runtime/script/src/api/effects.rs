@@ -2,11 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use snout_core::defs::{Builtin, ticks};
-use snout_core::entities::Row;
-use snout_core::gfx::{Burst, Color};
-use snout_core::tween::{EASES, Ease, Tween, Tweened};
-use snout_core::{EntityId, Error, FieldId, Result, World, limits};
+use snout_sim::defs::{Builtin, ticks};
+use snout_sim::entities::Row;
+use snout_sim::gfx::{Burst, Color};
+use snout_sim::tween::{EASES, Ease, Tween, Tweened};
+use snout_sim::{EntityId, Error, FieldId, Result, World, limits};
 
 use crate::node::{Data, Node, Reader, choose};
 use crate::vm::Call;

@@ -2,9 +2,9 @@
 
 use std::ffi::CStr;
 
-use snout_core::defs::{Builtin, Slope};
-use snout_core::entities::Row;
-use snout_core::{EntityId, Error, Handle, Result, StateId, World, bail, controller};
+use snout_sim::defs::{Builtin, Slope};
+use snout_sim::entities::Row;
+use snout_sim::{EntityId, Error, Handle, Result, StateId, World, bail, controller};
 
 use super::{library, register, view};
 use crate::names::{Meaning, Names, Word};

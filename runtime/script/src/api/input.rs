@@ -1,7 +1,7 @@
 //! The `input` table.
 
-use snout_core::input::{Buttons, Input, PLAYERS};
-use snout_core::{ActionId, Result, bail};
+use snout_sim::input::{Buttons, Input, PLAYERS};
+use snout_sim::{ActionId, Result, bail};
 
 use super::{Library, library};
 use crate::definitions::check_name;

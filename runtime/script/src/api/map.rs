@@ -2,8 +2,8 @@
 
 use std::cell::Ref;
 
-use snout_core::map::{Cell, Map};
-use snout_core::{Result, TileId};
+use snout_sim::map::{Cell, Map};
+use snout_sim::{Result, TileId};
 
 use super::{Library, library};
 use crate::maps;

@@ -18,7 +18,7 @@ mod world;
 use std::ffi::CStr;
 
 use mlua::Table;
-use snout_core::{Error, Result};
+use snout_sim::{Error, Result};
 
 pub(crate) use entity::{Member, Methods};
 pub(crate) use view::Key;

@@ -3,9 +3,9 @@
 //! Numbers have ways of their own, which make no call. Each of these gives up on anything unusual, errors
 //! included, which is then left to [`super::entity`].
 
-use snout_core::defs::Builtin;
-use snout_core::entities::Row;
-use snout_core::{EntityId, FieldId, Value, World};
+use snout_sim::defs::Builtin;
+use snout_sim::entities::Row;
+use snout_sim::{EntityId, FieldId, Value, World};
 
 use crate::names::Names;
 use crate::runtime::Runtime;

@@ -1,7 +1,7 @@
 //! Lua's own library, less whatever reaches outside the game or differs from run to run.
 
 use mlua::Table;
-use snout_core::{DT, Result, bail};
+use snout_sim::{DT, Result, bail};
 
 use super::{Library, library};
 use crate::vm::{Call, OrError};

@@ -1,9 +1,9 @@
 //! `entity.view`, and the keys that it shares with the options of `draw.sprite`.
 
-use snout_core::defs::{Look, Picture, Showing, find};
-use snout_core::entities::Row;
-use snout_core::gfx::Color;
-use snout_core::{Error, Result, bail, limits};
+use snout_sim::defs::{Look, Picture, Showing, find};
+use snout_sim::entities::Row;
+use snout_sim::gfx::Color;
+use snout_sim::{Error, Result, bail, limits};
 
 use super::entity::row_of;
 use crate::vm::{Call, Slot};

@@ -2,8 +2,8 @@
 
 use std::cell::RefMut;
 
-use snout_core::query::RayHit;
-use snout_core::{Result, World, bail, controller};
+use snout_sim::query::RayHit;
+use snout_sim::{Result, World, bail, controller};
 
 use super::{Library, entity, library};
 use crate::vm::{Call, Slot};
@@ -31,7 +31,7 @@ fn world(call: Call<'_>) -> Result<RefMut<'_, World>> {
 }
 
 /// Asks about the selector that is the first argument.
-fn query<T>(call: Call, ask: impl FnOnce(&mut World, &snout_core::defs::Selection) -> Result<T>) -> Result<T> {
+fn query<T>(call: Call, ask: impl FnOnce(&mut World, &snout_sim::defs::Selection) -> Result<T>) -> Result<T> {
     let selection = call.reading()?.selection(1)?;
     ask(&mut *world(call)?, &selection)
 }

@@ -5,9 +5,9 @@ mod aseprite;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use snout_core::defs::Animation;
-use snout_core::gfx::Image;
-use snout_core::{Result, TICKS_PER_SECOND, bail};
+use snout_sim::defs::Animation;
+use snout_sim::gfx::Image;
+use snout_sim::{Result, TICKS_PER_SECOND, bail};
 
 use crate::limits;
 use crate::pack::{self, Pack};

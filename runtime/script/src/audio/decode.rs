@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
-use snout_core::{Error, Result, bail};
+use snout_sim::{Error, Result, bail};
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;

@@ -1,6 +1,6 @@
 //! What a rewind does to sound: effects stop, and the volumes and the music become those of the new moment.
 
-use snout_core::Name;
+use snout_sim::Name;
 
 use super::{Group, Output, Settings, Sounds};
 

@@ -10,7 +10,7 @@ mod voices;
 
 use kira::sound::static_sound::StaticSoundData;
 use rustc_hash::FxHashMap;
-use snout_core::{Name, Result, bail};
+use snout_sim::{Name, Result, bail};
 
 use crate::assets::Asset;
 use crate::pack::{self, Pack};

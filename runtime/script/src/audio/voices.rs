@@ -8,7 +8,7 @@ use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundHandle, StaticSoundSettings};
 use kira::track::{TrackBuilder, TrackHandle};
 use kira::{Decibels, Easing, Panning, Tween};
-use snout_core::Name;
+use snout_sim::Name;
 
 use super::{Output, Sound};
 

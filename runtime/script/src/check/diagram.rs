@@ -1,6 +1,6 @@
 //! Draws a state machine in Mermaid, inside Markdown. A game's names go in only as escaped labels.
 
-use snout_core::defs::Defs;
+use snout_sim::defs::Defs;
 
 use super::graph::{self, Edge, Node};
 use super::states::Machine;

@@ -2,7 +2,7 @@
 
 use mlua::Table;
 use rustc_hash::FxHashSet;
-use snout_core::{Error, Result};
+use snout_sim::{Error, Result};
 
 use super::Findings;
 use super::provided::{self, Api};

@@ -1,7 +1,7 @@
 //! The arrows of a kind's state machine, for whoever draws it.
 
 use indexmap::IndexSet;
-use snout_core::defs::{Defs, KindDef, Rule, Transition};
+use snout_sim::defs::{Defs, KindDef, Rule, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Node {

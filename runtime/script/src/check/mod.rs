@@ -17,8 +17,8 @@ mod states;
 
 use std::rc::Rc;
 
-use snout_core::defs::Defs;
-use snout_core::{Error, Result};
+use snout_sim::defs::Defs;
+use snout_sim::{Error, Result};
 
 use crate::definitions::Refused;
 use crate::{Game, Options, Pack, testing};

@@ -1,9 +1,9 @@
 //! Looks up the kinds, states, fields, assets and other names that scripts spell out.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_core::defs::{Defs, KindDef, Named, Selector, find};
-use snout_core::gfx::Color;
-use snout_core::{Error, Result};
+use snout_sim::defs::{Defs, KindDef, Named, Selector, find};
+use snout_sim::gfx::Color;
+use snout_sim::{Error, Result};
 
 use super::receivers::{Holders, Receivers};
 use super::scan::{Sort, Use};

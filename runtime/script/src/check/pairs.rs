@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use snout_core::defs::{Defs, Movement, Named};
-use snout_core::pairs::{Class, Match, Outcome, PairRule, Response};
-use snout_core::{Error, KindId, StateId, TileId};
+use snout_sim::defs::{Defs, Movement, Named};
+use snout_sim::pairs::{Class, Match, Outcome, PairRule, Response};
+use snout_sim::{Error, KindId, StateId, TileId};
 
 use super::Findings;
 use crate::Pack;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mlua::Table;
-use snout_core::Result;
+use snout_sim::Result;
 
 use crate::pack::Source;
 use crate::vm::OrError;

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_core::defs::{Defs, Selector};
-use snout_core::{Callback, Result};
+use snout_sim::defs::{Defs, Selector};
+use snout_sim::{Callback, Result};
 
 use super::scan::Receiver;
 use super::scripts::Script;

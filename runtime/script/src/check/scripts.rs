@@ -1,7 +1,7 @@
 //! Reads every script and test file of a game, whether or not it has run.
 
 use rustc_hash::FxHashSet;
-use snout_core::{Error, Name, Place};
+use snout_sim::{Error, Name, Place};
 
 use super::Findings;
 use super::scan::{self, Mention, Scan, Use};

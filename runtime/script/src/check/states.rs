@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_core::defs::{Defs, KindDef, Named, Transition};
-use snout_core::{Error, Place};
+use snout_sim::defs::{Defs, KindDef, Named, Transition};
+use snout_sim::{Error, Place};
 
 use super::Findings;
 use super::receivers::Receivers;

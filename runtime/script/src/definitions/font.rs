@@ -1,8 +1,8 @@
 //! Reads `font(name, { ... })`.
 
-use snout_core::defs::FontDef;
-use snout_core::gfx::{Font, Sheet};
-use snout_core::{Name, Result, UVec2, limits};
+use snout_sim::defs::FontDef;
+use snout_sim::gfx::{Font, Sheet};
+use snout_sim::{Name, Result, UVec2, limits};
 
 use super::Context;
 use crate::assets::Asset;

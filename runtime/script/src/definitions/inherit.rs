@@ -4,7 +4,7 @@
 //! callback replaces its parent's, whereas an extension's runs after the one that was there.
 
 use indexmap::IndexMap;
-use snout_core::{Error, Name, Result};
+use snout_sim::{Error, Name, Result};
 
 use super::{Context, Draft};
 use crate::limits;

@@ -1,7 +1,7 @@
 //! Reads `entity(name, { ... })`.
 
-use snout_core::defs::{Amount, Builtin, FieldDef, KindDef, Movement, Named, StateDef};
-use snout_core::{DVec2, Error, FieldId, Host, Name, Result, ScentId, Value, limits};
+use snout_sim::defs::{Amount, Builtin, FieldDef, KindDef, Movement, Named, StateDef};
+use snout_sim::{DVec2, Error, FieldId, Host, Name, Result, ScentId, Value, limits};
 
 use super::inherit::Merged;
 use super::{Context, check_count, check_name, tags, view};
@@ -179,7 +179,7 @@ impl KindReader<'_> {
     fn scents(&mut self, node: &Node, key: &str, amounts: &mut Vec<(ScentId, Amount)>) -> Result<()> {
         for (name, amount) in node.entries(key)? {
             let scent = self.cx.scent(name).map_err(|error| amount.blame(error))?;
-            let diffuses = matches!(self.cx.scents[scent].model, snout_core::defs::ScentModel::Diffuse(_));
+            let diffuses = matches!(self.cx.scents[scent].model, snout_sim::defs::ScentModel::Diffuse(_));
             if key == "masks" && !diffuses {
                 return Err(amount.error("only a scent whose model is \"diffuse\" can be masked"));
             }

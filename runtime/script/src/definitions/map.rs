@@ -1,7 +1,7 @@
 //! Reads `tile(name, { ... })` and `scent(name, { ... })`.
 
-use snout_core::defs::{Diffusion, ScentDef, ScentModel, TileDef, find};
-use snout_core::{Name, Result, TileId, limits};
+use snout_sim::defs::{Diffusion, ScentDef, ScentModel, TileDef, find};
+use snout_sim::{Name, Result, TileId, limits};
 
 use super::{Context, tags, view};
 use crate::node::Node;

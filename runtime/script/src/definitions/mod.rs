@@ -15,10 +15,10 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use snout_core::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
-use snout_core::input::{Action, Buttons};
-use snout_core::pairs::PairTable;
-use snout_core::{Callback, Error, KindId, Name, Place, Result, ScentId, bail, limits};
+use snout_sim::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
+use snout_sim::input::{Action, Buttons};
+use snout_sim::pairs::PairTable;
+use snout_sim::{Callback, Error, KindId, Name, Place, Result, ScentId, bail, limits};
 
 use crate::node::{Data, Node, Reader};
 use crate::vm::{Call, OrError};

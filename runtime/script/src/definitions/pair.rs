@@ -1,8 +1,8 @@
 //! Reads `collide(first, second, rule)`.
 
-use snout_core::defs::{KindDef, Selector, TileDef};
-use snout_core::pairs::{PairRule, Response};
-use snout_core::{Error, Result};
+use snout_sim::defs::{KindDef, Selector, TileDef};
+use snout_sim::pairs::{PairRule, Response};
+use snout_sim::{Error, Result};
 
 use super::{Context, DraftPair};
 use crate::node::{Data, Node};

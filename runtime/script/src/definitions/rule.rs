@@ -1,8 +1,8 @@
 //! Reads a controller's rules and its steering.
 
-use snout_core::defs::{Aim, Amount, Range, Rule, Selector, Slope, Steer, TimerDef, Transition, Trigger, find};
-use snout_core::input::PLAYERS;
-use snout_core::{ActionId, Result};
+use snout_sim::defs::{Aim, Amount, Range, Rule, Selector, Slope, Steer, TimerDef, Transition, Trigger, find};
+use snout_sim::input::PLAYERS;
+use snout_sim::{ActionId, Result};
 
 use super::kind::KindReader;
 use crate::node::{Data, Node};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use snout_core::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find};
-use snout_core::gfx::{Image, Sheet};
-use snout_core::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
+use snout_sim::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find};
+use snout_sim::gfx::{Image, Sheet};
+use snout_sim::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
 
 use super::Context;
 use crate::node::{Data, Node};
@@ -183,7 +183,7 @@ fn check_frames(def: &ViewDef, view: &Node) -> Result<()> {
     for animation in &def.animations {
         let node = view.get("animations").and_then(|animations| animations.get(&animation.name));
         if node.is_some() || def.animation(&def.look).is_some_and(|shown| shown.name == animation.name) {
-            let blame = |error: snout_core::Error| {
+            let blame = |error: snout_sim::Error| {
                 node.unwrap_or(view).blame(error.within(format!("animation \"{}\"", animation.name)))
             };
             animation.frames.iter().try_for_each(|(frame, _)| check(*frame)).map_err(blame)?;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use semver::{Version, VersionReq};
-use snout_core::{Error, Result, bail};
+use snout_sim::{Error, Result, bail};
 
 use crate::pack::{Manifest, Pack};
 

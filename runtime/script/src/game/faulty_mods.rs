@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use snout_core::{Error, KindId};
+use snout_sim::{Error, KindId};
 
 use super::{Game, Options, depends};
 use crate::pack::Pack;

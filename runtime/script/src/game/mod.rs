@@ -8,9 +8,9 @@ use std::cell::{Ref, RefMut};
 use std::path::Path;
 use std::rc::Rc;
 
-use snout_core::gfx::{Canvas, Font, Renderer};
-use snout_core::input::Frame;
-use snout_core::{Error, KindId, Result, Value, Workers, World, controller};
+use snout_sim::gfx::{Canvas, Font, Renderer};
+use snout_sim::input::Frame;
+use snout_sim::{Error, KindId, Result, Value, Workers, World, controller};
 
 use crate::pack::{Manifest, Pack};
 use crate::program::{Prelude, Program};
@@ -245,7 +245,7 @@ impl Game {
 
     /// Starts timing the game afresh.
     pub fn start_stats(&mut self) {
-        self.world_mut().stats = snout_core::stats::Stats { enabled: true, ..Default::default() };
+        self.world_mut().stats = snout_sim::stats::Stats { enabled: true, ..Default::default() };
         self.rt.calls.timed.set(true);
     }
 

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use snout_core::controller::{self, Placement};
-use snout_core::defs::{Builtin, Defs};
-use snout_core::gfx::scenery::Scenery;
-use snout_core::map::{Cell, Map};
-use snout_core::{DVec2, EntityId, Result, TileId};
+use snout_sim::controller::{self, Placement};
+use snout_sim::defs::{Builtin, Defs};
+use snout_sim::gfx::scenery::Scenery;
+use snout_sim::map::{Cell, Map};
+use snout_sim::{DVec2, EntityId, Result, TileId};
 
 use super::text::TextMap;
 use super::tiled::TiledMap;
@@ -106,7 +106,7 @@ impl LoadedMap {
             Source::Tiled(map) => map.compare(call, defs)?,
         };
         if let Some(changes) = edit.as_ref().and_then(|edit| edit.changes.as_ref()) {
-            snout_core::scent::check_size(changes.resized.cell_count(), &defs.scents)?;
+            snout_sim::scent::check_size(changes.resized.cell_count(), &defs.scents)?;
         }
         Ok(edit)
     }

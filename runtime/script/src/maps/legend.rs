@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use snout_core::controller::Placement;
-use snout_core::defs::{Builtin, Defs, Named, find};
-use snout_core::{DVec2, Error, FieldId, Result, TileId, Value};
+use snout_sim::controller::Placement;
+use snout_sim::defs::{Builtin, Defs, Named, find};
+use snout_sim::{DVec2, Error, FieldId, Result, TileId, Value};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 

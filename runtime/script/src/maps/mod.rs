@@ -5,8 +5,8 @@ mod legend;
 mod text;
 mod tiled;
 
-use snout_core::map::Map;
-use snout_core::{DVec2, Result, controller, limits};
+use snout_sim::map::Map;
+use snout_sim::{DVec2, Result, controller, limits};
 
 use crate::assets::Asset;
 use crate::node::{Node, Reader};

@@ -1,9 +1,9 @@
 //! Maps drawn in text, and what happens to one when its file is edited during play.
 
-use snout_core::controller::Placement;
-use snout_core::defs::Defs;
-use snout_core::map::{Cell, Map};
-use snout_core::{DVec2, Error, Name, Place, Result, TileId};
+use snout_sim::controller::Placement;
+use snout_sim::defs::Defs;
+use snout_sim::map::{Cell, Map};
+use snout_sim::{DVec2, Error, Name, Place, Result, TileId};
 use unicode_segmentation::UnicodeSegmentation;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -24,7 +24,7 @@ impl Rows {
     pub fn from_file(asset: &Asset) -> Result<Self> {
         let text = asset.pack.read_text(&asset.path)?;
         let file: Name = asset.pack.display(&asset.path).into();
-        let lines = text.trim_end_matches([' ', '\t', '\r', '\n']).lines().take(snout_core::limits::MAP_SIDE + 1);
+        let lines = text.trim_end_matches([' ', '\t', '\r', '\n']).lines().take(snout_sim::limits::MAP_SIDE + 1);
         let lines: Vec<String> = lines.map(|line| line.trim_end_matches([' ', '\t']).to_owned()).collect();
         if lines.is_empty() {
             return Err(Error::new("the map is empty").at(Place { file, line: 1 }));
@@ -93,7 +93,7 @@ impl TextMap {
                 let entry = rows.entry(&legend, character, cell)?;
                 map.set(cell, entry.tile)?;
                 // One more than fits is enough to fail with.
-                if entry.spawn.is_some() && arrivals.len() <= snout_core::limits::ENTITIES {
+                if entry.spawn.is_some() && arrivals.len() <= snout_sim::limits::ENTITIES {
                     arrivals.extend(arrival(entry, character, map.center(cell)));
                 }
             }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use snout_core::{Error, Result, bail};
+use snout_sim::{Error, Result, bail};
 
 use super::Source;
 use crate::limits;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use semver::VersionReq;
 use serde::{Deserialize, Deserializer};
-use snout_core::{Error, Place, Result, UVec2, limits};
+use snout_sim::{Error, Place, Result, UVec2, limits};
 use toml::Spanned;
 
 use super::Pack;

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
-use snout_core::{Error, Place, Result, bail};
+use snout_sim::{Error, Place, Result, bail};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 

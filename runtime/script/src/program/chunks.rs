@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use mlua::{Function, Lua, Table};
 use rustc_hash::FxHashMap;
-use snout_core::{Name, Result};
+use snout_sim::{Name, Result};
 
 use crate::vm::{self, OrError};
 

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::{Function, Table};
-use snout_core::defs::{Defs, KindDef};
-use snout_core::{EntityId, Error, Handle, Name, Result, Value, bail};
+use snout_sim::defs::{Defs, KindDef};
+use snout_sim::{EntityId, Error, Handle, Name, Result, Value, bail};
 
 pub(crate) use natives::module_path;
 

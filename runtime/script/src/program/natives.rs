@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use snout_core::{Error, Name, Place, Result, bail};
+use snout_sim::{Error, Name, Place, Result, bail};
 
 use crate::api::{Library, library};
 use crate::pack::{self, Pack};

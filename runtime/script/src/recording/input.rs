@@ -1,8 +1,8 @@
 //! A tick's input, as the difference from the tick before. Buttons go by name, so that more can be added.
 
 use serde::{Deserialize, Serialize};
-use snout_core::input::{Buttons, Controls, Frame, PLAYERS};
-use snout_core::{DVec2, Result, bail, limits};
+use snout_sim::input::{Buttons, Controls, Frame, PLAYERS};
+use snout_sim::{DVec2, Result, bail, limits};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use snout_core::input::Frame;
-use snout_core::{Error, Name, Place, Result, bail};
+use snout_sim::input::Frame;
+use snout_sim::{Error, Name, Place, Result, bail};
 
 use super::{Event, FORMAT, Header, MOST_BYTES, MOST_TICKS, Setting};
 use crate::save::{self, Saves};

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use snout_core::input::Frame;
+use snout_sim::input::Frame;
 
 use super::{Event, FORMAT, Header, InputChange, MOST_BYTES, MOST_TICKS, Setting};
 use crate::{Game, digest};

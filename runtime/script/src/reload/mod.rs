@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use mlua::{Function, Table};
 use rustc_hash::FxHashMap;
-use snout_core::defs::{Defs, FieldDef};
-use snout_core::{Handle, Host, Result, Value, scent};
+use snout_sim::defs::{Defs, FieldDef};
+use snout_sim::{Handle, Host, Result, Value, scent};
 
 use crate::program::Program;
 use crate::vm::{Call, OrError};

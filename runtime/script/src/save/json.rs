@@ -6,7 +6,7 @@ use std::ffi::c_void;
 
 use mlua::{IntoLua, Lua};
 use serde_json::{Map, Value as Json, json};
-use snout_core::{Error, Result};
+use snout_sim::{Error, Result};
 
 use super::{DEEPEST, MOST_BYTES, MOST_VALUES};
 use crate::vm::{Call, Light, OrError, Slot};

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use snout_core::{Error, Result, bail};
+use snout_sim::{Error, Result, bail};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::pack::Pack;

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
-use snout_core::{Result, bail};
+use snout_sim::{Result, bail};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::MOST_BYTES;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use mlua::Table;
 use rustc_hash::FxHashMap;
-use snout_core::{Error, Handle, Name, Released, Result, Value, World, bail};
+use snout_sim::{Error, Handle, Name, Released, Result, Value, World, bail};
 
 use crate::Game;
 use crate::assets::Assets;

@@ -1,8 +1,8 @@
 //! The Rust half of `driver.lua`, which loads a test file into a running game and resumes its tests.
 
 use mlua::{Function, Table};
-use snout_core::input::{Buttons, PLAYERS};
-use snout_core::{Handle, Host, Place, Result, Value, bail};
+use snout_sim::input::{Buttons, PLAYERS};
+use snout_sim::{Handle, Host, Place, Result, Value, bail};
 
 use super::Test;
 use crate::Game;

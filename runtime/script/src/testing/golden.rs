@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
-use snout_core::gfx::{Canvas, Image};
-use snout_core::{Error, Result, bail};
+use snout_sim::gfx::{Canvas, Image};
+use snout_sim::{Error, Result, bail};
 
 use super::FOLDER;
 use crate::{Pack, limits};

@@ -8,7 +8,7 @@ mod golden;
 
 use std::rc::Rc;
 
-use snout_core::{Error, Place, Result, bail};
+use snout_sim::{Error, Place, Result, bail};
 
 use crate::recording::{self, Playback};
 use crate::{Game, Options, Pack};

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::num::NonZeroU64;
 use std::rc::Rc;
 
-use snout_core::defs::{Defs, Selection, Selector};
-use snout_core::gfx::Color;
-use snout_core::{ActionId, DVec2, EntityId, Error, Handle, KindId, Result, ScentId, TileId, Value, limits};
+use snout_sim::defs::{Defs, Selection, Selector};
+use snout_sim::gfx::Color;
+use snout_sim::{ActionId, DVec2, EntityId, Error, Handle, KindId, Result, ScentId, TileId, Value, limits};
 
 use super::{Call, Light, Slot};
 use crate::names::{Meaning, Word};

@@ -3,11 +3,11 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::time::{Duration, Instant};
 
-use snout_core::defs::Rule;
-use snout_core::map::TileAt;
-use snout_core::pairs::Contact;
-use snout_core::trace::{Caller, LazyPlace};
-use snout_core::{Arg, Callback, DT, EntityId, Error, Handle, Host, Result, Value, World, bail, limits};
+use snout_sim::defs::Rule;
+use snout_sim::map::TileAt;
+use snout_sim::pairs::Contact;
+use snout_sim::trace::{Caller, LazyPlace};
+use snout_sim::{Arg, Callback, DT, EntityId, Error, Handle, Host, Result, Value, World, bail, limits};
 
 use super::Call;
 

@@ -10,7 +10,7 @@ mod watchdog;
 use link_cplusplus as _;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
-use snout_core::{Error, Place, Result, bail};
+use snout_sim::{Error, Place, Result, bail};
 
 pub(crate) use args::Given;
 pub(crate) use host::Calls;

@@ -3,7 +3,7 @@
 //! To a script an error is a string, so that `pcall` works as it does in any Lua. The full [`Error`]
 //! travels beside the string, and is picked up again if that string is what finally goes uncaught.
 
-use snout_core::{Error, Place, Result};
+use snout_sim::{Error, Place, Result};
 
 use super::{Call, Slot};
 use crate::limits;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use mlua::luau::InterruptHandle;
 use mlua::{Lua, VmState};
-use snout_core::{Error, Place};
+use snout_sim::{Error, Place};
 
 use super::trace::Frame;
 use crate::{Game, limits};

@@ -1,6 +1,6 @@
 //! Reads the format's little-endian values from the front of a slice.
 
-use snout_core::Result;
+use snout_sim::Result;
 
 use super::damaged;
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::io::Read;
 
-use snout_core::{Result, UVec2, bail};
+use snout_sim::{Result, UVec2, bail};
 
 use super::bytes::Bytes;
 use super::file::{File, Layer};

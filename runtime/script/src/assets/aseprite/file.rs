@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use snout_core::gfx::Image;
-use snout_core::{Result, UVec2};
+use snout_sim::gfx::Image;
+use snout_sim::{Result, UVec2};
 
 use super::bytes::Bytes;
 use super::cel::{Cel, Tileset};

@@ -9,8 +9,8 @@ mod cel;
 mod file;
 mod tags;
 
-use snout_core::gfx::{Color, Image};
-use snout_core::{Error, Result, bail};
+use snout_sim::gfx::{Color, Image};
+use snout_sim::{Error, Result, bail};
 
 use cel::Budget;
 use file::{CEL, File, Frame, LAYER};

@@ -1,7 +1,7 @@
 //! Tags, as animations that play as they do in Aseprite.
 
-use snout_core::Result;
-use snout_core::defs::Animation;
+use snout_sim::Result;
+use snout_sim::defs::Animation;
 
 use super::bytes::Bytes;
 use super::{TAGS, check_count, damaged};

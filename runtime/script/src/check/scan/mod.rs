@@ -6,7 +6,7 @@ mod walk;
 
 use full_moon::visitors::Visitor;
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_core::{Error, Result};
+use snout_sim::{Error, Result};
 
 /// A comment that says this keeps its line out of the report.
 const IGNORE: &str = "snout: ignore";

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, U64Vec2, UVec2};
 use rustc_hash::FxHashMap;
-use snout_core::defs::Animation;
-use snout_core::gfx::scenery::{Stamp, StampId};
-use snout_core::gfx::{Color, Image, Sheet};
-use snout_core::{Error, Result, bail};
+use snout_sim::defs::Animation;
+use snout_sim::gfx::scenery::{Stamp, StampId};
+use snout_sim::gfx::{Color, Image, Sheet};
+use snout_sim::{Error, Result, bail};
 use tiled::{FillMode, TileRenderSize, Tileset};
 
 use super::files::asset_name;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
-use snout_core::{Error, Name, Place, Result, bail};
+use snout_sim::{Error, Name, Place, Result, bail};
 
 use super::limits;
 

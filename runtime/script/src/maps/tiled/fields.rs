@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 use glam::DVec2;
 use mlua::IntoLua;
 use rustc_hash::FxHashMap;
-use snout_core::controller::Placement;
-use snout_core::defs::{Builtin, KindDef, find};
-use snout_core::{FieldId, Name, Result, bail};
+use snout_sim::controller::Placement;
+use snout_sim::defs::{Builtin, KindDef, find};
+use snout_sim::{FieldId, Name, Result, bail};
 use tiled::{Properties, PropertyValue};
 
 use super::art::color;

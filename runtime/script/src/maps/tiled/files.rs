@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use snout_core::{Error, Result, bail};
+use snout_sim::{Error, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::element::{Document, Element};

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use snout_core::{Error, Place, Result};
+use snout_sim::{Error, Place, Result};
 
 use super::element::{Document, Element, Growth, check_depth};
 

@@ -1,9 +1,9 @@
 //! Flattens Tiled's groups into a list of layers, and finds the cells that they cover.
 
 use glam::DVec2;
-use snout_core::gfx::Color;
-use snout_core::map::Cell;
-use snout_core::{Error, Result};
+use snout_sim::gfx::Color;
+use snout_sim::map::Cell;
+use snout_sim::{Error, Result};
 use tiled::{ChunkData, LayerTileData, LayerType, PropertyValue, TileLayer};
 
 use super::art::color;

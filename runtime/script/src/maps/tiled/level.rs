@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use glam::{BVec2, DVec2};
 use rustc_hash::{FxHashMap, FxHasher};
-use snout_core::controller::Placement;
-use snout_core::defs::{Defs, Look, Named};
-use snout_core::gfx::Image;
-use snout_core::gfx::scenery::{Content, NO_STAMP, Plane, Prop, Scenery, StampId};
-use snout_core::map::{Cell, Map};
-use snout_core::{Error, KindId, Result, TileId, bail};
+use snout_sim::controller::Placement;
+use snout_sim::defs::{Defs, Look, Named};
+use snout_sim::gfx::Image;
+use snout_sim::gfx::scenery::{Content, NO_STAMP, Plane, Prop, Scenery, StampId};
+use snout_sim::map::{Cell, Map};
+use snout_sim::{Error, KindId, Result, TileId, bail};
 use tiled::{DrawOrder, LayerType, Object, Properties, RenderOrder, TileLayer};
 
 use super::art::{Art, Flips, Shown, color};
@@ -363,8 +363,8 @@ impl Builder<'_> {
     }
 
     fn add_spawn(&mut self, arrival: Arrival, outfit: Outfit) -> Result<()> {
-        if self.spawns.len() == snout_core::limits::ENTITIES {
-            bail!("too many entities: the limit is {}", snout_core::limits::ENTITIES);
+        if self.spawns.len() == snout_sim::limits::ENTITIES {
+            bail!("too many entities: the limit is {}", snout_sim::limits::ENTITIES);
         }
         self.spawns.push((arrival, outfit));
         Ok(())

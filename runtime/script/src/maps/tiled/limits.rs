@@ -1,6 +1,6 @@
 //! What a Tiled map may ask for. `docs/tiled.md` states the same numbers to game makers.
 
-use snout_core::{Result, bail};
+use snout_sim::{Result, bail};
 
 /// Of the map, its tilesets and its templates together.
 pub const TEXT_BYTES: usize = 128 << 20;
@@ -17,7 +17,7 @@ pub const LAYERS: usize = 1024;
 pub const QUANTITY: f64 = 1e9;
 /// Of all the tiles in use, counting each flip, size and frame.
 pub const STAMP_PIXELS: u64 = 64 << 20;
-const LAYER_CELLS: usize = 2 * snout_core::limits::MAP_CELLS;
+const LAYER_CELLS: usize = 2 * snout_sim::limits::MAP_CELLS;
 
 pub fn check_layer_cells(cells: usize) -> Result<()> {
     if cells > LAYER_CELLS {

@@ -17,10 +17,10 @@ mod vet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_core::defs::{Defs, find};
-use snout_core::gfx::Image;
-use snout_core::map::{Cell, Map};
-use snout_core::{EntityId, FieldId, Name, Result, TileId, Value, World};
+use snout_sim::defs::{Defs, find};
+use snout_sim::gfx::Image;
+use snout_sim::map::{Cell, Map};
+use snout_sim::{EntityId, FieldId, Name, Result, TileId, Value, World};
 
 use super::edit::{Arrival, Changes, Edit, LoadedMap, Mark, Source};
 use crate::assets::{Asset, extension};

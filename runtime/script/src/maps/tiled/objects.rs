@@ -1,7 +1,7 @@
 //! Where Tiled's objects are, and what they show.
 
 use glam::DVec2;
-use snout_core::Result;
+use snout_sim::Result;
 use tiled::{Object, ObjectAlignment, ObjectShape};
 
 use super::art::{Art, Flips, Shown};

@@ -6,8 +6,8 @@ use std::io::{self, Read};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
-use snout_core::map::{Cell, Map};
-use snout_core::{Error, Result, bail};
+use snout_sim::map::{Cell, Map};
+use snout_sim::{Error, Result, bail};
 
 use super::element::{Document, Element};
 use super::limits;

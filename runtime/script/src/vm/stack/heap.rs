@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_int};
 use std::mem::swap;
 
 use mlua::ffi;
-use snout_core::Result;
+use snout_sim::Result;
 
 use super::layout::{RawClosure, RawTable, RawValue};
 use super::{Call, Slot};

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::sync::PoisonError;
 
 use mlua::ffi;
-use snout_core::{Handle, Result};
+use snout_sim::{Handle, Result};
 
 use super::Call;
 use super::layout::{RawTable, RawValue};

@@ -22,7 +22,7 @@ mod values;
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
-use snout_core::{EntityId, Error, Handle, Result};
+use snout_sim::{EntityId, Error, Handle, Result};
 
 use super::trace::Frame;
 use crate::runtime::Runtime;

@@ -12,7 +12,7 @@ use std::ffi::c_void;
 use std::num::NonZeroU64;
 
 use mlua::ffi::{self, lua_State};
-use snout_core::{EntityId, World};
+use snout_sim::{EntityId, World};
 
 use super::Call;
 use super::layout::{RawString, RawThread, RawValue};

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_int};
 
 use mlua::ffi::{self, lua_State};
-use snout_core::{Error, Result};
+use snout_sim::{Error, Result};
 
 use super::layout::{RawString, RawThread, RawValue};
 use super::{Call, Light, Native, Slot};

@@ -1,0 +1,106 @@
+//! The room that the panels leave for the game, and what is pointed at in it.
+
+use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use snout_sim::{DVec2, UVec2, World};
+
+use super::entity::EntityTab;
+use super::theme;
+use crate::picture::Fit;
+use crate::session::Session;
+
+/// How far a click may miss by, in points.
+const SLACK: f64 = 4.0;
+
+#[derive(Default)]
+pub struct Stage {
+    /// In the window's pixels, from its top left.
+    room: UVec2,
+    pub is_hovered: bool,
+    /// The point of the world that the pointer is over, or last was.
+    pub cursor: Option<DVec2>,
+}
+
+/// Between the world and egui's points.
+struct Lens {
+    fit: Fit,
+    corner: DVec2,
+    pixels_per_point: f64,
+}
+
+impl Lens {
+    fn to_world(&self, point: Pos2) -> DVec2 {
+        self.fit.to_canvas(DVec2::new(point.x.into(), point.y.into()) * self.pixels_per_point) + 0.5 + self.corner
+    }
+
+    fn to_screen(&self, low: DVec2, size: DVec2) -> Rect {
+        let [low, high] =
+            [low, low + size].map(|it| (self.fit.to_window(it - self.corner) / self.pixels_per_point).as_vec2());
+        Rect::from_min_max(pos2(low.x, low.y), pos2(high.x, high.y))
+    }
+}
+
+impl Stage {
+    pub fn fit(&self, canvas: UVec2) -> Fit {
+        // In whole steps, the bar alone would take a third off most games.
+        Fit::in_steps(canvas, self.room, 0.25)
+    }
+
+    /// The window may have shrunk since the panels were laid out.
+    pub fn keep_within(&mut self, window: UVec2) {
+        self.room = self.room.min(window);
+    }
+
+    /// With only the bar showing there is no `entity` tab, and nothing is drawn over the game.
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, entity: Option<&mut EntityTab>, picks: bool) {
+        let (rect, scale) = (ui.max_rect(), ui.pixels_per_point());
+        let response = ui.allocate_rect(rect, Sense::click());
+        self.room = UVec2::new((rect.right() * scale) as u32, (rect.bottom() * scale) as u32);
+        self.is_hovered = response.hovered();
+        // The error screen is not a picture of the world.
+        let Some(entity) = entity.filter(|_| session.game.error().is_none()) else { return };
+
+        let (world, mut canvas) = (session.game.world(), session.game.canvas());
+        let lens =
+            Lens { fit: self.fit(canvas.size()), corner: canvas.corner_in(&world), pixels_per_point: scale.into() };
+        let picture = lens.to_screen(lens.corner, canvas.size().as_dvec2());
+        let painter = ui.painter_at(picture);
+        if let Some(pointer) = response.hover_pos().filter(|pointer| picture.contains(*pointer)) {
+            let point = *self.cursor.insert(lens.to_world(pointer));
+            if picks && response.on_hover_cursor(CursorIcon::Crosshair).clicked() {
+                entity.select_among(&world, &world.pick(point, SLACK * lens.pixels_per_point / lens.fit.scale));
+            }
+            if let Some(scent) = session.overlay.scent.filter(|scent| scent.index() < world.defs.scents.len()) {
+                let size = world.map.tile_size();
+                let cell = lens.to_screen(world.map.cell(point).as_dvec2() * size, size);
+                let level = world.scents.field(scent).smell(&world.map, point, false);
+                frame(&painter, cell, &theme::number(level.into()), theme::TEXT);
+            }
+        }
+        mark(&painter, &lens, &world, entity);
+    }
+}
+
+fn mark(painter: &Painter, lens: &Lens, world: &World, entity: &EntityTab) {
+    let Some(row) = entity.selected().and_then(|id| world.entities.find_alive(id)) else { return };
+    if row.kind != snout_sim::KindId::GAME {
+        let (middle, reach) = world.outline(row);
+        let rect = lens.to_screen(middle - reach, 2.0 * reach).expand(1.0).intersect(painter.clip_rect().expand(4.0));
+        if rect.is_positive() {
+            frame(painter, rect, &theme::shorten(&world.state(row).name, 24), theme::LIT);
+        }
+    }
+}
+
+/// An outline with a caption over it, both to read against anything.
+fn frame(painter: &Painter, rect: Rect, caption: &str, color: egui::Color32) {
+    painter.rect_stroke(rect, 2.0, Stroke::new(4.0, theme::WELL), StrokeKind::Middle);
+    painter.rect_stroke(rect, 2.0, Stroke::new(2.0, color), StrokeKind::Middle);
+    if !caption.is_empty() {
+        let text = painter.layout_no_wrap(caption.to_owned(), theme::FONT, color);
+        let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_top() - vec2(0.0, 4.0), text.size());
+        let clip = painter.clip_rect().shrink(3.0);
+        let place = Rect::from_min_size(place.min.min(clip.max - place.size()).max(clip.min), place.size());
+        painter.rect_filled(place.expand2(vec2(3.0, 1.0)), 2.0, theme::WELL);
+        painter.galley(place.min, text, color);
+    }
+}

@@ -1,0 +1,208 @@
+//! `snout run`: starts a game in a window or without one, and reports on it at the end.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use snout_script::recording::Recorder;
+use snout_script::save::Saves;
+use snout_script::{Game, Options};
+use snout_sim::{Vectors, Workers};
+
+use crate::load::Shipped;
+use crate::log::Journal;
+use crate::session::Session;
+use crate::{audio, headless, load, log, report, stats, window};
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// The game's folder or .snout file
+    #[arg(default_value = ".")]
+    pack: PathBuf,
+    #[command(flatten)]
+    play: PlayArgs,
+}
+
+/// What a shipped game takes too.
+#[derive(Args)]
+pub struct PlayArgs {
+    /// Keeps saved data here [default: the system's data folder, or nowhere when headless]
+    #[arg(long, value_name = "FOLDER")]
+    saves: Option<PathBuf>,
+    /// Seeds math.random [default: 0 when headless, else a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Gives scripts a string, as args.NAME
+    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    args: Vec<(String, String)>,
+    /// When headless, run in real time and reload on save
+    #[arg(long)]
+    watch: bool,
+    /// Write a recording, for `snout replay`
+    #[arg(long, value_name = "FILE.replay")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    view: ViewArgs,
+}
+
+/// What a replay takes too.
+#[derive(Args)]
+pub struct ViewArgs {
+    /// Loads a mod after the game; may be given many times
+    #[arg(long = "mod", value_name = "PACK")]
+    pub mods: Vec<PathBuf>,
+    /// Run with no window, as fast as possible
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after this many ticks, at 60 a second
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// When headless, draw every tick
+    #[arg(long)]
+    pub render: bool,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Print the world's hash at the end
+    #[arg(long)]
+    hash: bool,
+    /// At the end, print the time taken by each phase, kind and callback
+    #[arg(long)]
+    stats: bool,
+    /// How many threads to use [default: one for each core, up to 8]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// The widest vector instructions to use, in bits [default: the widest there are]
+    #[arg(long, value_name = "BITS")]
+    vectors: Option<VectorBits>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum VectorBits {
+    #[value(name = "128")]
+    Narrow,
+    #[value(name = "256")]
+    Medium,
+    #[value(name = "512")]
+    Wide,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+impl ViewArgs {
+    pub fn options(&self) -> Options {
+        let vectors = match self.vectors {
+            Some(VectorBits::Narrow) => Vectors::Bits128,
+            Some(VectorBits::Medium) => Vectors::Bits256,
+            Some(VectorBits::Wide) | None => Vectors::Widest,
+        };
+        Options {
+            workers: Workers::new(self.threads, vectors),
+            print: Rc::new(|line| log::output(line)),
+            audio: if self.headless { Default::default() } else { audio::open() },
+            ..Options::default()
+        }
+    }
+
+    pub fn journal(&self) -> Journal {
+        if self.headless { Journal::default() } else { Journal::keeping() }
+    }
+
+    pub fn prepare(&self, game: &mut Game) {
+        if self.stats {
+            game.start_stats();
+        }
+    }
+
+    /// Gives what was asked for at the end.
+    pub fn report(&self, game: &mut Game) -> Result<()> {
+        if self.stats {
+            log::diagnostic(stats::report(&game.world()));
+        }
+        if let Some(path) = &self.screenshot {
+            let had_failed = game.error().is_some();
+            game.draw();
+            game.error().filter(|_| !had_failed).map_or(Ok(()), Err)?;
+            std::fs::write(path, game.canvas().to_png()?).with_context(|| format!("can't write {}", path.display()))?;
+        }
+        if self.hash {
+            log::output(format_args!("{:016x}", game.hash()?));
+        }
+        Ok(())
+    }
+}
+
+impl PlayArgs {
+    /// `path` is the game's, and names its saves if its manifest doesn't.
+    fn options(&self, path: &Path) -> Options {
+        let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32;
+        let seed = self.seed.unwrap_or_else(|| if self.view.headless { 0 } else { now().into() });
+        Options { seed, args: self.args.clone(), saves: self.saves(path), ..self.view.options() }
+    }
+
+    fn saves(&self, path: &Path) -> Saves {
+        let players = || dirs::data_dir().filter(|_| !self.view.headless).map(|folder| folder.join("snout"));
+        let folder = self.saves.clone().or_else(players);
+        folder.map(|folder| Saves::in_folder(&folder, &load::name_of(path))).unwrap_or_default()
+    }
+
+    /// A shipped game records in memory, in case it fails.
+    fn recorder(&self, game: &Game, is_shipped: bool) -> Result<Option<Recorder>> {
+        let Some(path) = &self.record else {
+            return Ok((is_shipped && game.saves_folder().is_some()).then(|| Recorder::new(game)));
+        };
+        let mut recorder = Recorder::new(game);
+        recorder.write_to(path).with_context(|| format!("can't record to {}", path.display()))?;
+        Ok(Some(recorder))
+    }
+}
+
+pub fn run(args: &RunArgs) -> Result<()> {
+    let journal = args.play.view.journal();
+    let options = Options { print: journal.printer(), ..args.play.options(&args.pack) };
+    let game = Game::start(load::packs(&args.pack, &args.play.view.mods)?, options);
+    play(game, |game| Session::new(game).with_journal(journal), &args.play, false)
+}
+
+pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
+    let options = Options { is_shipped: true, ..args.options(&shipped.program) };
+    let (packs, notices) = shipped.packs(&args.view.mods)?;
+    let mut game = Game::start(packs, options);
+    game.add_notices(notices);
+    play(game, Session::shipped, args, true)
+}
+
+fn play(mut game: Game, session: impl FnOnce(Game) -> Session, args: &PlayArgs, is_shipped: bool) -> Result<()> {
+    let (view, mut recorder) = (&args.view, args.recorder(&game, is_shipped)?);
+    view.prepare(&mut game);
+    let is_plain = view.headless && !args.watch;
+    if is_plain {
+        headless::run(&mut game, &mut recorder, view.ticks, view.render);
+    } else {
+        let mut session = session(game);
+        session.recorder = recorder;
+        Session { game, recorder, .. } = if view.headless {
+            headless::watch(session, view.ticks, view.render)
+        } else {
+            window::run(session, view.ticks)?
+        };
+    }
+
+    let failure = game.error().filter(|_| is_plain);
+    if let Some(recorder) = &mut recorder {
+        let to_report = failure.as_ref().filter(|_| is_shipped);
+        to_report.and_then(|error| report::leave(&game, error, recorder)).iter().for_each(log::diagnostic);
+        recorder.finish(&game);
+        recorder.take_notices().iter().for_each(log::diagnostic);
+    }
+    failure.map_or(Ok(()), Err)?;
+    view.report(&mut game)?;
+    ensure!(!recorder.is_some_and(|recorder| recorder.is_incomplete()), "the recording is incomplete");
+    Ok(())
+}

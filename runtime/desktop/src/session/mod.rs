@@ -1,0 +1,236 @@
+//! A game that someone is working on: it reloads when its files change, and shows what goes wrong.
+
+mod edit;
+mod replay;
+mod travel;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use snout_script::recording::{Playback, Recorder};
+use snout_script::{Error, Game};
+use snout_sim::defs::ScentModel;
+use snout_sim::gfx::{Canvas, Overlay};
+
+use crate::log::{Journal, Tone};
+use crate::timeline::{Cause, Motion, Timeline};
+use crate::watcher::Watcher;
+use crate::{log, notices, report};
+
+/// How long a file may be missing or empty before that is taken to be meant.
+const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
+/// A notice stays for as long as it takes to read.
+const TIME_PER_LETTER: Duration = Duration::from_millis(70);
+const SHORTEST_NOTICE: Duration = Duration::from_secs(2);
+const LONGEST_NOTICE: Duration = Duration::from_secs(10);
+
+pub struct Session {
+    pub game: Game,
+    pub overlay: Overlay,
+    pub is_shipped: bool,
+    pub journal: Journal,
+    timeline: Option<Timeline>,
+    /// It must be given before the first tick.
+    pub recorder: Option<Recorder>,
+    /// The recording that is being replayed, until the player takes over.
+    playback: Option<Playback>,
+    /// Where the game has gone another way than that.
+    pub difference: Option<Error>,
+    /// Where a shipped game has left word of its error.
+    report: Option<String>,
+    /// The scent settings that edits have made since the last save. Like code, they outlast a rewind.
+    tuned: BTreeMap<usize, ScentModel>,
+    watcher: Option<Watcher>,
+    reload_at: Option<Instant>,
+    /// Why the last reload failed, while the old code runs on.
+    pub load_error: Option<Error>,
+    /// The latest news, and when it leaves the screen.
+    pub notice: Option<(Vec<String>, Instant)>,
+    /// How many reloads have been tried.
+    pub reloads: usize,
+    error_is_logged: bool,
+    screen: Canvas,
+}
+
+impl Session {
+    pub fn new(game: Game) -> Self {
+        let watcher = Watcher::new(game.packs())
+            .inspect_err(|error| log::diagnostic(format_args!("saves won't reload: {error}")));
+        Self::with(game, watcher.ok(), false)
+    }
+
+    /// For players: there is no watcher, and there are no debug keys.
+    pub fn shipped(game: Game) -> Self {
+        Self::with(game, None, true)
+    }
+
+    fn with(mut game: Game, watcher: Option<Watcher>, is_shipped: bool) -> Self {
+        let screen = game.canvas().clone();
+        let mut session = Self {
+            timeline: (!is_shipped).then(|| Timeline::new(&mut game)),
+            game,
+            overlay: Overlay::default(),
+            is_shipped,
+            journal: Journal::default(),
+            recorder: None,
+            playback: None,
+            difference: None,
+            report: None,
+            tuned: BTreeMap::new(),
+            watcher,
+            reload_at: None,
+            load_error: None,
+            notice: None,
+            reloads: 0,
+            error_is_logged: false,
+            screen,
+        };
+        session.log_error();
+        session
+    }
+
+    /// Logs to a journal from here on, starting with any error that has been written out already.
+    #[must_use]
+    pub fn with_journal(self, journal: Journal) -> Self {
+        self.game.error().iter().for_each(|error| journal.keep(Tone::Error, &format!("error: {error:#}")));
+        Self { journal, ..self }
+    }
+
+    /// The folders that are watched with all that is under them.
+    pub fn watched_folders(&self) -> Vec<PathBuf> {
+        self.watcher.iter().flat_map(Watcher::folders).cloned().collect()
+    }
+
+    /// Reloads if the files call for it, then runs some ticks.
+    pub fn advance(&mut self, ticks: u64) {
+        if self.watcher.as_mut().is_some_and(|watcher| watcher.has_settled(self.game.packs()))
+            && self.game.has_changed()
+        {
+            let is_blank = |path: &String| self.game.packs().iter().all(|pack| !pack.has(path) || pack.is_blank(path));
+            let wait = if self.game.changed_files().iter().any(is_blank) { SAVE_IN_PROGRESS } else { Duration::ZERO };
+            self.reload_at = Some(Instant::now() + wait);
+        }
+        if self.reload_at.take_if(|time| *time <= Instant::now()).is_some() {
+            self.reload();
+        }
+        self.play(ticks);
+        self.log_error();
+        let mut news = self.game.take_notices();
+        news.extend(self.timeline.iter_mut().flat_map(|timeline| timeline.history.notices.drain(..)));
+        news.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
+        if !news.is_empty() {
+            self.announce(news);
+        }
+    }
+
+    /// Answers a save. With a stretch marked, the new code takes over at its start, and plays it again.
+    fn reload(&mut self) {
+        let files = self.game.changed_files().join(", ");
+        let (position, motion, mark) = (self.tick_now(), self.motion(), self.timeline().and_then(Timeline::mark));
+        mark.iter().for_each(|mark| self.seek(*mark.start()));
+        self.reloads += 1;
+        if let Some(mut notes) = self.load() {
+            self.tuned.clear();
+            notes.insert(0, format!("reloaded {files}"));
+            notes.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
+            self.announce(notes);
+            mark.iter().for_each(|mark| self.set_motion(Motion::Replaying { until: *mark.end() }));
+        } else if mark.is_some() {
+            self.seek(position);
+            self.set_motion(motion);
+        }
+    }
+
+    /// Switches to the files as they are now. If they load, it returns the reload's notes.
+    fn load(&mut self) -> Option<Vec<String>> {
+        self.check_recording();
+        let had_started = self.game.has_started();
+        let result = self.game.reload();
+        if !had_started {
+            self.begin_run();
+        }
+        match result {
+            Ok(notes) => {
+                (self.load_error, self.error_is_logged) = (None, false);
+                self.recorder.iter_mut().for_each(|recorder| recorder.observe(&self.game));
+                if had_started {
+                    self.keep(Cause::Reload);
+                }
+                Some(notes)
+            }
+            Err(error) => {
+                self.journal.diagnostic(format_args!("error: {error:#}"));
+                (self.load_error, self.notice) = (Some(error), None);
+                None
+            }
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.check_recording();
+        self.game.restart();
+        (self.load_error, self.error_is_logged) = (None, false);
+        self.announce(vec!["restarted".to_owned()]);
+        self.begin_run();
+    }
+
+    /// Gives the recording a hash of this tick, before something that may end it or take the game elsewhere.
+    fn check_recording(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
+    }
+
+    /// For a game that has just restarted.
+    fn begin_run(&mut self) {
+        self.timeline.iter_mut().for_each(|timeline| *timeline = Timeline::new(&mut self.game));
+        self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.game));
+        self.report = None;
+        self.tuned.clear();
+        self.playback.take().into_iter().for_each(|playback| self.replay(playback));
+    }
+
+    /// Logs some lines, and shows them for a moment.
+    pub fn announce(&mut self, lines: Vec<String>) {
+        lines.iter().for_each(|line| self.journal.diagnostic(line));
+        let letters: usize = lines.iter().map(String::len).sum();
+        let time = (TIME_PER_LETTER * letters as u32).clamp(SHORTEST_NOTICE, LONGEST_NOTICE);
+        self.notice = Some((lines, Instant::now() + time));
+    }
+
+    fn log_error(&mut self) {
+        if let Some(error) = self.game.error().filter(|_| !self.error_is_logged) {
+            self.journal.diagnostic(format_args!("error: {error:#}"));
+            self.error_is_logged = true;
+        }
+        if let (Some(error), Some(recorder)) = (self.game.error(), &mut self.recorder) {
+            recorder.observe(&self.game);
+            if self.is_shipped && self.report.is_none() {
+                self.report = report::leave(&self.game, &error, recorder).inspect(|it| log::diagnostic(it));
+            }
+        }
+    }
+
+    /// What the player should see now.
+    pub fn frame(&mut self) -> &Canvas {
+        if self.game.error().is_none() {
+            self.game.draw();
+            self.log_error();
+        }
+        let (game, screen) = (&self.game, &mut self.screen);
+        screen.copy_from(&game.canvas());
+        if let Some(error) = game.error() {
+            // A fix that doesn't load is the more pressing news.
+            notices::error_screen(screen, game, self.load_error.as_ref().unwrap_or(&error), !self.is_shipped);
+            self.report.iter().for_each(|report| notices::report(screen, game.font(), report));
+            return screen;
+        }
+        self.overlay.draw(&game.world(), game.font(), screen);
+        self.notice.take_if(|(_, until)| *until < Instant::now());
+        match (&self.load_error, &self.notice) {
+            (Some(error), _) => notices::banner(screen, game, error),
+            (None, Some((lines, _))) => notices::notice(screen, game.font(), lines),
+            (None, None) => {}
+        }
+        screen
+    }
+}
