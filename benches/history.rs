@@ -12,7 +12,7 @@ use common::{Workload, is_wanted, median, path};
 use packs::{Folder, repository};
 use snout::session::Session;
 use snout::timeline::TICKS;
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options};
 use snout_sim::Rng;
 use snout_sim::input::Buttons;
 
@@ -52,7 +52,7 @@ fn swarm(name: &str, folder: &Folder) -> Session {
 
 /// Wanders for over a minute, and starts a new game whenever one ends.
 fn maze() -> Session {
-    let mut session = Session::new(Game::start(vec![Pack::from_folder(repository()).unwrap()], Options::default()));
+    let mut session = Session::new(Game::start(vec![snout::folder::open(repository()).unwrap()], Options::default()));
     let (keys, mut rng) = (["left", "right", "up", "down"], Rng::with_seed(1));
     for _ in 0..TICKS / 10 {
         let is_waiting = session.game.world().scene().is_some_and(|scene| ["title", "over"].contains(&&*scene.name));

@@ -114,11 +114,7 @@ fn accepted(code: &str) -> Names {
     let is_definition =
         ["entity(", "extend(", "tile(", "collide(", "scent(", "font("].iter().any(|it| code.starts_with(it));
     let asset = |path: &str| std::fs::read(repository().join("assets").join(path)).unwrap();
-    let sound = snout_script::Pack::from_folder(repository())
-        .unwrap()
-        .files("assets")
-        .into_iter()
-        .find(|it| it.ends_with(".wav"));
+    let sound = snout::folder::open(repository()).unwrap().files("assets").into_iter().find(|it| it.ends_with(".wav"));
     let sound = std::fs::read(repository().join(sound.unwrap())).unwrap();
     let mut keys = Names::new();
     for letter in 'a'..='z' {

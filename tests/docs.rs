@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use common::{Folder, Play, repository};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
-use snout_script::{Error, Options, Pack};
+use snout_script::{Error, Options};
 
 const MAIN: &str = "scripts/main.lua";
 
@@ -80,7 +80,7 @@ fn check_blocks(language: &str, check: impl Fn(&str) -> Option<Error>) {
 
 #[test]
 fn every_whole_example_plays_for_a_second() {
-    let maze = Pack::from_folder(repository()).unwrap();
+    let maze = snout::folder::open(repository()).unwrap();
     check_blocks("lua", |code| {
         let folder = Folder::new(&[(MAIN, code)]);
         maze.files("assets").iter().for_each(|path| folder.write(path, maze.read(path).unwrap()));

@@ -7,7 +7,6 @@ use std::process::ExitCode;
 
 use common::{repository, snout, stderr, stdout};
 use libtest_mimic::{Arguments, Failed, Trial};
-use snout_script::Pack;
 
 fn main() -> ExitCode {
     let examples = std::fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap().path());
@@ -20,7 +19,7 @@ fn main() -> ExitCode {
 }
 
 fn check_and_test(pack: &Path) -> Result<(), Failed> {
-    let is_mod = !Pack::from_folder(pack)?.manifest()?.depends.is_empty();
+    let is_mod = !snout::folder::open(pack)?.manifest()?.depends.is_empty();
     let subject = if is_mod { vec![repository(), Path::new("--mod"), pack] } else { vec![pack] };
     for (command, closing) in [("check", "0 errors, 0 warnings"), ("test", " 0 failed")] {
         let output = snout().arg(command).args(&subject).output()?;

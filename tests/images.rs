@@ -8,9 +8,9 @@ use std::process::Command;
 
 use common::{Folder, Play};
 use flate2::{Compression, write::ZlibEncoder};
-use snout_script::{Options, Pack};
+use snout_gfx::{Color, Image};
+use snout_script::Options;
 use snout_sim::Rng;
-use snout_sim::gfx::{Color, Image};
 
 fn words(words: &[u16]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
@@ -258,12 +258,13 @@ fn the_aseprite_corpus_matches_what_aseprite_exports() {
     let Some(corpus) = common::corpus("aseprite") else { return };
     const NOT_FRAMES: [&str; 2] = ["layers_and_tags.png", "tileset.png"];
     let mut compared = 0;
-    for name in Pack::from_folder(&corpus).unwrap().files("") {
+    for name in snout::folder::open(&corpus).unwrap().files("") {
         let Some(stem) = name.strip_suffix(".aseprite") else { continue };
         let play = show(&name, &fs::read(corpus.join(&name)).unwrap(), "").checked();
         let world = play.game.world();
         let view = &world.defs.kinds[world.defs.kind("it").unwrap()].states[0].view;
         let snout_sim::defs::Picture::Sprite(sheet) = &view.picture else { panic!("{name} is no sprite") };
+        let sheet = &play.game.gallery()[*sheet];
         let frames: Vec<_> = sheet.image().pixels().chunks(sheet.frame_size().element_product() as usize).collect();
         let numbered = (0..4).map(|frame| (frame, format!("{stem}_{:02}.png", frame + 1)));
         for (frame, export) in numbered.chain([(0, format!("{stem}.png"))]) {
@@ -284,7 +285,7 @@ fn same_pixels(a: &[Color], b: &[Color]) -> bool {
 #[test]
 fn pngsuite_matches_libpng() {
     let Some(corpus) = common::corpus("png") else { return };
-    let mut names = Pack::from_folder(&corpus).unwrap().files("");
+    let mut names = snout::folder::open(&corpus).unwrap().files("");
     names.retain(|name| name.ends_with(".png"));
     assert!(names.len() > 150);
     for name in names {

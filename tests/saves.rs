@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use common::{Folder, Play, error_of, repository, snout, stdout};
 use snout_script::save::{DEEPEST, Saves};
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options};
 use snout_sim::Rng;
 
 const FILE: &str = "game-demo/game.save";
@@ -228,7 +228,7 @@ fn no_name_leads_out_of_the_folder_or_into_anothers_data() {
     let outer = Folder::new(&[]);
     let root = outer.path().join("one/two/saves");
     let run = |folders: &[Folder]| {
-        let packs = folders.iter().map(|folder| Pack::from_folder(folder.path()).unwrap());
+        let packs = folders.iter().map(|folder| snout::folder::open(folder.path()).unwrap());
         let options = Options { saves: Saves::in_folder(&root, "demo"), ..Options::default() };
         let mut game = Game::start(packs.collect(), options);
         assert_eq!((game.error(), game.take_notices()), (None, vec![]));

@@ -5,8 +5,10 @@ mod common;
 use std::f32::consts::{SQRT_2, TAU};
 
 use common::{Folder, Play};
+use snout_assets::limits::FILE_FRAMES;
+use snout_assets::sound::decode;
 use snout_script::Options;
-use snout_script::audio::{FILE_FRAMES, Mixer, Output, decode};
+use snout_script::audio::{Mixer, Output};
 use snout_sim::Rng;
 
 const RATE: usize = Mixer::RATE as usize;

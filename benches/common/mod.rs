@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Instant;
 
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options};
 
 pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches").join(relative)
@@ -33,7 +33,7 @@ impl Workload {
             print: Rc::new(move |line| lines.borrow_mut().push(line.to_owned())),
             ..Options::default()
         };
-        let pack = Pack::from_folder(&path("workloads").join(name)).expect("the workload is there");
+        let pack = snout::folder::open(&path("workloads").join(name)).expect("the workload is there");
         Self { game: Game::start(vec![pack], options), printed, render }
     }
 

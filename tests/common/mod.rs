@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::rc::Rc;
 
-use snout_script::{Error, Game, Options, Pack};
+use snout_script::{Error, Game, Options};
 use snout_sim::input::Buttons;
 use tempfile::TempDir;
 
@@ -42,7 +42,7 @@ impl Folder {
 
     /// A copy of a pack's own files.
     pub fn copy_of(pack: &Path) -> Self {
-        let (folder, source) = (Self::new(&[]), Pack::from_folder(pack).unwrap());
+        let (folder, source) = (Self::new(&[]), snout::folder::open(pack).unwrap());
         let files = [source.files("scripts"), source.files("assets"), vec!["pack.toml".to_owned()]].concat();
         files.iter().filter(|path| source.has(path)).for_each(|path| folder.write(path, source.read(path).unwrap()));
         folder
@@ -98,7 +98,7 @@ impl Play {
         let printed = Rc::new(RefCell::new(Vec::new()));
         let lines = Rc::clone(&printed);
         let options = Options { print: Rc::new(move |line| lines.borrow_mut().push(line.to_owned())), ..options };
-        Self { game: Game::start(vec![Pack::from_folder(folder.path()).unwrap()], options), folder, printed }
+        Self { game: Game::start(vec![snout::folder::open(folder.path()).unwrap()], options), folder, printed }
     }
 
     #[track_caller]

@@ -159,7 +159,7 @@ fn a_scent_is_read_under_the_cursor_and_tuned_within_its_limits() {
 #[test]
 fn the_game_is_timed_only_while_the_time_tab_shows() {
     let mut panels = with_owl();
-    let is_timed = |panels: &Panels| panels.session.game.world().stats.enabled;
+    let is_timed = |panels: &Panels| panels.session.game.world().stats.clock.is_some();
     panels.ticks(60).click("Time");
     (0..3).for_each(|_| _ = panels.ticks(5));
     panels.find("pair detection");

@@ -110,7 +110,7 @@ impl Panels {
     pub fn click_world(&mut self, x: f64, y: f64) -> &mut Self {
         let (corner, size) = {
             let mut canvas = self.session.game.canvas();
-            (canvas.corner_in(&self.session.game.world()), canvas.size())
+            (canvas.corner_in(&self.session.game.world(), &self.session.game.gallery()), canvas.size())
         };
         let point = self.inspector.fit(size).to_window(DVec2::new(x, y) - corner).as_vec2() / self.scale;
         self.click_at(pos2(point.x, point.y))

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use snout::session::Session;
-use snout_script::{Error, Game, Options, Pack};
+use snout_script::{Error, Game, Options};
 use snout_sim::input::Buttons;
 
 use crate::common::Folder;
@@ -38,7 +38,7 @@ impl Live {
     }
 
     pub fn with(folder: Folder, options: Options) -> Self {
-        let game = Game::start(vec![Pack::from_folder(folder.path()).unwrap()], options);
+        let game = Game::start(vec![snout::folder::open(folder.path()).unwrap()], options);
         Self { session: Session::new(game), folder }
     }
 

@@ -13,7 +13,7 @@ const FIXTURE: &str = include_str!("../fixtures/format-1.replay");
 /// Returns the last tick, and what was said of it.
 fn play(folder: &Folder, bytes: &[u8]) -> Result<(u32, String)> {
     let mut playback = Playback::parse(FILE, bytes)?;
-    let mut game = Game::start(vec![Pack::from_folder(folder.path())?], playback.options(Options::default()));
+    let mut game = Game::start(vec![snout::folder::open(folder.path())?], playback.options(Options::default()));
     let said = playback.play(&mut game, Some(1000), false)?.join("\n");
     Ok((game.world().tick, said))
 }

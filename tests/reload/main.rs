@@ -13,7 +13,7 @@ mod saves;
 mod steady;
 
 use live::{Live, MAIN};
-use snout_sim::gfx::{Canvas, Color};
+use snout_gfx::{Canvas, Color};
 use snout_sim::{UVec2, Workers};
 
 /// An 8 by 8 image of one colour.

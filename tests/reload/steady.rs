@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options};
 use snout_sim::input::Buttons;
 
 use crate::common::{Play, repository};
@@ -15,14 +15,14 @@ const TICKS: u32 = 240;
 fn games() -> Vec<Vec<PathBuf>> {
     let examples = fs::read_dir(repository().join("examples")).into_iter().flatten().map(|entry| entry.unwrap().path());
     let packs = |path: PathBuf| {
-        let is_mod = !Pack::from_folder(&path).unwrap().manifest().unwrap().depends.is_empty();
+        let is_mod = !snout::folder::open(&path).unwrap().manifest().unwrap().depends.is_empty();
         is_mod.then(|| repository().to_owned()).into_iter().chain([path]).collect()
     };
     [repository().to_owned()].into_iter().chain(examples.filter(|path| path.join(MAIN).exists())).map(packs).collect()
 }
 
 fn start(packs: &[impl AsRef<Path>]) -> Game {
-    let packs = packs.iter().map(|path| Pack::from_folder(path.as_ref()).unwrap());
+    let packs = packs.iter().map(|path| snout::folder::open(path.as_ref()).unwrap());
     Game::start(packs.collect(), Options::default())
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use snout::load;
 use snout::session::Session;
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options};
 use snout_sim::Rng;
 use snout_sim::input::{Buttons, Input};
 
@@ -20,7 +20,7 @@ fn packs() -> Vec<PathBuf> {
 }
 
 fn start(pack: &Path) -> Game {
-    let is_mod = !Pack::from_folder(pack).unwrap().manifest().unwrap().depends.is_empty();
+    let is_mod = !snout::folder::open(pack).unwrap().manifest().unwrap().depends.is_empty();
     let packs = if is_mod { load::packs(repository(), &[pack.to_owned()]) } else { load::packs(pack, &[]) };
     Game::start(packs.unwrap(), Options { seed: 7, print: std::rc::Rc::new(|_| {}), ..Options::default() })
 }

@@ -3,8 +3,8 @@
 
 use std::fmt::Write;
 
+use snout_gfx::Canvas;
 use snout_script::{API_DEFINITIONS, Options};
-use snout_sim::gfx::Canvas;
 use snout_sim::{UVec2, Workers};
 
 use crate::common::{Folder, Play};

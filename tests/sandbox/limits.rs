@@ -3,7 +3,7 @@
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use snout_sim::gfx::Canvas;
+use snout_gfx::Canvas;
 use snout_sim::{UVec2, Workers};
 
 use crate::common::{Folder, Play, snout, stderr};
@@ -142,7 +142,7 @@ fn time_spent_waiting_for_the_processor_does_not_count() {
     let folder =
         Folder::new(&[("scripts/main.lua", "entity('game', { update = function() for _ = 1, 6 do print() end end })")]);
     let options = snout_script::Options { print: std::rc::Rc::new(wait), ..Default::default() };
-    let mut game = snout_script::Game::start(vec![snout_script::Pack::from_folder(folder.path()).unwrap()], options);
+    let mut game = snout_script::Game::start(vec![snout::folder::open(folder.path()).unwrap()], options);
     game.limit_script_time(Duration::from_millis(100));
     game.tick();
     assert_eq!(game.error(), None);

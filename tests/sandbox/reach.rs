@@ -1,6 +1,6 @@
 //! The globals and the files that a pack can reach.
 
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options};
 
 use crate::common::{Folder, Play, error_of};
 
@@ -57,7 +57,8 @@ fn a_mod_cannot_reach_the_games_globals() {
         world.quit()
     end } } })";
     let other = Folder::new(&[("scripts/main.lua", main)]);
-    let packs = vec![Pack::from_folder(game.path()).unwrap(), Pack::from_folder(other.path()).unwrap().labelled("mod")];
+    let packs =
+        vec![snout::folder::open(game.path()).unwrap(), snout::folder::open(other.path()).unwrap().labelled("mod")];
     let game = Game::start(packs, Options::default());
     assert_eq!((game.error(), game.wants_to_quit()), (None, true));
 }
@@ -88,7 +89,7 @@ fn nested() -> (Folder, Game) {
     {
         std::os::unix::fs::symlink(folder.path().join(target), folder.path().join("inner").join(link)).unwrap();
     }
-    let game = Game::start(vec![Pack::from_folder(&folder.path().join("inner")).unwrap()], Options::default());
+    let game = Game::start(vec![snout::folder::open(&folder.path().join("inner")).unwrap()], Options::default());
     (folder, game)
 }
 

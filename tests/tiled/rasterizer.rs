@@ -4,8 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use snout_script::Pack;
-
 use crate::*;
 
 /// `None` if the program isn't installed.
@@ -42,7 +40,7 @@ fn rasterize(folder: &Folder, name: &str, hidden: &[&str]) -> Option<(usize, Vec
     let backed = format!("{name}.tmx");
     let backing = r#"<imagelayer repeatx="1" repeaty="1"><image source="black.png"/></imagelayer>"#;
     folder.write(&format!("assets/{backed}"), read(name).replacen("<tileset", &format!("{backing}<tileset"), 1));
-    folder.write(&format!("assets/{}/black.png", snout_script::pack::parent(name)), png(16, 16, |_, _| [0, 0, 0, 255]));
+    folder.write(&format!("assets/{}/black.png", snout_assets::pack::parent(name)), png(16, 16, |_, _| [0, 0, 0, 255]));
     let hide = hidden.iter().flat_map(|layer| ["--hide-layer", layer]);
     run("tmxrasterizer", &hide.chain(["--no-smoothing", &backed, "copy.ppm"]).collect::<Vec<_>>(), folder)?;
     let ppm = fs::read(folder.path().join("assets/copy.ppm")).unwrap();
@@ -121,7 +119,7 @@ fn shape_layers(text: &str) -> Vec<&str> {
 
 fn copy_of(corpus: &Path) -> Folder {
     let folder = Folder::new(&[]);
-    for path in Pack::from_folder(corpus).unwrap().files("") {
+    for path in snout::folder::open(corpus).unwrap().files("") {
         folder.write(&format!("assets/{path}"), fs::read(corpus.join(&path)).unwrap());
     }
     folder
@@ -130,7 +128,7 @@ fn copy_of(corpus: &Path) -> Folder {
 #[test]
 fn the_corpus_is_drawn_as_tiled_draws_it() {
     let Some(corpus) = common::corpus("tiled") else { return };
-    let mut maps = Pack::from_folder(&corpus).unwrap().files("");
+    let mut maps = snout::folder::open(&corpus).unwrap().files("");
     maps.retain(|name| name.ends_with(".tmx"));
     assert!(maps.len() > 20);
     for name in maps {

@@ -9,8 +9,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use snout_gfx::Canvas;
 use snout_sim::UVec2;
-use snout_sim::gfx::Canvas;
 
 use crate::picture::{Fit, Picture, Pixel};
 
@@ -135,7 +135,7 @@ fn encode(frames: &[Frame], size: UVec2) -> Result<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
-    use snout_sim::gfx::Color;
+    use snout_gfx::Color;
     use snout_sim::{DVec2, Workers};
 
     use super::*;

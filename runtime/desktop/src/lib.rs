@@ -5,6 +5,7 @@ mod capture;
 pub mod cli;
 mod clock;
 mod commands;
+pub mod folder;
 mod headless;
 pub mod inspector;
 pub mod load;

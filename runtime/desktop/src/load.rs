@@ -16,7 +16,7 @@ pub fn open(path: &Path) -> Result<Pack> {
     let attempt = || {
         let metadata = path.metadata()?;
         if !metadata.is_file() {
-            return Ok(Pack::from_folder(path)?);
+            return Ok(crate::folder::open(path)?);
         }
         archive::check_size(metadata.len())?;
         archive::open(fs::read(path)?)

@@ -1,7 +1,7 @@
 //! What the runtime itself says on screen: an error, a failed reload, a good one.
 
+use snout_gfx::{Align, Canvas, Color, Font, TextStyle};
 use snout_script::{Error, Game};
-use snout_sim::gfx::{Align, Canvas, Color, Font, TextStyle};
 use snout_sim::{DVec2, Place, UVec2};
 
 const PAPER: Color = Color::rgb(0x1a1624);

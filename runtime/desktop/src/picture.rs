@@ -1,6 +1,6 @@
 //! Pixels on their way to the window, and where in it they land.
 
-use snout_sim::gfx::Canvas;
+use snout_gfx::Canvas;
 use snout_sim::{DVec2, UVec2};
 
 /// Red, green, blue and alpha.

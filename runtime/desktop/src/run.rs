@@ -116,7 +116,7 @@ impl ViewArgs {
 
     pub fn prepare(&self, game: &mut Game) {
         if self.stats {
-            game.start_stats();
+            game.start_stats(crate::stats::now);
         }
     }
 

@@ -78,3 +78,9 @@ pub fn report(world: &World) -> String {
     }
     text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
+
+/// The clock that a game is timed by.
+pub fn now() -> std::time::Duration {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed()
+}

@@ -5,7 +5,6 @@
 //! does ends in an [`Error`] with a file and a line, never in a panic, a hang or a file outside it.
 
 mod api;
-mod assets;
 pub mod audio;
 pub mod check;
 mod definitions;
@@ -17,7 +16,6 @@ mod locate;
 mod maps;
 mod names;
 mod node;
-pub mod pack;
 mod program;
 pub mod recording;
 mod reload;
@@ -28,7 +26,7 @@ pub mod testing;
 mod vm;
 
 pub use game::{Game, Options};
-pub use pack::Pack;
+pub use snout_assets::Pack;
 pub use snout_sim::{Error, Result};
 
 /// The Lua API's types and doc comments, in the form that Luau's tools read.

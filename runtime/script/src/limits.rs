@@ -8,10 +8,7 @@ pub const SCRIPT_TIME: Duration = Duration::from_secs(5);
 /// More time for each cell of a map that is loaded, since scripts fill large maps cell by cell.
 pub const SCRIPT_TIME_PER_CELL: Duration = Duration::from_micros(2);
 
-pub const FILE_BYTES: u64 = 256 << 20;
 pub const SCRIPT_BYTES: usize = 16 << 20;
-/// Of all the images that are loaded.
-pub const IMAGE_PIXELS: u64 = 256 << 20;
 /// Values in the definitions, and in one table of options.
 pub const DEFINITION_VALUES: usize = 1_000_000;
 /// Text in the same, where a string counts each time that it is used.

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use snout_gfx::Color;
 use snout_sim::defs::Key;
-use snout_sim::gfx::Color;
 use snout_sim::{DVec2, Error, Name, Place, Result, bail};
 
 use crate::limits;

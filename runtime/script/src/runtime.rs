@@ -5,19 +5,19 @@ use std::rc::Rc;
 
 use mlua::Lua;
 use rustc_hash::FxHashMap;
+use snout_gfx::{Canvas, Font, Gallery};
 use snout_sim::defs::Defs;
-use snout_sim::gfx::{Canvas, Font};
 use snout_sim::{Error, Name, Released, Result, Rng, UVec2, World};
 
 use crate::api::Methods;
-use crate::assets::Assets;
 use crate::definitions::Draft;
 use crate::maps::LoadedMap;
 use crate::names::Names;
-use crate::pack::Pack;
 use crate::program::Prelude;
 use crate::vm::{Call, Calls, OrError, Watchdog};
 use crate::{Options, limits};
+use snout_assets::Assets;
+use snout_assets::pack::Pack;
 
 /// What scripts are being run for, which decides what they may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,7 @@ pub(crate) struct Runtime {
     pub names: RefCell<Names>,
     pub canvas: RefCell<Canvas>,
     pub font: Font,
+    pub gallery: RefCell<Rc<Gallery>>,
     /// The game, then its mods.
     pub packs: Vec<Pack>,
     pub options: Options,
@@ -71,6 +72,7 @@ impl Runtime {
             names: RefCell::default(),
             canvas: RefCell::new(Canvas::new(size, &options.workers)),
             font: Font::built_in(),
+            gallery: RefCell::default(),
             packs,
             assets: RefCell::default(),
             sounds: RefCell::default(),

@@ -49,6 +49,8 @@ index_types! {
     TileId(u16);
     ScentId(u16);
     ActionId(u16);
+    /// A sprite sheet. Its pixels are the renderer's business.
+    SheetId(u32);
 }
 
 impl KindId {

@@ -6,12 +6,12 @@
 //! 3. Code ([`defs::Defs`]) and data ([`World`]) stay apart, so that code can change mid-game.
 
 pub mod camera;
+mod color;
 pub mod controller;
 pub mod defs;
 pub mod entities;
 mod error;
-mod geometry;
-pub mod gfx;
+pub mod geometry;
 mod hash;
 mod ids;
 pub mod input;
@@ -22,6 +22,7 @@ mod migrate;
 mod motion;
 mod obstacles;
 pub mod pairs;
+pub mod particles;
 pub mod query;
 pub mod scent;
 mod snapshot;
@@ -33,6 +34,7 @@ mod value;
 mod workers;
 mod world;
 
+pub use color::Color;
 pub use controller::{Arg, Host};
 pub use error::{Error, Place, Report, Result};
 pub use fastrand::Rng;

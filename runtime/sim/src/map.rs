@@ -1,12 +1,10 @@
 //! A grid of tiles. Beyond its edge is open space or, if it wraps, its other side.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
 
 use crate::geometry::{Layout, floor};
-use crate::gfx::scenery::Scenery;
 use crate::obstacles::Obstacles;
 use crate::{Result, TileId, bail, limits};
 
@@ -43,7 +41,6 @@ pub struct Map {
     counts: Vec<usize>,
     /// Cells that changed since scent last looked, or `None` if they are too many to list.
     edits: Option<Vec<u32>>,
-    scenery: Option<Arc<Scenery>>,
 }
 
 impl Default for Map {
@@ -78,7 +75,6 @@ impl Map {
             obstacles: Obstacles::default(),
             counts,
             edits: None,
-            scenery: None,
         })
     }
 
@@ -123,21 +119,6 @@ impl Map {
     #[inline(always)]
     pub(crate) fn obstacles(&self) -> &Obstacles {
         &self.obstacles
-    }
-
-    /// The art that came with the map, if any did.
-    pub fn scenery(&self) -> Option<&Scenery> {
-        self.scenery.as_deref()
-    }
-
-    pub fn scenery_mut(&mut self) -> Option<&mut Scenery> {
-        self.scenery.as_mut().map(Arc::make_mut)
-    }
-
-    /// `scenery` must have been made for a map of this size.
-    pub fn set_scenery(&mut self, scenery: Scenery) {
-        assert_eq!(scenery.authored.len(), self.tiles.len());
-        self.scenery = Some(Arc::new(scenery));
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Where a game's time goes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -42,10 +42,13 @@ pub struct Cost {
     pub time: Duration,
 }
 
-/// Totals since they were last reset. Nothing is measured unless `enabled`.
+/// The time since any fixed moment.
+pub type Clock = fn() -> Duration;
+
+/// Totals since they were last reset. Nothing is measured without a `clock`.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
-    pub enabled: bool,
+    pub clock: Option<Clock>,
     pub phases: [Duration; Phase::NAMES.len()],
     /// How many times each phase has run.
     pub runs: [u64; Phase::NAMES.len()],
@@ -75,16 +78,16 @@ impl World {
 }
 
 /// Splits a run of work into laps.
-pub struct Stopwatch(Option<Instant>);
+pub struct Stopwatch(Option<(Clock, Duration)>);
 
 impl Stopwatch {
     pub fn start(stats: &Stats) -> Self {
-        Self(stats.enabled.then(Instant::now))
+        Self(stats.clock.map(|clock| (clock, clock())))
     }
 
     fn split(&mut self) -> Option<Duration> {
-        let last = self.0.as_mut()?;
-        let now = Instant::now();
+        let (clock, last) = self.0.as_mut()?;
+        let now = clock();
         Some(now - std::mem::replace(last, now))
     }
 

@@ -20,7 +20,7 @@ pub enum Vectors {
 
 #[derive(Clone)]
 pub struct Workers {
-    pub(crate) simd: Level,
+    pub simd: Level,
     threads: usize,
 }
 
@@ -49,7 +49,7 @@ impl Workers {
     }
 
     /// Into how many parts to cut `work`, when less than `grain` is not worth a thread.
-    pub(crate) fn parts(&self, work: usize, grain: usize) -> usize {
+    pub fn parts(&self, work: usize, grain: usize) -> usize {
         (work / grain).clamp(1, self.threads)
     }
 
@@ -61,7 +61,7 @@ impl Workers {
     }
 
     /// Runs `job` on every part, on whichever threads wake in time.
-    pub(crate) fn run<T: Send>(&self, parts: impl IntoIterator<Item = T>, job: impl Fn(T) + Sync) {
+    pub fn run<T: Send>(&self, parts: impl IntoIterator<Item = T>, job: impl Fn(T) + Sync) {
         fn fork<T: Send>(parts: &mut [Option<T>], job: &(impl Fn(T) + Sync)) {
             match parts.split_at_mut(parts.len() / 2) {
                 ([], only) => only.iter_mut().filter_map(Option::take).for_each(job),

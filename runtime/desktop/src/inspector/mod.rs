@@ -22,9 +22,9 @@ use std::time::{Duration, Instant};
 
 use egui::epaint::ClippedShape;
 use egui::{CentralPanel, Context, Frame, PlatformOutput, RawInput, SidePanel, TopBottomPanel, Ui};
+use snout_gfx::Canvas;
 use snout_sim::UVec2;
 use snout_sim::defs::Defs;
-use snout_sim::gfx::Canvas;
 
 use crate::picture::{Fit, Picture, Pixel};
 use crate::session::Session;

@@ -1,6 +1,7 @@
 //! The room that the panels leave for the game, and what is pointed at in it.
 
 use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use snout_gfx::Gallery;
 use snout_sim::{DVec2, UVec2, World};
 
 use super::entity::EntityTab;
@@ -59,15 +60,19 @@ impl Stage {
         // The error screen is not a picture of the world.
         let Some(entity) = entity.filter(|_| session.game.error().is_none()) else { return };
 
-        let (world, mut canvas) = (session.game.world(), session.game.canvas());
-        let lens =
-            Lens { fit: self.fit(canvas.size()), corner: canvas.corner_in(&world), pixels_per_point: scale.into() };
+        let (world, gallery, mut canvas) = (session.game.world(), session.game.gallery(), session.game.canvas());
+        let lens = Lens {
+            fit: self.fit(canvas.size()),
+            corner: canvas.corner_in(&world, &gallery),
+            pixels_per_point: scale.into(),
+        };
         let picture = lens.to_screen(lens.corner, canvas.size().as_dvec2());
         let painter = ui.painter_at(picture);
         if let Some(pointer) = response.hover_pos().filter(|pointer| picture.contains(*pointer)) {
             let point = *self.cursor.insert(lens.to_world(pointer));
             if picks && response.on_hover_cursor(CursorIcon::Crosshair).clicked() {
-                entity.select_among(&world, &world.pick(point, SLACK * lens.pixels_per_point / lens.fit.scale));
+                entity
+                    .select_among(&world, &gallery.pick(&world, point, SLACK * lens.pixels_per_point / lens.fit.scale));
             }
             if let Some(scent) = session.overlay.scent.filter(|scent| scent.index() < world.defs.scents.len()) {
                 let size = world.map.tile_size();
@@ -76,14 +81,14 @@ impl Stage {
                 frame(&painter, cell, &theme::number(level.into()), theme::TEXT);
             }
         }
-        mark(&painter, &lens, &world, entity);
+        mark(&painter, &lens, &world, &gallery, entity);
     }
 }
 
-fn mark(painter: &Painter, lens: &Lens, world: &World, entity: &EntityTab) {
+fn mark(painter: &Painter, lens: &Lens, world: &World, gallery: &Gallery, entity: &EntityTab) {
     let Some(row) = entity.selected().and_then(|id| world.entities.find_alive(id)) else { return };
     if row.kind != snout_sim::KindId::GAME {
-        let (middle, reach) = world.outline(row);
+        let (middle, reach) = gallery.outline(world, row);
         let rect = lens.to_screen(middle - reach, 2.0 * reach).expand(1.0).intersect(painter.clip_rect().expand(4.0));
         if rect.is_positive() {
             frame(painter, rect, &theme::shorten(&world.state(row).name, 24), theme::LIT);

@@ -36,9 +36,9 @@ impl TimeTab {
     }
 
     pub fn show(&mut self, ui: &mut Ui, game: &mut Game) {
-        if !game.world().stats.enabled {
+        if game.world().stats.clock.is_none() {
             self.is_timing = true;
-            game.start_stats();
+            game.start_stats(crate::stats::now);
         }
         let now = ui.input(|input| input.time);
         if now >= self.read_at + PERIOD {
@@ -65,7 +65,7 @@ impl TimeTab {
             self.sections = stats::sections(&game.world());
         }
         if self.is_timing {
-            game.start_stats();
+            game.start_stats(crate::stats::now);
         }
         let (time, frames) = std::mem::take(&mut self.own);
         self.own_per_frame = time / frames.max(1);

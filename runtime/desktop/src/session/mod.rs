@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use snout_gfx::{Canvas, Overlay};
 use snout_script::recording::{Playback, Recorder};
 use snout_script::{Error, Game};
 use snout_sim::defs::ScentModel;
-use snout_sim::gfx::{Canvas, Overlay};
 
 use crate::log::{Journal, Tone};
 use crate::timeline::{Cause, Motion, Timeline};
@@ -224,7 +224,7 @@ impl Session {
             self.report.iter().for_each(|report| notices::report(screen, game.font(), report));
             return screen;
         }
-        self.overlay.draw(&game.world(), game.font(), screen);
+        self.overlay.draw(&game.world(), &game.gallery(), game.font(), screen);
         self.notice.take_if(|(_, until)| *until < Instant::now());
         match (&self.load_error, &self.notice) {
             (Some(error), _) => notices::banner(screen, game, error),

@@ -8,8 +8,8 @@ use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use snout_script::limits::FILE_BYTES;
-use snout_script::pack::{self, Source};
+use snout_assets::limits::FILE_BYTES;
+use snout_assets::pack::{self, Source};
 use snout_script::{Error, Pack};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};

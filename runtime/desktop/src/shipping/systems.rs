@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use snout_script::pack::Manifest;
+use snout_assets::pack::Manifest;
 
 use super::{Mode, payload, write};
 

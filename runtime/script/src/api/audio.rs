@@ -1,9 +1,10 @@
 //! The `audio` table.
 
+use snout_assets::Sound;
 use snout_sim::Result;
 
 use super::{Library, library};
-use crate::audio::{Group, Settings, Sound};
+use crate::audio::{Group, Settings};
 use crate::node::{Node, Reader, choose};
 use crate::vm::Call;
 
@@ -24,7 +25,7 @@ pub(super) fn library() -> Library {
 
 fn sound(call: Call, index: i32) -> Result<Sound> {
     let name = call.text(index)?;
-    call.rt.sounds.borrow_mut().files.load(&call.rt.packs, &name)
+    call.rt.assets.borrow_mut().sound(&call.rt.packs, &name)
 }
 
 fn settings(options: &Node, looped: bool) -> Result<Settings> {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::cell::RefMut;
 
-use snout_sim::defs::{Look, find};
-use snout_sim::gfx::{Align, Canvas, Color, Font, Pose, Sheet, TextStyle};
+use snout_gfx::{Align, Canvas, Color, Font, Pose, Sheet, TextStyle};
+use snout_sim::defs::Look;
 use snout_sim::{DVec2, Result, bail};
 
 use super::{Key, Library, library};
@@ -117,7 +117,7 @@ fn words(call: Call<'_>) -> Result<Cow<'_, str>> {
 
 /// Hands on the text, with the font and style that a colour or a table of options at `index` asks for.
 fn typeset<T>(call: Call, index: i32, work: impl FnOnce(&Font, &str, &TextStyle) -> Result<T>) -> Result<T> {
-    let (text, defs) = (words(call)?, call.rt.defs());
+    let (text, gallery) = (words(call)?, call.rt.gallery.borrow());
     let (mut font, mut style) = (&call.rt.font, TextStyle::from(Color::WHITE));
     if call.slot(index) == Slot::String {
         return work(font, &text, &call.color(index)?.into());
@@ -128,7 +128,7 @@ fn typeset<T>(call: Call, index: i32, work: impl FnOnce(&Font, &str, &TextStyle)
             Key::Color => style.color = Color::parse(&key.text(call, value)?)?,
             Key::Align => style.align = choose("alignment", &key.text(call, value)?, &alignments)?,
             Key::Width => style.width = key.number(call, value)?,
-            Key::Font => font = &defs.fonts[find("font", &defs.fonts, &key.text(call, value)?)?].font,
+            Key::Font => font = gallery.font(&key.text(call, value)?)?,
             _ => match key.number(call, value)? {
                 scale @ 1.0..=64.0 if scale.fract() == 0.0 => style.scale = scale as u32,
                 _ => return Err(key.needs(call, value, "a whole number from 1 to 64")),

@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
+use snout_sim::Color;
 use snout_sim::defs::{Builtin, ticks};
 use snout_sim::entities::Row;
-use snout_sim::gfx::{Burst, Color};
+use snout_sim::particles::Burst;
 use snout_sim::tween::{EASES, Ease, Tween, Tweened};
 use snout_sim::{EntityId, Error, FieldId, Result, World, limits};
 

@@ -1,8 +1,8 @@
 //! `entity.view`, and the keys that it shares with the options of `draw.sprite`.
 
+use snout_gfx::Color;
 use snout_sim::defs::{Look, Picture, Showing, find};
 use snout_sim::entities::Row;
-use snout_sim::gfx::Color;
 use snout_sim::{Error, Result, bail, limits};
 
 use super::entity::row_of;
@@ -144,7 +144,9 @@ pub(super) fn assign(call: Call) -> Result<usize> {
     let showing = match (key, &view.picture) {
         (Key::Animation, _) if call.is_nil(3) => Showing::Frame(view.frame(look, clock)),
         (Key::Animation, _) => Showing::Animation(find("animation", &view.animations, &key.text(call, 3)?)? as u32),
-        (Key::Frame, Picture::Sprite(sheet)) => Showing::Frame(sheet.check_frame(key.number(call, 3)?)?),
+        (Key::Frame, Picture::Sprite(sheet)) => {
+            Showing::Frame(call.rt.gallery.borrow()[*sheet].check_frame(key.number(call, 3)?)?)
+        }
         (Key::Frame, _) => Showing::Frame(key.number(call, 3)? as u32),
         _ => return key.pose(call, 3, look).map(|()| 0),
     };

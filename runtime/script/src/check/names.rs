@@ -1,8 +1,8 @@
 //! Looks up the kinds, states, fields, assets and other names that scripts spell out.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_sim::defs::{Defs, KindDef, Named, Selector, find};
-use snout_sim::gfx::Color;
+use snout_gfx::Color;
+use snout_sim::defs::{Defs, KindDef, Named, Selector};
 use snout_sim::{Error, Result};
 
 use super::receivers::{Holders, Receivers};
@@ -11,7 +11,7 @@ use super::scripts::Script;
 use super::{Findings, Known};
 use crate::Game;
 use crate::api::Member;
-use crate::assets::Asset;
+use snout_assets::Asset;
 
 struct Lookup<'a> {
     game: &'a Game,
@@ -101,9 +101,9 @@ impl<'a> Lookup<'a> {
             }),
             Sort::Scent => defs.scent(name).map(drop),
             Sort::Action => defs.action(name).map(drop),
-            Sort::Font => find("font", &defs.fonts, name).map(drop),
+            Sort::Font => game.gallery().font(name).map(drop),
             Sort::Image => game.rt.assets.borrow_mut().image(game.packs(), name).map(drop),
-            Sort::Sound => game.rt.sounds.borrow_mut().files.load(game.packs(), name).map(drop),
+            Sort::Sound => game.rt.assets.borrow_mut().sound(game.packs(), name).map(drop),
             Sort::Asset => Asset::find(game.packs(), name).map(drop),
             Sort::Color => Color::parse(name).map(drop),
         };

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use mlua::Table;
 use snout_sim::Result;
 
-use crate::pack::Source;
 use crate::vm::OrError;
 use crate::{Game, Options, Pack};
+use snout_assets::pack::Source;
 
 /// Each global and, for a table of functions, its members.
 pub type Api = BTreeMap<String, Option<Vec<String>>>;

@@ -1,14 +1,13 @@
 //! Reads `font(name, { ... })`.
 
-use snout_sim::defs::FontDef;
-use snout_sim::gfx::{Font, Sheet};
-use snout_sim::{Name, Result, UVec2, limits};
+use snout_gfx::{Font, Sheet};
+use snout_sim::{Result, UVec2, limits};
 
 use super::Context;
-use crate::assets::Asset;
 use crate::node::Node;
+use snout_assets::Asset;
 
-pub(super) fn font(cx: &Context, name: &Name, node: &Node) -> Result<FontDef> {
+pub(super) fn font(cx: &Context, node: &Node) -> Result<Font> {
     let rt = cx.call.rt;
     let Some(file) = node.get("file") else {
         return Err(node.error("a font needs a \"file\": a PNG, TrueType or OpenType"));
@@ -28,5 +27,5 @@ pub(super) fn font(cx: &Context, name: &Name, node: &Node) -> Result<FontDef> {
         let size = size.ok_or_else(|| node.error("a TrueType or OpenType font needs a \"size\" in pixels"))?;
         file.resolve(|path| Asset::find(&rt.packs, path)?.decode(|bytes| Font::from_outlines(&bytes, size)))?
     };
-    Ok(FontDef { name: name.clone(), font })
+    Ok(font)
 }

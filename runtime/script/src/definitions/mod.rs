@@ -15,6 +15,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
+use snout_gfx::Gallery;
 use snout_sim::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
 use snout_sim::input::{Action, Buttons};
 use snout_sim::pairs::PairTable;
@@ -61,6 +62,7 @@ struct Context<'a> {
     roots: &'a mlua::Table,
     scents: Vec<ScentDef>,
     actions: Vec<Action>,
+    gallery: RefCell<Gallery>,
     problems: RefCell<Problems>,
 }
 
@@ -102,8 +104,15 @@ impl Context<'_> {
 
 impl Draft {
     /// Whatever `old` had keeps its id, and lies dormant if the draft lacks it.
-    pub fn build(&self, call: Call, old: &Defs, roots: &mlua::Table) -> Result<Defs, Problems> {
-        let mut cx = Context { call, roots, scents: Vec::new(), actions: self.actions(), problems: RefCell::default() };
+    pub fn build(&self, call: Call, old: &Defs, roots: &mlua::Table) -> Result<(Defs, Gallery), Problems> {
+        let mut cx = Context {
+            call,
+            roots,
+            scents: Vec::new(),
+            actions: self.actions(),
+            gallery: RefCell::default(),
+            problems: RefCell::default(),
+        };
         let mut tiles = carry_over(
             &old.tiles,
             &self.tiles,
@@ -151,21 +160,26 @@ impl Draft {
                 kinds[index] = kind;
             }
         }
-        let fonts = self.fonts.iter().filter_map(|(name, node)| cx.attempt(font::font(&cx, name, node))).collect();
+        for (name, node) in &self.fonts {
+            cx.attempt(font::font(&cx, node))
+                .into_iter()
+                .for_each(|font| cx.gallery.borrow_mut().add_font(name.clone(), font));
+        }
         let rules = pair::rules(&cx, &self.pairs, &kinds, &tiles);
         let pairs = cx.attempt(PairTable::new(rules, &kinds, &tiles));
 
-        let Context { scents, actions, problems, .. } = cx;
+        let Context { scents, actions, gallery, problems, .. } = cx;
         let (defs, mut problems) =
-            (Defs { kinds, tiles, scents, actions, fonts, pairs: pairs.unwrap_or_default() }, problems.into_inner());
+            (Defs { kinds, tiles, scents, actions, pairs: pairs.unwrap_or_default() }, problems.into_inner());
         if problems.is_empty() {
-            return Ok(defs);
+            return Ok((defs, gallery.into_inner()));
         }
         // A fault in a parent shows in each of its children, and a kind's in each of its states.
         let mut seen = FxHashSet::default();
         problems.retain(|error| seen.insert(error.to_string()));
         // Only at the start: after a failed reload it would keep that load's code alive.
         if call.rt.world.borrow().entities.population() == 0 {
+            call.rt.gallery.replace(Rc::new(gallery.into_inner()));
             call.rt.lua.set_app_data(Refused { defs: Rc::new(defs), is_outlined });
         }
         Err(problems)

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use snout_gfx::{Image, Sheet};
 use snout_sim::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find};
-use snout_sim::gfx::{Image, Sheet};
 use snout_sim::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
 
 use super::Context;
@@ -47,7 +47,7 @@ pub(super) fn of_states(cx: &Context, kind: &Node, states: &[Option<&Node>], is_
     let for_state = |view: &Option<Node>| {
         let mut def = ViewDef { own_keys: Vec::new(), ..base.clone() };
         view.iter().try_for_each(|view| animations(cx, view, &mut def).and_then(|()| apply(cx, view, &mut def)))?;
-        view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(&def, shown))?;
+        view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(cx, &def, shown))?;
         Ok(def)
     };
     overrides.iter().map(for_state).collect()
@@ -60,7 +60,7 @@ pub(super) fn of_tile(cx: &Context, view: &Node) -> Result<ViewDef> {
     };
     animations(cx, view, &mut def)?;
     apply(cx, view, &mut def)?;
-    check_frames(&def, view)?;
+    check_frames(cx, &def, view)?;
     Ok(def)
 }
 
@@ -167,17 +167,19 @@ fn picture(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
         }
         def.picture = Picture::Box(color.color()?);
     }
-    let inherited = if let Picture::Sprite(sheet) = &def.picture { Some(sheet.image().clone()) } else { None };
+    let inherited =
+        if let Picture::Sprite(sheet) = def.picture { Some(cx.gallery.borrow()[sheet].image().clone()) } else { None };
     if let Some(image) = image.or(inherited) {
-        def.picture =
-            Picture::Sprite(Sheet::new(image, def.frame_size).map_err(|error| frame.unwrap_or(view).blame(error))?);
+        let sheet = Sheet::new(image, def.frame_size).map_err(|error| frame.unwrap_or(view).blame(error))?;
+        def.picture = Picture::Sprite(cx.gallery.borrow_mut().add_sheet(sheet));
     }
     Ok(())
 }
 
 /// Checks that what a view shows, and the animations that it defines, are on its sheet.
-fn check_frames(def: &ViewDef, view: &Node) -> Result<()> {
-    let Picture::Sprite(sheet) = &def.picture else { return Ok(()) };
+fn check_frames(cx: &Context, def: &ViewDef, view: &Node) -> Result<()> {
+    let Picture::Sprite(sheet) = def.picture else { return Ok(()) };
+    let sheet = &cx.gallery.borrow()[sheet];
     let autotile_span = if def.autotile { 15 } else { 0 };
     let check = |frame: u32| sheet.check_frame((frame + autotile_span).into()).map(drop);
     for animation in &def.animations {

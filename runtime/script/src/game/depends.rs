@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use semver::{Version, VersionReq};
 use snout_sim::{Error, Result, bail};
 
-use crate::pack::{Manifest, Pack};
+use snout_assets::pack::{Manifest, Pack};
 
 /// What is known of the packs, by their positions. One whose manifest is faulty depends on nothing.
 struct Graph {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use snout_sim::{Error, KindId};
 
 use super::{Game, Options, depends};
-use crate::pack::Pack;
+use snout_assets::pack::Pack;
 
 impl Game {
     /// Starts with as many of the mods as work.

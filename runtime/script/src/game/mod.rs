@@ -8,16 +8,17 @@ use std::cell::{Ref, RefMut};
 use std::path::Path;
 use std::rc::Rc;
 
-use snout_sim::gfx::{Canvas, Font, Renderer};
+use snout_gfx::{Canvas, Font, Gallery, Renderer};
 use snout_sim::input::Frame;
 use snout_sim::{Error, KindId, Result, Value, Workers, World, controller};
 
-use crate::pack::{Manifest, Pack};
+use crate::maps::LoadedMap;
 use crate::program::{Prelude, Program};
 use crate::runtime::{Runtime, Stage};
 use crate::vm::{self, Call, OrError};
 use crate::{api, digest, limits, reload};
 use editions::Editions;
+use snout_assets::pack::{Manifest, Pack};
 
 #[derive(Clone)]
 pub struct Options {
@@ -142,7 +143,9 @@ impl Game {
         let (rt, renderer) = (&*self.rt, &mut self.renderer);
         // The same tick always gives the same picture.
         rt.side_rng.borrow_mut().seed(rt.options.seed ^ u64::from(rt.world.borrow().tick));
-        rt.during(Stage::Drawing, || rt.run(|call| renderer.draw(&call, &rt.canvas)));
+        let (gallery, scenery) =
+            (Rc::clone(&rt.gallery.borrow()), rt.map.borrow().as_ref().and_then(LoadedMap::scenery));
+        rt.during(Stage::Drawing, || rt.run(|call| renderer.draw(&call, &gallery, scenery.as_deref(), &rt.canvas)));
         if self.drop_faulty_mod() {
             self.draw();
         }
@@ -244,8 +247,8 @@ impl Game {
     }
 
     /// Starts timing the game afresh.
-    pub fn start_stats(&mut self) {
-        self.world_mut().stats = snout_sim::stats::Stats { enabled: true, ..Default::default() };
+    pub fn start_stats(&mut self, clock: snout_sim::stats::Clock) {
+        self.world_mut().stats = snout_sim::stats::Stats { clock: Some(clock), ..Default::default() };
         self.rt.calls.timed.set(true);
     }
 
@@ -270,6 +273,10 @@ impl Game {
 
     pub fn canvas(&self) -> RefMut<'_, Canvas> {
         self.rt.canvas.borrow_mut()
+    }
+
+    pub fn gallery(&self) -> Rc<Gallery> {
+        Rc::clone(&self.rt.gallery.borrow())
     }
 
     pub fn font(&self) -> &Font {

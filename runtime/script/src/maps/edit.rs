@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use snout_gfx::scenery::Scenery;
 use snout_sim::controller::{self, Placement};
 use snout_sim::defs::{Builtin, Defs};
-use snout_sim::gfx::scenery::Scenery;
 use snout_sim::map::{Cell, Map};
 use snout_sim::{DVec2, EntityId, Result, TileId};
 
@@ -19,6 +19,7 @@ use crate::vm::Call;
 pub(crate) struct LoadedMap {
     /// Shared with snapshots.
     source: Rc<Source>,
+    scenery: Option<Rc<Scenery>>,
     /// The entities that came with it.
     spawned: FxHashMap<Mark, EntityId>,
 }
@@ -73,9 +74,20 @@ impl Arrival {
 
 impl LoadedMap {
     /// Puts a map in play. One with no `source` has no file to be edited.
-    pub(super) fn start(call: Call, defs: &Defs, map: Map, source: Option<Source>, arrivals: &[Arrival]) -> Result<()> {
+    pub(super) fn start(
+        call: Call,
+        defs: &Defs,
+        map: Map,
+        source: Option<Source>,
+        scenery: Option<Scenery>,
+        arrivals: &[Arrival],
+    ) -> Result<()> {
         controller::replace_map(&call, defs, map)?;
-        call.rt.map.replace(source.map(|source| Self { source: source.into(), spawned: FxHashMap::default() }));
+        call.rt.map.replace(source.map(|source| Self {
+            source: source.into(),
+            scenery: scenery.map(Rc::new),
+            spawned: FxHashMap::default(),
+        }));
         Self::populate(call, defs, arrivals)?;
         controller::announce_map(&call, defs)
     }
@@ -90,8 +102,17 @@ impl LoadedMap {
         loaded.spawned.extend(arrived.filter(|(_, id)| world.entities.find_alive(*id).is_some()));
         match &*loaded.source {
             Source::Text(_) => Ok(()),
-            Source::Tiled(map) => map.dress(world, &loaded.spawned, &entities.into_iter().collect()),
+            Source::Tiled(map) => map.dress(
+                world,
+                loaded.scenery.as_mut().map(Rc::make_mut),
+                &loaded.spawned,
+                &entities.into_iter().collect(),
+            ),
         }
+    }
+
+    pub fn scenery(&self) -> Option<Rc<Scenery>> {
+        self.scenery.clone()
     }
 
     /// The memory that a clone takes.
@@ -103,7 +124,7 @@ impl LoadedMap {
     pub fn compare(&mut self, call: Call, defs: &Defs, scripts_changed: bool) -> Result<Option<Edit>> {
         let edit = match Rc::make_mut(&mut self.source) {
             Source::Text(map) => map.compare(call, defs, scripts_changed)?,
-            Source::Tiled(map) => map.compare(call, defs)?,
+            Source::Tiled(map) => map.compare(call, defs, self.scenery.as_deref())?,
         };
         if let Some(changes) = edit.as_ref().and_then(|edit| edit.changes.as_ref()) {
             snout_sim::scent::check_size(changes.resized.cell_count(), &defs.scents)?;
@@ -120,7 +141,6 @@ impl Edit {
         let Some(LoadedMap { mut spawned, .. }) = call.rt.map.take() else { return Ok(()) };
         let mut world = call.rt.world.borrow_mut();
         world.resize_map(resized);
-        scenery.into_iter().for_each(|scenery| world.map.set_scenery(scenery));
         tiles.into_iter().try_for_each(|(cell, tile)| world.map.set(cell, tile))?;
 
         let (mut orphans, mut alike) = (Vec::new(), FxHashMap::<u64, VecDeque<usize>>::default());
@@ -141,7 +161,7 @@ impl Edit {
             }
         }
         drop(world);
-        call.rt.map.replace(Some(LoadedMap { source: source.into(), spawned }));
+        call.rt.map.replace(Some(LoadedMap { source: source.into(), scenery: scenery.map(Rc::new), spawned }));
         orphans.into_iter().flatten().try_for_each(|id| controller::despawn(&call, defs, id))?;
         LoadedMap::populate(call, defs, &newcomers)
     }

@@ -8,10 +8,10 @@ mod tiled;
 use snout_sim::map::Map;
 use snout_sim::{DVec2, Result, controller, limits};
 
-use crate::assets::Asset;
 use crate::node::{Node, Reader};
 use crate::vm::Call;
 pub(crate) use edit::LoadedMap;
+use snout_assets::Asset;
 use text::{Rows, TextMap};
 use tiled::TiledMap;
 
@@ -30,8 +30,9 @@ pub(crate) fn load(call: Call) -> Result<()> {
 }
 
 pub(crate) fn clear(call: Call) -> Result<()> {
+    controller::replace_map(&call, &call.rt.defs(), Map::default())?;
     call.rt.map.take();
-    controller::replace_map(&call, &call.rt.defs(), Map::default())
+    Ok(())
 }
 
 /// A map of empty floor, at least `cols` by `rows`, with the options' settings.

@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::edit::{Arrival, Changes, Edit, LoadedMap, Mark, Source};
 use super::legend::{Entry, Legend, spelling};
-use crate::assets::Asset;
 use crate::node::{Node, Reader};
 use crate::vm::Call;
+use snout_assets::Asset;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Rows {
@@ -101,7 +101,7 @@ impl TextMap {
         let table = call.mlua(1)?;
         let source =
             rows.file.is_some().then(|| Source::Text(Self { options, table, rows, legend_may_be_stale: false }));
-        LoadedMap::start(call, &defs, map, source, &arrivals)
+        LoadedMap::start(call, &defs, map, source, None, &arrivals)
     }
 
     fn legend(&self, call: Call, defs: &Defs) -> Result<Legend> {

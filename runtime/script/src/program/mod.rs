@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::{Function, Table};
+use snout_gfx::Gallery;
 use snout_sim::defs::{Defs, KindDef};
 use snout_sim::{EntityId, Error, Handle, Name, Result, Value, bail};
 
@@ -73,6 +74,7 @@ pub(crate) struct Program {
     /// The prelude's record of this load.
     pub state: Table,
     pub defs: Rc<Defs>,
+    pub gallery: Rc<Gallery>,
 }
 
 impl Program {
@@ -91,8 +93,8 @@ impl Program {
             call.run(&call.hold_mlua(state.raw_get::<Function>("finish").or_error()?)?, &[])?;
             Ok(defs)
         };
-        let defs = finish().map_err(|error| vec![error])??;
-        Ok(Self { state, defs: Rc::new(defs) })
+        let (defs, gallery) = finish().map_err(|error| vec![error])??;
+        Ok(Self { state, defs: Rc::new(defs), gallery: Rc::new(gallery) })
     }
 
     fn run_scripts(call: Call, previous: Option<&Self>) -> Result<Table> {
@@ -118,6 +120,7 @@ impl Program {
         let tile_names = tiles.iter().map(|tile| hold(&tile.name)).collect::<Result<_>>()?;
         let names = &mut *call.rt.names.borrow_mut();
         (names.kinds, names.states, names.tiles) = (kind_names, states, tile_names);
+        call.rt.gallery.replace(Rc::clone(&self.gallery));
         names.redefine(&self.defs);
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use snout_sim::{Error, Name, Place, Result, bail};
 
 use crate::api::{Library, library};
-use crate::pack::{self, Pack};
 use crate::runtime::Stage;
 use crate::vm::{self, Call, OrError, Slot};
+use snout_assets::pack::{self, Pack};
 
 const FOLDER: &str = "scripts";
 const ENDINGS: [&str; 4] = [".lua", ".luau", "/init.lua", "/init.luau"];

@@ -19,7 +19,6 @@ pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(P
     let rt = call.rt;
     let fresh_assets = rt.assets.borrow().refreshed(&rt.packs, changed)?;
     let old_assets = scopeguard::guard(rt.assets.replace(fresh_assets), |old| _ = rt.assets.replace(old));
-    let swap_sounds = crate::audio::refresh(call, changed)?;
     let new = Program::load(call, Some(old)).map_err(|mut problems| problems.swap_remove(0))?;
     scent::check_size(rt.world.borrow().map.cell_count(), &new.defs.scents)?;
     let scripts_changed = changed.iter().any(|path| path.ends_with(".lua") || path.ends_with(".luau"));
@@ -29,7 +28,9 @@ pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(P
     let checked_edit = (!scripts_changed).then(compare_map).transpose()?;
     drop(scopeguard::ScopeGuard::into_inner(old_assets));
 
-    swap_sounds();
+    for path in changed {
+        rt.assets.borrow().loaded_sound(path).into_iter().for_each(|sound| rt.sounds.borrow_mut().voices.swap(sound));
+    }
     let mut notes = rt.watchdog.excusing(|| call.without_collector(|| take_over(call, old, &new, changed)))?;
     let edit = checked_edit.map_or_else(compare_map, Ok);
     notes.extend(edit.as_ref().err().map(|error| format!("the map stays as it was: {error}")));

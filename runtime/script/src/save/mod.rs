@@ -14,9 +14,9 @@ use std::rc::Rc;
 use snout_sim::{Error, Result, bail};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::pack::Pack;
 use crate::runtime::Stage;
 use crate::vm::{Call, Slot};
+use snout_assets::pack::Pack;
 use store::{Lines, Store};
 
 /// Of one pack's data, as it is written.

@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 use snout_sim::{Error, Handle, Name, Released, Result, Value, World, bail};
 
 use crate::Game;
-use crate::assets::Assets;
 use crate::audio::Mix;
 use crate::maps::LoadedMap;
 use crate::program::Program;
 use crate::save::Saved;
 use crate::vm::{Call, OrError};
+use snout_assets::Assets;
 
 /// The most that one snapshot may take.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -111,7 +111,7 @@ impl Game {
         drop(world);
         rt.map.replace(snapshot.map.clone());
         rt.options.saves.restore(&snapshot.saved);
-        rt.sounds.borrow_mut().restore(&rt.options.audio, &snapshot.mix);
+        rt.sounds.borrow_mut().restore(&rt.options.audio, &rt.assets.borrow(), &snapshot.mix);
         rt.error.replace(snapshot.error.clone());
         rt.quit.set(snapshot.quit);
         (self.program, self.editions.running) = (Some(Rc::clone(&snapshot.program)), snapshot.edition);
@@ -122,10 +122,10 @@ impl Game {
     /// Runs `work` with no prints, no sound and no writing of saved data, for ticks that have been seen before.
     pub fn silently<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_silent = self.rt.is_silent.replace(true);
-        self.rt.sounds.borrow_mut().set_muted(&self.rt.options.audio, true);
+        self.rt.sounds.borrow_mut().set_muted(&self.rt.options.audio, &self.rt.assets.borrow(), true);
         let result = work(self);
         self.rt.is_silent.set(was_silent);
-        self.rt.sounds.borrow_mut().set_muted(&self.rt.options.audio, was_silent);
+        self.rt.sounds.borrow_mut().set_muted(&self.rt.options.audio, &self.rt.assets.borrow(), was_silent);
         result
     }
 

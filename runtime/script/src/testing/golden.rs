@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
-use snout_sim::gfx::{Canvas, Image};
+use snout_gfx::{Canvas, Image};
 use snout_sim::{Error, Result, bail};
 
 use super::FOLDER;

@@ -46,11 +46,14 @@ pub fn files(pack: &Pack) -> Vec<String> {
 
 /// The paths of a pack's recordings, each of which is a test.
 pub fn recordings(pack: &Pack) -> Vec<String> {
-    files_where(pack, |path| crate::assets::extension(path) == recording::EXTENSION)
+    files_where(pack, |path| snout_assets::extension(path) == recording::EXTENSION)
 }
 
 fn files_where(pack: &Pack, is_wanted: fn(&str) -> bool) -> Vec<String> {
-    pack.files(FOLDER).into_iter().filter(|path| crate::pack::parent(path) == FOLDER && is_wanted(path)).collect()
+    pack.files(FOLDER)
+        .into_iter()
+        .filter(|path| snout_assets::pack::parent(path) == FOLDER && is_wanted(path))
+        .collect()
 }
 
 pub(crate) fn is_script(path: &str) -> bool {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::num::NonZeroU64;
 use std::rc::Rc;
 
+use snout_gfx::Color;
 use snout_sim::defs::{Defs, Selection, Selector};
-use snout_sim::gfx::Color;
 use snout_sim::{ActionId, DVec2, EntityId, Error, Handle, KindId, Result, ScentId, TileId, Value, limits};
 
 use super::{Call, Light, Slot};

@@ -1,7 +1,7 @@
 //! Lets the core call scripts.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use snout_sim::defs::Rule;
 use snout_sim::map::TileAt;
@@ -117,9 +117,10 @@ impl Call<'_> {
     fn call_timed(self, callback: &Callback, args: &[Arg]) -> Result<bool> {
         let inner_time = &self.rt.calls.inner_time;
         let state = self.rt.world.borrow().state_served(args);
-        let (before, start) = (inner_time.take(), Instant::now());
+        let clock = self.rt.world.borrow().stats.clock.expect("calls are timed only with a clock");
+        let (before, start) = (inner_time.take(), clock());
         let result = self.call_untimed(callback, args);
-        let elapsed = start.elapsed();
+        let elapsed = clock() - start;
         let own_time = elapsed.saturating_sub(inner_time.replace(before + elapsed));
         self.rt.world.borrow_mut().stats.charge(callback, state, own_time);
         result

@@ -13,7 +13,6 @@ pub use rule::*;
 pub use selector::*;
 pub use view::*;
 
-use crate::gfx::Font;
 use crate::input::Action;
 use crate::pairs::PairTable;
 use crate::{ActionId, Error, KindId, Name, Result, ScentId, TileId};
@@ -26,14 +25,7 @@ pub struct Defs {
     pub tiles: Vec<TileDef>,
     pub scents: Vec<ScentDef>,
     pub actions: Vec<Action>,
-    pub fonts: Vec<FontDef>,
     pub pairs: PairTable,
-}
-
-#[derive(Clone, Debug)]
-pub struct FontDef {
-    pub name: Name,
-    pub font: Font,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,7 +68,7 @@ impl Default for Defs {
     fn default() -> Self {
         let (kinds, tiles) = (vec![KindDef::empty("game".into())], vec![TileDef::empty()]);
         let pairs = PairTable::new(Vec::new(), &kinds, &tiles).expect("two classes are within the limit");
-        Self { kinds, tiles, scents: Vec::new(), actions: Action::standard(), fonts: Vec::new(), pairs }
+        Self { kinds, tiles, scents: Vec::new(), actions: Action::standard(), pairs }
     }
 }
 
@@ -117,7 +109,6 @@ named! {
     StateDef => |state| !state.name.is_empty();
     FieldDef => |_field| true;
     Animation => |_animation| true;
-    FontDef => |_font| true;
     Action => |_action| true;
 }
 

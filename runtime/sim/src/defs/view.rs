@@ -2,8 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
-use crate::gfx::{Color, Sheet};
-use crate::{Callback, Name};
+use crate::{Callback, Color, Name, SheetId};
 
 #[derive(Clone, Debug, Default)]
 pub struct ViewDef {
@@ -29,7 +28,7 @@ pub enum Picture {
     #[default]
     Nothing,
     Box(Color),
-    Sprite(Sheet),
+    Sprite(SheetId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ pub struct Body {
 pub struct Table {
     pub ids: Vec<EntityId>,
     /// Each entity's place in the spawn order of the whole world.
-    pub(crate) serials: Vec<u64>,
+    pub serials: Vec<u64>,
     pub alive: Vec<bool>,
     pub(crate) positions: Vec<DVec2>,
     pub(crate) velocities: Vec<DVec2>,
@@ -42,7 +42,7 @@ pub struct Table {
     /// `None` until some entity of the kind needs one.
     pub(crate) bodies: Option<Vec<Body>>,
     /// `None` while every entity has its state's look.
-    pub(crate) looks: Option<Vec<Look>>,
+    pub looks: Option<Vec<Look>>,
     /// For each state, the living rows that are in it.
     pub(crate) members: Vec<FixedBitSet>,
     pub(crate) grounded: FixedBitSet,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, U64Vec2, UVec2};
 use rustc_hash::FxHashMap;
+use snout_gfx::scenery::{Stamp, StampId};
+use snout_gfx::{Color, Image, Sheet};
 use snout_sim::defs::Animation;
-use snout_sim::gfx::scenery::{Stamp, StampId};
-use snout_sim::gfx::{Color, Image, Sheet};
 use snout_sim::{Error, Result, bail};
 use tiled::{FillMode, TileRenderSize, Tileset};
 
@@ -182,6 +182,6 @@ fn animation(frames: &[tiled::Frame]) -> Option<(Vec<u32>, Animation)> {
     let stop = frames.iter().position(|frame| frame.duration == 0);
     let frames = &frames[..stop.map_or(frames.len(), |stop| stop + 1)];
     let timed = (0..).zip(frames).map(|(index, frame)| (index, frame.duration));
-    let animation = crate::assets::timed_animation("", timed, stop.is_none());
+    let animation = snout_assets::timed_animation("", timed, stop.is_none());
     (!frames.is_empty()).then(|| (frames.iter().map(|frame| frame.tile_id).collect(), animation))
 }

@@ -129,7 +129,7 @@ impl Fields<'_> {
             PropertyValue::ColorValue(value) => color(*value).to_string().into_lua(lua),
             PropertyValue::FileValue(path) if path.is_empty() => Ok(mlua::Nil),
             PropertyValue::FileValue(path) => {
-                crate::pack::normalize(self.folder, path).unwrap_or_else(|_| path.clone()).into_lua(lua)
+                snout_assets::pack::normalize(self.folder, path).unwrap_or_else(|_| path.clone()).into_lua(lua)
             }
             PropertyValue::ObjectValue(id) => {
                 let Some(figure) = self.figures.get(id) else { return Ok(mlua::Nil) };

@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::element::{Document, Element};
 use super::vet::Vet;
 use super::{json, limits};
-use crate::assets::{Asset, extension};
-use crate::pack::Pack;
+use snout_assets::pack::Pack;
+use snout_assets::{Asset, extension};
 
 /// A map with its tilesets and templates.
 pub(super) struct Parsed {

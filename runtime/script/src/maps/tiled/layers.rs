@@ -1,7 +1,7 @@
 //! Flattens Tiled's groups into a list of layers, and finds the cells that they cover.
 
 use glam::DVec2;
-use snout_sim::gfx::Color;
+use snout_gfx::Color;
 use snout_sim::map::Cell;
 use snout_sim::{Error, Result};
 use tiled::{ChunkData, LayerTileData, LayerType, PropertyValue, TileLayer};

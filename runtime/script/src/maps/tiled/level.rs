@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use glam::{BVec2, DVec2};
 use rustc_hash::{FxHashMap, FxHasher};
+use snout_gfx::Image;
+use snout_gfx::scenery::{Content, NO_STAMP, Plane, Prop, Scenery, StampId};
 use snout_sim::controller::Placement;
 use snout_sim::defs::{Defs, Look, Named};
-use snout_sim::gfx::Image;
-use snout_sim::gfx::scenery::{Content, NO_STAMP, Plane, Prop, Scenery, StampId};
 use snout_sim::map::{Cell, Map};
 use snout_sim::{Error, KindId, Result, TileId, bail};
 use tiled::{DrawOrder, LayerType, Object, Properties, RenderOrder, TileLayer};

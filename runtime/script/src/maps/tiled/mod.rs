@@ -17,17 +17,18 @@ mod vet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use snout_gfx::Image;
+use snout_gfx::scenery::Scenery;
 use snout_sim::defs::{Defs, find};
-use snout_sim::gfx::Image;
 use snout_sim::map::{Cell, Map};
 use snout_sim::{EntityId, FieldId, Name, Result, TileId, Value, World};
 
 use super::edit::{Arrival, Changes, Edit, LoadedMap, Mark, Source};
-use crate::assets::{Asset, extension};
 use crate::node::Node;
 use crate::vm::Call;
 use files::Texts;
 use level::{Level, Outfit};
+use snout_assets::{Asset, extension};
 
 pub(super) fn is_map(name: &str) -> bool {
     matches!(&*extension(name), "tmx" | "tmj" | "json")
@@ -51,15 +52,14 @@ impl TiledMap {
         }
         file.resolve(|name| Asset::find(&call.rt.packs, name))?;
         let defs = call.rt.defs();
-        let (this, Level { mut map, scenery, arrivals, .. }) =
+        let (this, Level { map, scenery, arrivals, .. }) =
             Self::read(call, &defs, file.text()?, options.flag("wrap")?, None)?;
-        map.set_scenery(scenery);
-        LoadedMap::start(call, &defs, map, Some(Source::Tiled(this)), &arrivals)
+        LoadedMap::start(call, &defs, map, Some(Source::Tiled(this)), Some(scenery), &arrivals)
     }
 
     fn read(call: Call, defs: &Defs, name: &Name, wraps: bool, origin: Option<Cell>) -> Result<(Self, Level)> {
         let parsed = files::parse(&call.rt.packs, name)?;
-        let level = Level::build(call, defs, &parsed, crate::pack::parent(name), wraps, origin);
+        let level = Level::build(call, defs, &parsed, snout_assets::pack::parent(name), wraps, origin);
         let mut level = level.map_err(|error| parsed.document.blame(0, error))?;
         let outfits = level.arrivals.iter().map(Arrival::mark).zip(std::mem::take(&mut level.outfits)).collect();
         let images = std::mem::take(&mut level.images);
@@ -72,7 +72,7 @@ impl TiledMap {
             && self.texts.are_current(packs)
     }
 
-    pub fn compare(&self, call: Call, defs: &Defs) -> Result<Option<Edit>> {
+    pub fn compare(&self, call: Call, defs: &Defs, old_scenery: Option<&Scenery>) -> Result<Option<Edit>> {
         if self.is_current(call) {
             return Ok(None);
         }
@@ -84,7 +84,7 @@ impl TiledMap {
             return Ok(Some(Edit { changes: None, notes: vec![later("a new size of tile applies")] }));
         }
         let notes = Vec::from_iter(is_cropped.then(|| later("tiles beyond the top or left edge will appear")));
-        let authored = old.scenery().map_or(&[][..], |scenery| &scenery.authored);
+        let authored = old_scenery.map_or(&[][..], |scenery| &scenery.authored);
         let was = |cell: Cell| old.index(cell).filter(|_| cell.cmplt(old.size()).all()).and_then(|it| authored.get(it));
         let cells = map.tiles().iter().enumerate().map(|(index, tile)| (map.cell_of(index), *tile));
         let tiles = cells.filter(|(cell, tile)| was(*cell).unwrap_or(&TileId::EMPTY) != tile).collect();
@@ -101,11 +101,12 @@ impl TiledMap {
     pub fn dress(
         &self,
         world: &mut World,
+        scenery: Option<&mut Scenery>,
         spawned: &FxHashMap<Mark, EntityId>,
         new: &FxHashSet<EntityId>,
     ) -> Result<()> {
         let entities = || self.outfits.iter().filter_map(|(mark, outfit)| Some((*spawned.get(mark)?, outfit)));
-        if let Some(scenery) = world.map.scenery_mut() {
+        if let Some(scenery) = scenery {
             scenery.planes.iter_mut().for_each(|plane| plane.worn.clear());
             for (id, (plane, stamp)) in entities().filter_map(|(id, outfit)| Some((id, outfit.art?))) {
                 scenery.planes.get_mut(plane).into_iter().for_each(|plane| plane.worn.push((id, stamp)));

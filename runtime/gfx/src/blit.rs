@@ -1,0 +1,96 @@
+//! Copies or blends a rectangle of pixels, in strips as wide as a vector.
+//!
+//! Going down a strip, nothing is decided between one row and the next, which is what makes the
+//! small sprites of pixel art fast.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::{Simd, prelude::*, u32x4, u32x8, u32x16};
+use glam::USizeVec2;
+
+use crate::Color;
+
+pub(crate) struct Blit<'a> {
+    pub source: &'a [Color],
+    /// Where the first row starts, and how far on the next one does.
+    pub start: usize,
+    pub source_step: isize,
+    pub target: &'a mut [Color],
+    pub target_step: usize,
+    pub size: USizeVec2,
+    /// Whether each row is drawn from its end.
+    pub mirrored: bool,
+}
+
+impl Blit<'_> {
+    /// With no tint, each pixel must be either opaque or clear.
+    #[inline(always)]
+    pub fn run<S: Simd>(mut self, simd: S, tint: Option<Color>) {
+        let mut done = 0;
+        macro_rules! strips {
+            ($($lanes:literal $vector:ident),*) => {$(
+                while self.size.x - done >= $lanes {
+                    match tint {
+                        Some(tint) => self.blend::<$lanes>(done, tint),
+                        None => self.strip::<$lanes>(done, #[inline(always)] |colors, pixels| {
+                            let pixels: &mut [u32] = bytemuck::cast_slice_mut(pixels);
+                            let colors = $vector::from_slice(simd, bytemuck::cast_slice(&colors));
+                            let is_clear = (colors & Color::BLACK.0).simd_eq(0);
+                            is_clear.select($vector::from_slice(simd, pixels), colors).store_slice(pixels);
+                        }),
+                    }
+                    done += $lanes;
+                }
+            )*};
+        }
+        strips!(16 u32x16, 8 u32x8, 4 u32x4);
+        for column in done..self.size.x {
+            match tint {
+                Some(tint) => self.blend::<1>(column, tint),
+                None => self
+                    .strip(column, |[color], [pixel]| *pixel = select_unpredictable(color.alpha() == 0, *pixel, color)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn blend<const N: usize>(&mut self, column: usize, tint: Color) {
+        self.strip::<N>(
+            column,
+            #[inline(always)]
+            |colors, pixels| {
+                for lane in 0..N {
+                    pixels[lane] = colors[lane].times(tint).over(pixels[lane]);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn strip<const N: usize>(&mut self, column: usize, put: impl Fn([Color; N], &mut [Color; N])) {
+        // Two copies of the loop, so that neither asks.
+        if self.mirrored {
+            self.rows(
+                self.size.x - column - N,
+                column,
+                #[inline(always)]
+                |mut colors: [Color; N], pixels| {
+                    colors.reverse();
+                    put(colors, pixels);
+                },
+            );
+        } else {
+            self.rows(column, column, put);
+        }
+    }
+
+    #[inline(always)]
+    fn rows<const N: usize>(&mut self, from: usize, mut to: usize, put: impl Fn([Color; N], &mut [Color; N])) {
+        let mut from = self.start + from;
+        for _ in 0..self.size.y {
+            let (colors, pixels) = (self.source[from..].first_chunk(), self.target[to..].first_chunk_mut());
+            put(*colors.expect("clipped to the source"), pixels.expect("clipped to the target"));
+            (from, to) = (from.wrapping_add_signed(self.source_step), to + self.target_step);
+        }
+    }
+}
