@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use common::{Folder, Play, error_of, repository, snout, stdout};
-use snout_script::save::{DEEPEST, Saves};
+use common::{Folder, Play, error_of, repository, snout, stdout, with_saves};
+use snout_script::save::DEEPEST;
 use snout_script::{Game, Options};
 use snout_sim::Rng;
 
@@ -35,7 +35,7 @@ sample = {
 "#;
 
 fn options(saves: &Folder) -> Options {
-    Options { saves: Saves::in_folder(saves.path(), "demo"), ..Options::default() }
+    with_saves(saves.path(), "demo")
 }
 
 fn start(saves: &Folder) -> Play {
@@ -229,8 +229,7 @@ fn no_name_leads_out_of_the_folder_or_into_anothers_data() {
     let root = outer.path().join("one/two/saves");
     let run = |folders: &[Folder]| {
         let packs = folders.iter().map(|folder| snout::folder::open(folder.path()).unwrap());
-        let options = Options { saves: Saves::in_folder(&root, "demo"), ..Options::default() };
-        let mut game = Game::start(packs.collect(), options);
+        let mut game = Game::start(packs.collect(), with_saves(&root, "demo"));
         assert_eq!((game.error(), game.take_notices()), (None, vec![]));
     };
     names.iter().for_each(|name| run(&[pack(name)]));

@@ -5,10 +5,10 @@ mod common;
 use std::f32::consts::{SQRT_2, TAU};
 
 use common::{Folder, Play};
+use snout::audio::Mixer;
 use snout_assets::limits::FILE_FRAMES;
 use snout_assets::sound::decode;
 use snout_script::Options;
-use snout_script::audio::{Mixer, Output};
 use snout_sim::Rng;
 
 const RATE: usize = Mixer::RATE as usize;
@@ -56,8 +56,8 @@ impl Ear {
     }
 
     fn with(main: &str) -> Self {
-        let (audio, mixer) = Output::new();
-        Self { play: Play::start(pack(main), Options { audio, ..Options::default() }).checked(), mixer }
+        let (options, mixer) = common::with_mixer();
+        Self { play: Play::start(pack(main), options).checked(), mixer }
     }
 
     /// In a tick of its own.

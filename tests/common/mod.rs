@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::rc::Rc;
 
+use snout::audio::Mixer;
+use snout::saves::SaveFolder;
 use snout_script::{Error, Game, Options};
 use snout_sim::input::Buttons;
 use tempfile::TempDir;
@@ -64,6 +66,17 @@ impl Folder {
         assert!(text.contains(from), "{path} has no {from:?}");
         self.write(path, text.replace(from, to));
     }
+}
+
+/// Options that keep saved data in files under `root`, for a game that is called `name` unless its manifest says.
+pub fn with_saves(root: &Path, name: &str) -> Options {
+    Options { saves: Some(Rc::new(SaveFolder::new(root, name))), ..Options::default() }
+}
+
+/// Options that play sound into a mixer with no device.
+pub fn with_mixer() -> (Options, Mixer) {
+    let (sink, mixer) = snout::audio::channel();
+    (Options { audio: Some(sink), ..Options::default() }, mixer)
 }
 
 /// The real binary.

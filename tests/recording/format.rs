@@ -1,7 +1,7 @@
 //! Files that are old, new, cut short, damaged or hostile.
 
 use snout_script::recording::{MOST_BYTES, Playback};
-use snout_script::{Game, Options, Pack, Result};
+use snout_script::{Game, Options, Result};
 use snout_sim::Rng;
 
 use crate::common::Folder;

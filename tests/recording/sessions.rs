@@ -1,5 +1,6 @@
 //! What rewinds, reloads, edits and restarts do to a recording, and replaying one in a session.
 
+use snout::recording_file::RecordingFile;
 use snout_script::Options;
 use snout_script::recording::{Playback, Recorder};
 
@@ -16,7 +17,7 @@ impl Live {
 
     fn record(&mut self) -> &mut Self {
         let recorder = self.session.recorder.insert(Recorder::new(&self.session.game));
-        recorder.write_to(&self.folder.path().join(FILE)).unwrap();
+        recorder.write_to(RecordingFile::create(&self.folder.path().join(FILE)).unwrap()).unwrap();
         self
     }
 
@@ -114,7 +115,10 @@ fn a_world_that_is_slow_to_hash_gets_fewer_hashes_and_if_nobody_asked_for_a_file
     for (values, has_file, hashes) in [(10, false, 20), (2000, false, 6), (9000, true, 2), (9000, false, 1)] {
         let mut live = Live::new(&format!("entity('game', {{ model = {{ list = table.create({values}, 1) }} }})"));
         let mut recorder = Recorder::new(&live.session.game);
-        has_file.then(|| recorder.write_to(&live.folder.path().join(FILE))).transpose().unwrap();
+        has_file
+            .then(|| recorder.write_to(RecordingFile::create(&live.folder.path().join(FILE))?))
+            .transpose()
+            .unwrap();
         live.session.recorder = Some(recorder);
         let recorder = live.ticks(599).session.recorder.as_ref().unwrap();
         assert_eq!(recorder.text().matches("hash").count(), hashes, "{values} values");

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use snout::audio::Mixer;
 use snout_script::Options;
-use snout_script::audio::{Mixer, Output};
-use snout_script::save::Saves;
 
-use crate::common::{Folder, repository};
+use crate::common::{Folder, repository, with_mixer, with_saves};
 use crate::{Live, MAIN};
 
 #[test]
@@ -29,7 +28,7 @@ fn saved_data_goes_back_and_its_file_follows_only_when_play_goes_on() {
     end })";
     let saves = Folder::new(&[("game-a/game.save", "{\"format\":1}\n[\"n\",100]\n")]);
     let on_disk = || std::fs::read_to_string(saves.path().join("game-a/game.save")).unwrap();
-    let options = Options { saves: Saves::in_folder(saves.path(), "a"), ..Options::default() };
+    let options = with_saves(saves.path(), "a");
     let mut live = Live::with(Folder::new(&[(MAIN, main)]), options);
     assert_eq!(live.ticks(30).seek(15).eval("save.get('n')"), "105");
     assert_eq!(live.seek(5).eval("save.get('n')"), "100");
@@ -48,13 +47,13 @@ fn a_seek_is_silent_and_brings_the_music_and_the_volume_of_its_tick() {
     end })";
     let folder = Folder::new(&[(MAIN, main)]);
     folder.write("assets/tune.ogg", std::fs::read(repository().join("assets/sounds/maze.ogg")).unwrap());
-    let (audio, mut mixer) = Output::new();
+    let (options, mut mixer) = with_mixer();
     let mut is_heard = || {
         let mut samples = vec![0.0; Mixer::RATE as usize / 2];
         samples.chunks_mut(960).for_each(|period| mixer.fill(period));
         samples[samples.len() / 2..].iter().any(|sample| sample.abs() > 0.001)
     };
-    let mut live = Live::with(folder, Options { audio, ..Options::default() });
+    let mut live = Live::with(folder, options);
     live.ticks(50);
     for (tick, volume, music) in [(15, "1", false), (35, "0.5", true), (5, "1", false), (45, "0.5", false)] {
         assert_eq!((&*live.seek(tick).eval("audio.volume()"), is_heard()), (volume, music), "at tick {tick}");

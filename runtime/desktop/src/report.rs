@@ -6,9 +6,8 @@ use std::path::Path;
 use snout_script::recording::{EXTENSION, Recorder};
 use snout_script::{Error, Game};
 
-/// Writes beside the game's saved data, over any earlier report. Returns what to tell the player.
-pub fn leave(game: &Game, error: &Error, recorder: &Recorder) -> Option<String> {
-    let folder = game.saves_folder()?;
+/// Overwrites any earlier report in `folder`. Returns what to tell the player.
+pub fn leave(folder: &Path, game: &Game, error: &Error, recorder: &Recorder) -> String {
     let recording = Path::new("error").with_extension(EXTENSION);
     let (recording, tick) = (recording.display(), game.world().tick);
     let advice = if recorder.has_ended() {
@@ -20,8 +19,8 @@ pub fn leave(game: &Game, error: &Error, recorder: &Recorder) -> Option<String> 
     let written = fs::create_dir_all(folder)
         .and_then(|()| fs::write(folder.join("error.txt"), text))
         .and_then(|()| fs::write(folder.join(recording.to_string()), recorder.text()));
-    Some(match written {
+    match written {
         Ok(()) => format!("To report this, send error.txt and {recording} from {}", folder.display()),
         Err(error) => format!("A report can't be written to {}: {error}", folder.display()),
-    })
+    }
 }

@@ -8,12 +8,14 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use snout_script::recording::Recorder;
-use snout_script::save::Saves;
+use snout_script::save::Storage;
 use snout_script::{Game, Options};
 use snout_sim::{Vectors, Workers};
 
 use crate::load::Shipped;
 use crate::log::Journal;
+use crate::recording_file::RecordingFile;
+use crate::saves::SaveFolder;
 use crate::session::Session;
 use crate::{audio, headless, load, log, report, stats, window};
 
@@ -105,7 +107,7 @@ impl ViewArgs {
         Options {
             workers: Workers::new(self.threads, vectors),
             print: Rc::new(|line| log::output(line)),
-            audio: if self.headless { Default::default() } else { audio::open() },
+            audio: if self.headless { None } else { audio::open() },
             ..Options::default()
         }
     }
@@ -139,47 +141,54 @@ impl ViewArgs {
 }
 
 impl PlayArgs {
-    /// `path` is the game's, and names its saves if its manifest doesn't.
-    fn options(&self, path: &Path) -> Options {
+    fn options(&self, saves: Option<SaveFolder>) -> Options {
         let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32;
         let seed = self.seed.unwrap_or_else(|| if self.view.headless { 0 } else { now().into() });
-        Options { seed, args: self.args.clone(), saves: self.saves(path), ..self.view.options() }
+        let saves = saves.map(|folder| Rc::new(folder) as Rc<dyn Storage>);
+        Options { seed, args: self.args.clone(), saves, ..self.view.options() }
     }
 
-    fn saves(&self, path: &Path) -> Saves {
-        let players = || dirs::data_dir().filter(|_| !self.view.headless).map(|folder| folder.join("snout"));
-        let folder = self.saves.clone().or_else(players);
-        folder.map(|folder| Saves::in_folder(&folder, &load::name_of(path))).unwrap_or_default()
+    /// `path` is the game's, and names its saves if its manifest doesn't.
+    fn saves(&self, path: &Path) -> Option<SaveFolder> {
+        let default = || dirs::data_dir().filter(|_| !self.view.headless).map(|folder| folder.join("snout"));
+        self.saves.clone().or_else(default).map(|root| SaveFolder::new(&root, &load::name_of(path)))
     }
 
-    /// A shipped game records in memory, in case it fails.
-    fn recorder(&self, game: &Game, is_shipped: bool) -> Result<Option<Recorder>> {
-        let Some(path) = &self.record else {
-            return Ok((is_shipped && game.saves_folder().is_some()).then(|| Recorder::new(game)));
-        };
+    /// A game that would leave a crash report records in memory, even if no file was asked for.
+    fn recorder(&self, game: &Game, leaves_report: bool) -> Result<Option<Recorder>> {
+        let Some(path) = &self.record else { return Ok(leaves_report.then(|| Recorder::new(game))) };
         let mut recorder = Recorder::new(game);
-        recorder.write_to(path).with_context(|| format!("can't record to {}", path.display()))?;
+        let opened = RecordingFile::create(path).and_then(|file| recorder.write_to(file));
+        opened.with_context(|| format!("can't record to {}", path.display()))?;
         Ok(Some(recorder))
     }
 }
 
 pub fn run(args: &RunArgs) -> Result<()> {
     let journal = args.play.view.journal();
-    let options = Options { print: journal.printer(), ..args.play.options(&args.pack) };
+    let options = Options { print: journal.printer(), ..args.play.options(args.play.saves(&args.pack)) };
     let game = Game::start(load::packs(&args.pack, &args.play.view.mods)?, options);
-    play(game, |game| Session::new(game).with_journal(journal), &args.play, false)
+    play(game, |game| Session::new(game).with_journal(journal), &args.play, None)
 }
 
 pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
-    let options = Options { is_shipped: true, ..args.options(&shipped.program) };
+    let saves = args.saves(&shipped.program);
+    let options = Options { is_shipped: true, ..args.options(saves.clone()) };
     let (packs, notices) = shipped.packs(&args.view.mods)?;
     let mut game = Game::start(packs, options);
     game.add_notices(notices);
-    play(game, Session::shipped, args, true)
+    let report_folder = saves.map(|saves| saves.game_folder(game.packs()[0].name().as_deref()));
+    play(game, Session::shipped, args, report_folder)
 }
 
-fn play(mut game: Game, session: impl FnOnce(Game) -> Session, args: &PlayArgs, is_shipped: bool) -> Result<()> {
-    let (view, mut recorder) = (&args.view, args.recorder(&game, is_shipped)?);
+/// If the game fails, it leaves a crash report in `report_folder`.
+fn play(
+    mut game: Game,
+    session: impl FnOnce(Game) -> Session,
+    args: &PlayArgs,
+    report_folder: Option<PathBuf>,
+) -> Result<()> {
+    let (view, mut recorder) = (&args.view, args.recorder(&game, report_folder.is_some())?);
     view.prepare(&mut game);
     let is_plain = view.headless && !args.watch;
     if is_plain {
@@ -187,6 +196,7 @@ fn play(mut game: Game, session: impl FnOnce(Game) -> Session, args: &PlayArgs, 
     } else {
         let mut session = session(game);
         session.recorder = recorder;
+        session.report_folder = report_folder.clone();
         Session { game, recorder, .. } = if view.headless {
             headless::watch(session, view.ticks, view.render)
         } else {
@@ -196,8 +206,9 @@ fn play(mut game: Game, session: impl FnOnce(Game) -> Session, args: &PlayArgs, 
 
     let failure = game.error().filter(|_| is_plain);
     if let Some(recorder) = &mut recorder {
-        let to_report = failure.as_ref().filter(|_| is_shipped);
-        to_report.and_then(|error| report::leave(&game, error, recorder)).iter().for_each(log::diagnostic);
+        if let (Some(error), Some(folder)) = (&failure, &report_folder) {
+            log::diagnostic(report::leave(folder, &game, error, recorder));
+        }
         recorder.finish(&game);
         recorder.take_notices().iter().for_each(log::diagnostic);
     }

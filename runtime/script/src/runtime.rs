@@ -10,10 +10,12 @@ use snout_sim::defs::Defs;
 use snout_sim::{Error, Name, Released, Result, Rng, UVec2, World};
 
 use crate::api::Methods;
+use crate::audio::Audio;
 use crate::definitions::Draft;
 use crate::maps::LoadedMap;
 use crate::names::Names;
 use crate::program::Prelude;
+use crate::save::Saves;
 use crate::vm::{Call, Calls, OrError, Watchdog};
 use crate::{Options, limits};
 use snout_assets::Assets;
@@ -40,7 +42,8 @@ pub(crate) struct Runtime {
     pub packs: Vec<Pack>,
     pub options: Options,
     pub assets: RefCell<Assets>,
-    pub sounds: RefCell<crate::audio::Sounds>,
+    pub audio: RefCell<Audio>,
+    pub saves: Saves,
     /// The text of each script, by its name in messages, as it was when it last ran.
     pub sources: RefCell<FxHashMap<Name, Rc<str>>>,
     /// What top-level code has defined so far, while it runs.
@@ -73,9 +76,10 @@ impl Runtime {
             canvas: RefCell::new(Canvas::new(size, &options.workers)),
             font: Font::built_in(),
             gallery: RefCell::default(),
+            audio: Audio::start(options.audio.clone()).into(),
+            saves: Saves::open(options.saves.as_deref(), &packs),
             packs,
             assets: RefCell::default(),
-            sounds: RefCell::default(),
             sources: RefCell::default(),
             draft: RefCell::default(),
             running_files: RefCell::default(),

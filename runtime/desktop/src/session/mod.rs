@@ -39,6 +39,8 @@ pub struct Session {
     pub difference: Option<Error>,
     /// Where a shipped game has left word of its error.
     report: Option<String>,
+    /// Where it would write that report.
+    pub report_folder: Option<PathBuf>,
     /// The scent settings that edits have made since the last save. Like code, they outlast a rewind.
     tuned: BTreeMap<usize, ScentModel>,
     watcher: Option<Watcher>,
@@ -77,6 +79,7 @@ impl Session {
             playback: None,
             difference: None,
             report: None,
+            report_folder: None,
             tuned: BTreeMap::new(),
             watcher,
             reload_at: None,
@@ -204,8 +207,8 @@ impl Session {
         }
         if let (Some(error), Some(recorder)) = (self.game.error(), &mut self.recorder) {
             recorder.observe(&self.game);
-            if self.is_shipped && self.report.is_none() {
-                self.report = report::leave(&self.game, &error, recorder).inspect(|it| log::diagnostic(it));
+            if let (Some(folder), None) = (&self.report_folder, &self.report) {
+                log::diagnostic(self.report.insert(report::leave(folder, &self.game, &error, recorder)));
             }
         }
     }

@@ -8,10 +8,10 @@ use crate::audio::{Group, Settings};
 use crate::node::{Node, Reader, choose};
 use crate::vm::Call;
 
-const LOUDEST: f64 = 16.0;
+const MAX_VOLUME: f64 = 16.0;
 /// Four octaves.
-const HIGHEST_PITCH: f64 = 16.0;
-const LONGEST_FADE_SECONDS: f64 = 3600.0;
+const MAX_PITCH: f64 = 16.0;
+const MAX_FADE_SECONDS: f64 = 3600.0;
 
 pub(super) fn library() -> Library {
     library! {
@@ -30,8 +30,8 @@ fn sound(call: Call, index: i32) -> Result<Sound> {
 
 fn settings(options: &Node, looped: bool) -> Result<Settings> {
     Ok(Settings {
-        volume: options.read("volume", |it| it.between(0.0, LOUDEST))?.unwrap_or(1.0),
-        pitch: options.read("pitch", |it| it.between(1.0 / HIGHEST_PITCH, HIGHEST_PITCH))?.unwrap_or(1.0),
+        volume: options.read("volume", |it| it.between(0.0, MAX_VOLUME))?.unwrap_or(1.0),
+        pitch: options.read("pitch", |it| it.between(1.0 / MAX_PITCH, MAX_PITCH))?.unwrap_or(1.0),
         // A pan is often worked out from a position, which may be off the screen.
         pan: options.read("pan", Node::number)?.unwrap_or(0.0).clamp(-1.0, 1.0),
         looped: options.read("loop", Node::boolean)?.unwrap_or(looped),
@@ -39,14 +39,14 @@ fn settings(options: &Node, looped: bool) -> Result<Settings> {
 }
 
 fn fade(options: &Node) -> Result<f64> {
-    Ok(options.read("fade", |it| it.between(0.0, LONGEST_FADE_SECONDS))?.unwrap_or(0.0))
+    Ok(options.read("fade", |it| it.between(0.0, MAX_FADE_SECONDS))?.unwrap_or(0.0))
 }
 
 fn play(call: Call) -> Result<usize> {
     let sound = sound(call.playing()?, 1)?;
     let options = Reader::default().read(call, 2, "audio.play", None)?;
     let settings = settings(options.record(&["volume", "pitch", "pan", "loop"])?, false)?;
-    call.rt.sounds.borrow_mut().voices.play(&call.rt.options.audio, &sound, settings, call.rt.world.borrow().tick);
+    call.rt.audio.borrow().play(sound, settings, call.rt.world.borrow().tick);
     Ok(0)
 }
 
@@ -54,14 +54,14 @@ fn music(call: Call) -> Result<usize> {
     let sound = call.playing()?.optional(1, sound)?;
     let options = Reader::default().read(call, 2, "audio.music", None)?;
     let (settings, fade) = (settings(options.record(&["volume", "fade", "loop"])?, true)?, fade(&options)?);
-    call.rt.sounds.borrow_mut().voices.music(&call.rt.options.audio, sound.as_ref().zip(Some(settings)), fade);
+    call.rt.audio.borrow_mut().set_music(sound.zip(Some(settings)), fade);
     Ok(0)
 }
 
 fn stop(call: Call) -> Result<usize> {
     let sound = call.playing()?.optional(1, sound)?;
     let fade = fade(Reader::default().read(call, 2, "audio.stop", None)?.record(&["fade"])?)?;
-    call.rt.sounds.borrow_mut().voices.stop(sound.as_ref(), fade);
+    call.rt.audio.borrow_mut().stop(sound.map(|sound| sound.path), fade);
     Ok(0)
 }
 
@@ -70,8 +70,8 @@ fn volume(call: Call) -> Result<usize> {
     let group = call.reading()?.optional(2, |call, index| choose("group", &call.text(index)?, &groups))?;
     if let Some(level) = call.optional(1, Call::number)? {
         // Ten steps of 0.1 down from 1 don't end at exactly 0, and an eleventh should be harmless.
-        call.playing()?.rt.sounds.borrow_mut().voices.set_volume(group, level.clamp(0.0, LOUDEST));
+        call.playing()?.rt.audio.borrow_mut().set_volume(group, level.clamp(0.0, MAX_VOLUME));
     }
-    let level = call.rt.sounds.borrow().voices.volume(group);
+    let level = call.rt.audio.borrow().volume(group);
     call.give(level)
 }

@@ -1,19 +1,10 @@
-//! Sound: the files that a game has decoded, and the voices that play them.
+//! Sound, as far as a game knows it: its volumes, its current music, and events for a mixer outside this crate.
 //!
-//! Files are decoded whole whether or not anyone listens, so their errors are the same everywhere.
-//! Scripts learn nothing of what is playing, so sound can't change the world.
+//! Files are decoded whole whether or not there is a mixer, so their errors are the same everywhere.
+//! Scripts can't read what is playing, so sound can't change the world.
 
-mod mix;
-mod output;
-mod voices;
+mod event;
+mod state;
 
-use snout_assets::Sound;
-
-pub(crate) use mix::Mix;
-pub use output::{Mixer, Output};
-pub(crate) use voices::{Group, Settings, Voices};
-
-#[derive(Default)]
-pub(crate) struct Sounds {
-    pub voices: Voices,
-}
+pub use event::{Group, Settings, SoundEvent, SoundSink};
+pub(crate) use state::{Audio, AudioState};

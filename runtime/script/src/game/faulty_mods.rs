@@ -72,8 +72,7 @@ impl Game {
 
     /// For a failure at the start that points at no mod: adds them one by one, in silence, until it shows.
     fn first_mod_to_fail(&self) -> Option<usize> {
-        let (print, audio, saves) = (Rc::new(|_: &str| {}), Default::default(), Default::default());
-        let options = Options { print, audio, saves, ..self.rt.options.clone() };
+        let options = Options { print: Rc::new(|_| {}), audio: None, saves: None, ..self.rt.options.clone() };
         let fails_with = |last: &usize| {
             let packs = self.packs().to_vec();
             packs[last + 1..].iter().for_each(Pack::switch_off);

@@ -5,31 +5,35 @@ mod editions;
 mod faulty_mods;
 
 use std::cell::{Ref, RefMut};
-use std::path::Path;
 use std::rc::Rc;
 
 use snout_gfx::{Canvas, Font, Gallery, Renderer};
 use snout_sim::input::Frame;
 use snout_sim::{Error, KindId, Result, Value, Workers, World, controller};
 
+use crate::audio::SoundSink;
 use crate::maps::LoadedMap;
 use crate::program::{Prelude, Program};
 use crate::runtime::{Runtime, Stage};
+use crate::save::Storage;
 use crate::vm::{self, Call, OrError};
 use crate::{api, digest, limits, reload};
 use editions::Editions;
 use snout_assets::pack::{Manifest, Pack};
 
+/// All that a game is handed besides its packs. The default connects it to nothing outside.
 #[derive(Clone)]
 pub struct Options {
     pub seed: u64,
     /// What scripts see as `args`.
     pub args: Vec<(String, String)>,
     pub workers: Workers,
-    /// Takes each line that a script prints.
+    /// Takes each line that a script prints. The default discards them.
     pub print: Rc<dyn Fn(&str)>,
-    pub audio: crate::audio::Output,
-    pub saves: crate::save::Saves,
+    /// Takes the sound events. Without it the game is silent.
+    pub audio: Option<SoundSink>,
+    /// Keeps saved data between runs. Without it the data stays in memory until the game ends or restarts.
+    pub saves: Option<Rc<dyn Storage>>,
     /// For players: a mod that fails is switched off, where otherwise it would stop the game.
     pub is_shipped: bool,
 }
@@ -40,9 +44,9 @@ impl Default for Options {
             seed: 0,
             args: Vec::new(),
             workers: Workers::default(),
-            print: Rc::new(|line| println!("{line}")),
-            audio: Default::default(),
-            saves: Default::default(),
+            print: Rc::new(|_| {}),
+            audio: None,
+            saves: None,
             is_shipped: false,
         }
     }
@@ -79,7 +83,6 @@ impl Game {
 
     fn start_as_given(packs: Vec<Pack>, options: Options) -> Self {
         let manifest = packs[0].manifest().unwrap_or_default();
-        let options = Options { saves: options.saves.open(&packs), ..options };
         let rt = Box::new(Runtime::new(packs, options, manifest.window.size()));
         let (renderer, editions, problems, notices) = Default::default();
         let mut game =
@@ -90,7 +93,7 @@ impl Game {
         match program {
             Ok(program) => {
                 game.program = Some(program.into());
-                game.rt.options.saves.write_changes();
+                game.rt.saves.write_changes();
             }
             Err(error) => _ = game.rt.error.replace(Some(error)),
         }
@@ -100,7 +103,7 @@ impl Game {
     /// Starts over from the files as they are now.
     pub fn restart(&mut self) {
         self.has_changed();
-        self.rt.options.saves.write_changes();
+        self.rt.saves.write_changes();
         let (notices, editions) = (self.take_notices(), Editions::after(&self.editions));
         *self = Self::start(self.rt.packs.clone(), self.rt.options.clone());
         self.editions = editions;
@@ -125,7 +128,7 @@ impl Game {
         if self.error().is_none() {
             self.rt.run(|call| controller::tick(&call));
             if !self.rt.is_silent.get() {
-                self.rt.options.saves.write_changes();
+                self.rt.saves.write_changes();
             }
             self.drop_faulty_mod();
         }
@@ -219,7 +222,7 @@ impl Game {
 
     /// What the player should be told, since this was last asked.
     pub fn take_notices(&mut self) -> Vec<String> {
-        self.notices.drain(..).chain(self.rt.options.saves.take_notices()).collect()
+        self.notices.drain(..).chain(self.rt.saves.take_notices()).collect()
     }
 
     pub fn add_notices(&mut self, notices: Vec<String>) {
@@ -239,11 +242,6 @@ impl Game {
     /// The same for two runs exactly when their worlds are.
     pub fn hash(&self) -> Result<u64> {
         self.enter(digest::digest)
-    }
-
-    /// The folder of the game's saved data, unless that is kept in memory.
-    pub fn saves_folder(&self) -> Option<&Path> {
-        self.rt.options.saves.game_folder()
     }
 
     /// Starts timing the game afresh.

@@ -1,11 +1,13 @@
-//! Recordings: all that a run took from outside, and hashes that tell whether a replay goes the same way.
+//! Recordings: all that a run took from outside, and hashes that tell whether a replay matches.
 //!
 //! The file is lines of JSON: a [`Header`], then `[tick, event]` in the order of the ticks. It only ever grows
-//! by whole lines, so whatever a crash leaves of it is a recording too.
+//! by whole lines, so a file cut short by a crash is still a valid recording.
 
 mod input;
 mod playback;
 mod recorder;
+mod saves;
+mod sink;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -14,6 +16,7 @@ use crate::Game;
 use input::InputChange;
 pub use playback::Playback;
 pub use recorder::Recorder;
+pub use sink::{RecordingSink, SIGNATURE};
 
 const FORMAT: u64 = 1;
 pub const EXTENSION: &str = "replay";
@@ -27,12 +30,12 @@ struct Header {
     seed: u64,
     args: Vec<(String, String)>,
     #[serde(flatten)]
-    setting: Setting,
+    environment: Environment,
 }
 
 /// What a recording was made with. A replay needs none of it, but it can explain a difference.
 #[derive(Serialize, Deserialize)]
-struct Setting {
+struct Environment {
     game: String,
     mods: Vec<String>,
     snout: String,
@@ -58,7 +61,7 @@ enum Event<'a> {
     End(String),
 }
 
-impl Setting {
+impl Environment {
     fn of(game: &Game) -> Self {
         let describe = |pack: &crate::Pack| {
             let version = pack.manifest().ok().and_then(|manifest| manifest.version);
@@ -73,9 +76,9 @@ impl Setting {
         }
     }
 
-    /// A sentence for each way in which a replay's setting is another.
+    /// A sentence for each way in which a replay's environment differs.
     fn differences(&self, now: &Self) -> impl Iterator<Item = String> {
-        let mods = |setting: &Self| if setting.mods.is_empty() { "none".to_owned() } else { setting.mods.join(", ") };
+        let mods = |it: &Self| if it.mods.is_empty() { "none".to_owned() } else { it.mods.join(", ") };
         let parts = [
             ("game", self.game.clone(), now.game.clone()),
             ("mods", mods(self), mods(now)),

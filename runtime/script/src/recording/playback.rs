@@ -1,16 +1,18 @@
 //! Plays a recording, and compares the game with it.
 //!
-//! The file may come from anyone. It is checked whole before the game starts, and then read again line by line,
+//! The file is untrusted. It is validated whole before the game starts, and then read again line by line,
 //! so it takes little more memory than its text.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde::Deserialize;
 use snout_sim::input::Frame;
 use snout_sim::{Error, Name, Place, Result, bail};
 
-use super::{Event, FORMAT, Header, MOST_BYTES, MOST_TICKS, Setting};
-use crate::save::{self, Saves};
+use super::saves::RecordedSaves;
+use super::{Environment, Event, FORMAT, Header, MOST_BYTES, MOST_TICKS};
+use crate::save::{self, SaveData};
 use crate::{Game, Options, digest};
 
 /// The longest is a pack's saved data.
@@ -28,7 +30,7 @@ pub struct Playback {
     cursor: Cursor,
 }
 
-/// What the first reading finds.
+/// What validation finds.
 #[derive(Default)]
 struct Outline {
     saves: BTreeMap<String, String>,
@@ -85,8 +87,8 @@ impl Playback {
 
     /// Gives a game the recording's seed, arguments and saved data, which stays in memory.
     pub fn options(&self, base: Options) -> Options {
-        let saves = Saves::given(self.outline.saves.clone());
-        Options { seed: self.header.seed, args: self.header.args.clone(), saves, ..base }
+        let saves = Rc::new(RecordedSaves(self.outline.saves.clone()));
+        Options { seed: self.header.seed, args: self.header.args.clone(), saves: Some(saves), ..base }
     }
 
     pub fn start_over(&mut self) {
@@ -123,7 +125,7 @@ impl Playback {
         }
     }
 
-    /// Fails if the game, which has just started or run the last frame given, is known to have gone another way.
+    /// Fails if the game, which has just started or run the last frame given, is known to have diverged.
     pub fn verify(&mut self, game: &Game) -> Result<()> {
         let tick = self.cursor.tick;
         let fault = match self.cursor.expected {
@@ -141,8 +143,8 @@ impl Playback {
                 None => "they start differently".to_owned(),
             },
         };
-        let now = Setting::of(game);
-        let hints: String = self.header.setting.differences(&now).map(|hint| format!("\n  {hint}")).collect();
+        let now = Environment::of(game);
+        let hints: String = self.header.environment.differences(&now).map(|hint| format!("\n  {hint}")).collect();
         bail!("{}: the game differs from the recording at tick {tick}; {fault}{hints}", self.name)
     }
 
@@ -198,7 +200,9 @@ impl Outline {
             Event::Input(change) => change.apply(&mut Frame::default())?,
             Event::Saved { .. } if self.saves.len() == MOST_SAVES => bail!("it has the saved data of too many mods"),
             Event::Saved { of, data } => {
-                save::check_given(data.get())?;
+                if SaveData::from_list(data.get()).is_none() {
+                    bail!("saved data must be a list of [key, value]");
+                }
                 self.saves.insert(of, data.get().to_owned());
             }
             Event::Hash(hash) => _ = parse_hash(&hash)?,
@@ -243,7 +247,7 @@ fn describe(error: &serde_json::Error) -> Error {
     Error::new(format!("{:.200}", printable(message.rsplit_once(" at line ").map_or(&message, |(what, _)| what))))
 }
 
-/// Keeps a stranger's text from sending commands to a terminal.
+/// Strips control characters, so that untrusted text can't send escape sequences to a terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -1,30 +1,28 @@
 //! Makes a recording as a game plays.
 //!
 //! A recording is always one run of one version of the game, from its start. So it ends when the code changes or
-//! the game is edited, and is cut back when the player goes on from an earlier tick.
+//! the game is edited, and is truncated when the player continues from an earlier tick.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io;
 
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use snout_sim::input::Frame;
 
-use super::{Event, FORMAT, Header, InputChange, MOST_BYTES, MOST_TICKS, Setting};
+use super::{Environment, Event, FORMAT, Header, InputChange, MOST_BYTES, MOST_TICKS, RecordingSink};
 use crate::{Game, digest};
 
 /// The ticks between two hashes: more for a world that takes long to hash.
 const CHECK_INTERVAL: std::ops::RangeInclusive<usize> = 30..=600;
 const WORK_PER_TICK: usize = 100;
-/// A hash that takes more could cost a frame, which a player who asked for no recording shouldn't pay.
-const UNNOTICED_WORK: usize = 30_000;
+/// A hash that takes more work could drop a frame, so it is skipped unless the user asked for the recording.
+const MAX_BACKGROUND_WORK: usize = 30_000;
 /// Kept free for the last line.
-const ROOM_TO_END: usize = 200;
+const END_LINE_BYTES: usize = 200;
 
 pub struct Recorder {
     text: String,
-    file: Option<(PathBuf, File)>,
+    sink: Option<Box<dyn RecordingSink>>,
     edition: u32,
     /// The last tick that has begun.
     tick: u32,
@@ -43,11 +41,15 @@ impl Recorder {
     /// Records a game that has just started, in memory.
     pub fn new(game: &Game) -> Self {
         let options = &game.rt.options;
-        let header =
-            Header { format: FORMAT, seed: options.seed, args: options.args.clone(), setting: Setting::of(game) };
+        let header = Header {
+            format: FORMAT,
+            seed: options.seed,
+            args: options.args.clone(),
+            environment: Environment::of(game),
+        };
         let mut recorder = Self {
             text: serde_json::to_string(&header).expect("a header is plain data") + "\n",
-            file: None,
+            sink: None,
             edition: game.editions.running,
             tick: 0,
             checked: None,
@@ -62,34 +64,24 @@ impl Recorder {
         recorder
     }
 
-    /// Keeps a file up to date with it, from now on. Only a recording is written over.
-    pub fn write_to(&mut self, path: &Path) -> io::Result<()> {
-        const START: &str = "{\"format\":";
-        let mut start = Vec::new();
-        if path.is_file() {
-            File::open(path)?.take(START.len() as u64).read_to_end(&mut start)?;
-        }
-        if !START.as_bytes().starts_with(&start) {
-            return Err(io::Error::other("there is a file of that name, and it is not a recording"));
-        }
-        let mut file = File::create(path)?;
-        file.write_all(self.text.as_bytes())?;
-        self.file = Some((path.to_owned(), file));
+    /// Keeps an empty sink up to date with it, from now on.
+    pub fn write_to(&mut self, mut sink: Box<dyn RecordingSink>) -> io::Result<()> {
+        sink.append(&self.text)?;
+        self.sink = Some(sink);
         Ok(())
     }
 
-    /// Starts again for a game that has restarted. The run before is kept, with `.bak` after its name.
+    /// Starts again for a game that has restarted. The sink keeps a backup of the run before.
     pub fn restart(&mut self, game: &Game) {
         self.write_end("the game was restarted");
-        let (path, has_ticks) = (self.file.take().map(|(path, _)| path), self.tick > 0);
+        let (sink, has_ticks) = (self.sink.take(), self.tick > 0);
         *self = Self::new(game);
-        let Some(path) = path else { return };
-        let backup = path.with_added_extension("bak");
-        let is_kept = has_ticks && path.is_file() && std::fs::rename(&path, &backup).is_ok();
-        let kept = if is_kept { format!("; the run before is in {}", backup.display()) } else { String::new() };
-        match self.write_to(&path) {
-            Ok(()) => self.notices.push(format!("the recording starts again{kept}")),
-            Err(error) => self.give_up(&path, &error),
+        let Some(mut sink) = sink else { return };
+        let name = sink.name();
+        match sink.restart(has_ticks).and_then(|backup| self.write_to(sink).map(|()| backup)) {
+            Ok(Some(backup)) => self.notices.push(format!("the recording starts again; the run before is in {backup}")),
+            Ok(None) => self.notices.push("the recording starts again".to_owned()),
+            Err(error) => self.fail(&name, &error),
         }
     }
 
@@ -101,17 +93,17 @@ impl Recorder {
         self.has_ended
     }
 
-    /// Whether writing the file has failed.
+    /// Whether writing to the sink has failed.
     pub fn is_incomplete(&self) -> bool {
         self.is_incomplete
     }
 
-    /// What whoever asked for the file should be told, since this was last asked.
+    /// What the user should be told, since this was last asked.
     pub fn take_notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notices)
     }
 
-    /// Whether the game is where the recording has got to, and not somewhere in its past.
+    /// Whether the game is at the recording's last tick, and not rewound.
     fn is_at(&self, game: &Game) -> bool {
         !self.has_ended && game.world().tick == self.tick
     }
@@ -127,7 +119,7 @@ impl Recorder {
         }
     }
 
-    /// Notes whatever the game has read or run into since the last call.
+    /// Records the saved data that the game has read since the last call, any error, and a hash if one is due.
     pub fn observe(&mut self, game: &Game) {
         if game.editions.running != self.edition {
             self.end("the game was reloaded");
@@ -136,7 +128,7 @@ impl Recorder {
             return;
         }
         let is_new = |name: &str| self.saved.iter().all(|(known, _)| known != name);
-        for (of, data) in game.rt.options.saves.first_read(is_new) {
+        for (of, data) in game.rt.saves.initial_data(is_new) {
             self.saved.push((of.clone(), self.tick));
             self.write(&Event::Saved { of, data: &RawValue::from_string(data).expect("saved data is JSON") });
         }
@@ -145,7 +137,7 @@ impl Recorder {
             self.write(&Event::Error(format!("{:.1000}", error.to_string())));
         }
         let interval = (self.work / WORK_PER_TICK).clamp(*CHECK_INTERVAL.start(), *CHECK_INTERVAL.end()) as u32;
-        let is_affordable = self.file.is_some() || self.work <= UNNOTICED_WORK;
+        let is_affordable = self.sink.is_some() || self.work <= MAX_BACKGROUND_WORK;
         if is_affordable && self.checked.is_none_or(|checked| self.tick - checked >= interval) {
             self.check(game);
         }
@@ -163,7 +155,7 @@ impl Recorder {
         }
     }
 
-    /// Forgets what came after the tick that the game is at.
+    /// Truncates the recording to the game's current tick.
     pub fn cut(&mut self, game: &Game) {
         let tick = game.world().tick;
         if self.has_ended || tick >= self.tick {
@@ -174,13 +166,13 @@ impl Recorder {
         self.text.truncate(self.text.len() - later);
         self.saved.retain(|(_, at)| *at <= tick);
         (self.tick, self.checked) = (tick, self.checked.filter(|checked| *checked <= tick));
-        let length = self.text.len() as u64;
-        self.with_file(|file| file.set_len(length).and_then(|()| file.seek(io::SeekFrom::End(0))).map(drop));
+        let length = self.text.len();
+        self.with_sink(|sink| sink.truncate(length));
     }
 
     /// Ends the recording while the game goes on.
     pub fn end(&mut self, reason: &str) {
-        if !self.has_ended && self.file.is_some() {
+        if !self.has_ended && self.sink.is_some() {
             self.notices.push(format!("the recording ends at tick {}, because {reason}", self.tick));
         }
         self.write_end(reason);
@@ -203,26 +195,23 @@ impl Recorder {
             return;
         }
         let line = serde_json::to_string(&(self.tick, event)).expect("an event is plain data") + "\n";
-        if !matches!(event, Event::End(_)) && self.text.len() + line.len() + ROOM_TO_END > MOST_BYTES {
+        if !matches!(event, Event::End(_)) && self.text.len() + line.len() + END_LINE_BYTES > MOST_BYTES {
             return self.end(&format!("it has reached the limit of {} MiB", MOST_BYTES >> 20));
         }
         self.text.push_str(&line);
-        // With no buffer, the line is the system's to keep even if this process is killed.
-        self.with_file(|file| file.write_all(line.as_bytes()));
+        self.with_sink(|sink| sink.append(&line));
     }
 
-    fn with_file(&mut self, work: impl FnOnce(&mut File) -> io::Result<()>) {
-        if let Some((path, Err(error))) = self.file.as_mut().map(|(path, file)| (path.clone(), work(file))) {
-            self.give_up(&path, &error);
+    fn with_sink(&mut self, work: impl FnOnce(&mut dyn RecordingSink) -> io::Result<()>) {
+        let Some(sink) = &mut self.sink else { return };
+        if let Err(error) = work(&mut **sink) {
+            let name = sink.name();
+            self.fail(&name, &error);
         }
     }
 
-    fn give_up(&mut self, path: &Path, error: &io::Error) {
-        self.notices.push(format!(
-            "the recording stops at tick {}: can't write {}: {error}",
-            self.tick,
-            path.display()
-        ));
+    fn fail(&mut self, sink_name: &str, error: &io::Error) {
+        self.notices.push(format!("the recording stops at tick {}: can't write {sink_name}: {error}", self.tick));
         (self.is_incomplete, self.has_ended) = (true, true);
     }
 }

@@ -29,7 +29,7 @@ pub(crate) fn reload(call: Call, old: &Program, changed: &[String]) -> Result<(P
     drop(scopeguard::ScopeGuard::into_inner(old_assets));
 
     for path in changed {
-        rt.assets.borrow().loaded_sound(path).into_iter().for_each(|sound| rt.sounds.borrow_mut().voices.swap(sound));
+        rt.assets.borrow().loaded_sound(path).into_iter().for_each(|sound| rt.audio.borrow().reloaded(sound));
     }
     let mut notes = rt.watchdog.excusing(|| call.without_collector(|| take_over(call, old, &new, changed)))?;
     let edit = checked_edit.map_or_else(compare_map, Ok);

@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use snout_sim::{Error, Handle, Name, Released, Result, Value, World, bail};
 
 use crate::Game;
-use crate::audio::Mix;
+use crate::audio::AudioState;
 use crate::maps::LoadedMap;
 use crate::program::Program;
-use crate::save::Saved;
+use crate::save::SavesSnapshot;
 use crate::vm::{Call, OrError};
 use snout_assets::Assets;
 
@@ -31,8 +31,8 @@ pub struct Snapshot {
     world: World,
     heap: Heap,
     map: Option<LoadedMap>,
-    saved: Saved,
-    mix: Mix,
+    saved: SavesSnapshot,
+    audio: AudioState,
     error: Option<Error>,
     quit: bool,
     bytes: usize,
@@ -65,7 +65,7 @@ impl Game {
     /// Fails if the game has not started, or is too large.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let (rt, program) = (&*self.rt, Rc::clone(self.program()?));
-        let saved = rt.options.saves.snapshot();
+        let saved = rt.saves.snapshot();
         let map_bytes = rt.map.borrow().as_ref().map_or(0, LoadedMap::bytes);
         let bytes = rt.world.borrow().snapshot_bytes() + map_bytes + saved.bytes();
         let room = MOST_BYTES.checked_sub(bytes).ok_or_else(too_large)?;
@@ -81,7 +81,7 @@ impl Game {
             heap,
             map: rt.map.borrow().clone(),
             saved,
-            mix: rt.sounds.borrow().mix(),
+            audio: rt.audio.borrow().snapshot(),
             error: self.error(),
             quit: rt.quit.get(),
         })
@@ -110,8 +110,8 @@ impl Game {
         world.input.next = waiting;
         drop(world);
         rt.map.replace(snapshot.map.clone());
-        rt.options.saves.restore(&snapshot.saved);
-        rt.sounds.borrow_mut().restore(&rt.options.audio, &rt.assets.borrow(), &snapshot.mix);
+        rt.saves.restore(&snapshot.saved);
+        rt.audio.borrow_mut().restore(&snapshot.audio, &rt.assets.borrow());
         rt.error.replace(snapshot.error.clone());
         rt.quit.set(snapshot.quit);
         (self.program, self.editions.running) = (Some(Rc::clone(&snapshot.program)), snapshot.edition);
@@ -122,10 +122,10 @@ impl Game {
     /// Runs `work` with no prints, no sound and no writing of saved data, for ticks that have been seen before.
     pub fn silently<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_silent = self.rt.is_silent.replace(true);
-        self.rt.sounds.borrow_mut().set_muted(&self.rt.options.audio, &self.rt.assets.borrow(), true);
+        self.rt.audio.borrow_mut().set_muted(true, &self.rt.assets.borrow());
         let result = work(self);
         self.rt.is_silent.set(was_silent);
-        self.rt.sounds.borrow_mut().set_muted(&self.rt.options.audio, &self.rt.assets.borrow(), was_silent);
+        self.rt.audio.borrow_mut().set_muted(was_silent, &self.rt.assets.borrow());
         result
     }
 
@@ -146,7 +146,7 @@ impl Game {
 impl Snapshot {
     /// What can affect the future, and is neither in Lua nor in the world's hash.
     fn unhashed(&self) -> impl PartialEq {
-        (&self.world.input.bindings, &self.world.camera, &self.saved, &self.mix, self.quit)
+        (&self.world.input.bindings, &self.world.camera, &self.saved, &self.audio, self.quit)
     }
 }
 

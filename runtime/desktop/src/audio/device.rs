@@ -5,11 +5,12 @@ use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-use snout_script::audio::{Mixer, Output};
+use snout_script::audio::SoundSink;
 
+use super::Mixer;
 use crate::log;
 
-/// In order of preference. Left to itself, miniaudio would end on one that only pretends to play.
+/// In order of preference. miniaudio's own list ends with a null backend, which would hide that there is no device.
 const BACKENDS: [Backend; 7] = [
     Backend::Wasapi,
     Backend::DSound,
@@ -21,15 +22,12 @@ const BACKENDS: [Backend; 7] = [
 ];
 
 /// Opens the default device, if there is one.
-pub fn open() -> Output {
-    start().unwrap_or_else(|_| {
-        log::diagnostic("playing without sound: no device could be opened");
-        Output::default()
-    })
+pub fn open() -> Option<SoundSink> {
+    start().inspect_err(|_| log::diagnostic("playing without sound: no device could be opened")).ok()
 }
 
-fn start() -> Result<Output> {
-    let (output, mut mixer) = Output::new();
+fn start() -> Result<SoundSink> {
+    let (sink, mut mixer) = super::channel();
     let backends = BACKENDS.into_iter().filter(|backend| !matches!(backend, Backend::Alsa) || has_alsa_card());
     let context = ContextBuilder::new().preferred_backends(backends).build()?;
     let mut device = DeviceBuilder::playback()
@@ -39,12 +37,12 @@ fn start() -> Result<Output> {
         .sample_rate(SampleRate::try_from(Mixer::RATE)?)
         .with_callback(move |_, samples| mixer.fill(samples))?;
     device.device_start()?;
-    // It stays open until the program ends, because closing it waits for ever if the sound server has died.
+    // It stays open until the program ends, because closing it hangs if the sound server has died.
     std::mem::forget(device);
-    Ok(output)
+    Ok(sink)
 }
 
-/// Asked to play without one, ALSA fills the terminal with complaints.
+/// Without a card, opening ALSA prints many lines of errors.
 fn has_alsa_card() -> bool {
     let mut nodes = std::fs::read_dir("/dev/snd").into_iter().flatten().flatten();
     nodes.any(|node| node.file_name().as_encoded_bytes().starts_with(b"pcm"))
