@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::canvas::Pixel;
 use crate::{Canvas, Color, Image, Sheet};
+use snout_sim::math::Bound;
 use snout_sim::{Error, Result, bail, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -94,9 +95,9 @@ impl Font {
             if inked > limits::FONT_PIXELS {
                 bail!("the font is too large at this size: the limit is {} pixels in all", limits::FONT_PIXELS);
             }
-            glyphs.insert(character, Glyph { advance: face.h_advance(id).round().min(reach) as u32, ink });
+            glyphs.insert(character, Glyph { advance: face.h_advance(id).round().at_most(reach) as u32, ink });
         }
-        Ok(Self::new(glyphs, size / 2, (face.height() + face.line_gap()).round().min(reach).max(1.0) as u32))
+        Ok(Self::new(glyphs, size / 2, (face.height() + face.line_gap()).round().at_most(reach).at_least(1.0) as u32))
     }
 
     fn new(mut glyphs: FxHashMap<char, Glyph>, space: u32, line_height: u32) -> Self {

@@ -6,7 +6,8 @@ use crate::figure::{picture_size, pose};
 use crate::{Align, Canvas, Color, Font, Gallery, TextStyle};
 use snout_sim::defs::Picture;
 use snout_sim::entities::Row;
-use snout_sim::{EntityId, KindId, ScentId, World};
+use snout_sim::math::Bound;
+use snout_sim::{EntityId, KindId, ScentId, World, math};
 
 /// Scent is shaded over this many powers of ten below its peak.
 const DECADES: f32 = 8.0;
@@ -88,12 +89,13 @@ impl Gallery {
 fn shade_scent(world: &World, scent: ScentId, canvas: &mut Canvas) -> f32 {
     let (map, values) = (&world.map, world.scents.field(scent).values());
     let magnitudes = || values.iter().map(|value| value.abs()).filter(|magnitude| *magnitude > 0.0);
-    let peak = magnitudes().fold(0.0, f32::max);
+    let peak = magnitudes().fold(0.0, f32::at_least);
+    let log10 = |ratio: f32| math::log10(ratio.into()) as f32;
     // A field that spans less gets the whole range of colours too.
-    let decades = (peak / magnitudes().fold(peak, f32::min)).log10().clamp(1e-3, DECADES);
+    let decades = log10(peak / magnitudes().fold(peak, f32::at_most)).clamp(1e-3, DECADES);
     for cell in canvas.visible_cells(map, 0.0) {
         let Some(value) = map.index(cell).map(|index| values[index]).filter(|value| *value != 0.0) else { continue };
-        let heat = (1.0 + (value.abs() / peak).log10() / decades).max(0.0);
+        let heat = (1.0 + log10(value.abs() / peak) / decades).at_least(0.0);
         let channel = |level: f32| (level.clamp(0.0, 1.0) * 255.0) as u8;
         let (warm, cool) = (channel(heat * 2.0), channel(0.7 - heat));
         let [red, blue] = if value > 0.0 { [warm, cool] } else { [0, warm.max(96)] };

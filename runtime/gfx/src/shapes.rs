@@ -40,7 +40,7 @@ impl Canvas {
         let (center, rows) = (self.pixel_at(center), floor(radius + 0.5));
         // Half a pixel more than the radius avoids a lone pixel at each pole.
         let half_width = |row: i64| {
-            let squared = (rows as f64 + 0.5).powi(2) - (row as f64).powi(2);
+            let squared = (rows as f64 + 0.5) * (rows as f64 + 0.5) - row as f64 * row as f64;
             if row.abs() > rows { -1 } else { squared.sqrt() as i64 }
         };
         for y in (center.y - rows).max(self.clip[0].y)..=(center.y + rows).min(self.clip[1].y) {

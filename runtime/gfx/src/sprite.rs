@@ -7,6 +7,7 @@ use crate::blit::Blit;
 use crate::canvas::Pixel;
 use crate::{Canvas, Color, Sheet};
 use snout_sim::defs::Look;
+use snout_sim::math::{self, Bound};
 
 /// Pixels of a turned picture that are worked out at once.
 const LANES: usize = 16;
@@ -111,7 +112,8 @@ impl Canvas {
     fn transformed(&mut self, size: DVec2, position: DVec2, pose: &Pose, tint: Option<Color>, texels: Texels) {
         let stretch =
             DVec2::new(if pose.flip_x { -1.0 } else { 1.0 }, if pose.flip_y { -1.0 } else { 1.0 }) * pose.scale;
-        let forward = DMat2::from_scale_angle(stretch, pose.rotation);
+        let turned = math::direction(pose.rotation);
+        let forward = DMat2::from_cols(turned * stretch.x, turned.perp() * stretch.y);
         // The anchor is where an upright sprite's would be, so that turning doesn't shift it.
         let anchor = self.pixel_at(position - pose.origin).as_dvec2() + pose.origin;
         let corners =
@@ -136,7 +138,7 @@ impl Canvas {
             for axis in (0..2).filter(|axis| across[*axis] != 0) {
                 let [a, b] =
                     [0, bounds[axis] as i64].map(|edge| edge.wrapping_sub(row_start[axis]) as f64 * per_pixel[axis]);
-                (from, to) = (a.min(b).max(from), (a.max(b) + 1.001).min(to));
+                (from, to) = (a.at_most(b).at_least(from), (a.at_least(b) + 1.001).at_most(to));
             }
             let row = &mut self.pixels[y as usize * stride + area[0].x as usize..];
             for first in (from as usize..to as usize).step_by(LANES) {

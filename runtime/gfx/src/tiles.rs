@@ -8,6 +8,7 @@ use crate::scenery::Scenery;
 use crate::{Canvas, Gallery};
 use snout_sim::defs::{Picture, ViewDef};
 use snout_sim::map::Cell;
+use snout_sim::math::Bound;
 use snout_sim::{TileId, World};
 
 /// The views of the tiles that are on the map and have something to show.
@@ -50,8 +51,8 @@ impl Canvas {
         };
         let on_layer = |view: &ViewDef| view.layer as f32 == layer;
         let reach = |view: &ViewDef| pose(view, &view.look, size(view)).reach(size(view)).max_element();
-        let Some(margin) = views(world).filter(|view| on_layer(view)).map(reach).reduce(f64::max) else { return };
-        for cell in self.visible_cells(map, margin.min(f64::from(self.size().max_element()))) {
+        let Some(margin) = views(world).filter(|view| on_layer(view)).map(reach).reduce(f64::at_least) else { return };
+        for cell in self.visible_cells(map, margin.at_most(f64::from(self.size().max_element()))) {
             let index = cell.y as usize * map.cols() + cell.x as usize;
             let tile = map.tiles()[index];
             let view = &world.defs.tiles[tile].view;

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::math::{self, Bound};
+
 /// Overlaps thinner than this don't count, so that flush boxes slide past each other.
 pub const SKIN: f64 = 1.0 / 256.0;
 
@@ -36,7 +38,7 @@ impl Layout {
     pub fn new(cols: usize, rows: usize, tile_size: DVec2) -> Self {
         // Rounded up, so that a point on a grid line is in the cell after it.
         let recip =
-            |size: f64| if size.recip().mul_add(size, -1.0) < 0.0 { size.recip().next_up() } else { size.recip() };
+            |size: f64| if math::fma(size.recip(), size, -1.0) < 0.0 { size.recip().next_up() } else { size.recip() };
         Self { cols: cols as u32, size: DVec2::new(cols as f64, rows as f64), cells_per_pixel: tile_size.map(recip) }
     }
 
@@ -127,7 +129,7 @@ pub fn impact(offset: DVec2, travel: DVec2, reach: DVec2) -> Option<Impact> {
         return Some(Impact { time: 0.0, normal: along(axis, offset[axis].signum()) });
     }
     let flush = enter - SKIN / travel[axis].abs();
-    Some(Impact { time: flush.max(0.0), normal: along(axis, -travel[axis].signum()) })
+    Some(Impact { time: flush.at_least(0.0), normal: along(axis, -travel[axis].signum()) })
 }
 
 /// The middle of what two touching boxes share.

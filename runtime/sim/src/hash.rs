@@ -5,10 +5,61 @@
 
 use std::hash::{Hash, Hasher};
 
+use xxhash_rust::xxh3::Xxh3Default;
+
 use crate::defs::Builtin;
+use crate::math::canonical_bits;
 use crate::{EntityId, FieldId, Handle, Value, World};
 
-pub type WorldHasher = xxhash_rust::xxh3::Xxh3Default;
+/// A hasher whose result doesn't depend on the width of a pointer.
+///
+/// A slice of `usize` must be hashed item by item, since `Hash` hands over its raw bytes.
+#[derive(Default)]
+pub struct WorldHasher(Xxh3Default);
+
+impl WorldHasher {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn write_numbers<const N: usize>(&mut self, numbers: [f64; N]) {
+        self.write(bytemuck::cast_slice(&numbers.map(canonical_bits)));
+    }
+
+    /// A scent's values are never NaN, so only their zeros need one form.
+    fn write_scent(&mut self, values: &[f32]) {
+        const CHUNK: usize = 1024;
+        let mut buffer = [0.0; CHUNK];
+        for values in values.chunks(CHUNK) {
+            buffer.iter_mut().zip(values).for_each(|(canonical, value)| *canonical = value + 0.0);
+            self.write(bytemuck::cast_slice(&buffer[..values.len()]));
+        }
+    }
+}
+
+impl Hasher for WorldHasher {
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0.digest()
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    /// Lengths come through here.
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        self.write_u64(number as u64);
+    }
+
+    /// The discriminants of enums come through here.
+    #[inline]
+    fn write_isize(&mut self, number: isize) {
+        self.write_i64(number as i64);
+    }
+}
 
 impl World {
     /// Covers all that can affect the future. `held` adds a value that the host holds.
@@ -22,15 +73,23 @@ impl World {
                     .hash(hasher);
                 (body.course.heading, body.course.wish, look.showing, look.since, look.tint).hash(hasher);
                 (look.flip_x, look.flip_y, look.visible).hash(hasher);
-                hasher.write(bytemuck::cast_slice(&[table.positions[row], table.velocities[row], body.impulse]));
-                let numbers = [body.gravity, body.drag, body.course.pace, look.rotation, look.scale, look.alpha];
-                hasher.write(bytemuck::cast_slice(&numbers));
+                for vector in [table.positions[row], table.velocities[row], body.impulse] {
+                    hasher.write_numbers(vector.to_array());
+                }
+                hasher.write_numbers([
+                    body.gravity,
+                    body.drag,
+                    body.course.pace,
+                    look.rotation,
+                    look.scale,
+                    look.alpha,
+                ]);
                 for value in &table.fields[row * table.field_count..][..table.field_count] {
                     std::mem::discriminant(value).hash(hasher);
                     match value {
                         Value::Nil => {}
                         Value::Bool(flag) => flag.hash(hasher),
-                        Value::Number(number) => number.to_bits().hash(hasher),
+                        Value::Number(number) => canonical_bits(*number).hash(hasher),
                         Value::Entity(id) => id.hash(hasher),
                         Value::Held(handle) => held(handle, hasher),
                     }
@@ -41,9 +100,10 @@ impl World {
         self.tweens.hash(hasher);
         (self.map.cols(), self.map.wraps(), self.map.tiles()).hash(hasher);
         for scent in 0..self.defs.scents.len() {
-            hasher.write(bytemuck::cast_slice(self.scents.field(crate::ScentId::new(scent)).values()));
+            hasher.write_scent(self.scents.field(crate::ScentId::new(scent)).values());
         }
-        hasher.write(bytemuck::cast_slice(&[self.camera.center, self.map.tile_size()]));
+        hasher.write_numbers(self.camera.center.to_array());
+        hasher.write_numbers(self.map.tile_size().to_array());
     }
 
     /// Covers the entities, the map and the generator as scripts read them. Things go by their names, so the order
@@ -60,12 +120,12 @@ impl World {
             let kind = name_digest(&def.name);
             for row in table.living() {
                 words(hasher, &[kind, self.serial_of(table.ids[row]), states[table.states[row].index()]]);
-                words(hasher, &Builtin::ALL.map(|builtin| number_digest(table.builtin(row, builtin))));
+                words(hasher, &Builtin::ALL.map(|builtin| canonical_bits(table.builtin(row, builtin))));
                 for (name, field) in fields.iter().copied() {
                     match table.field(row, FieldId::new(field)) {
                         Value::Nil => {}
                         Value::Bool(flag) => words(hasher, &[name, 1, (*flag).into()]),
-                        Value::Number(number) => words(hasher, &[name, 2, number_digest(*number)]),
+                        Value::Number(number) => words(hasher, &[name, 2, canonical_bits(*number)]),
                         Value::Entity(id) => words(hasher, &[name, 3, self.serial_of(*id)]),
                         Value::Held(handle) => {
                             words(hasher, &[name, 4]);
@@ -90,9 +150,4 @@ impl World {
 
 fn name_digest(name: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(name.as_bytes())
-}
-
-/// The sign of a zero, and the bits of a NaN, depend on how they were worked out.
-fn number_digest(number: f64) -> u64 {
-    if number.is_nan() { u64::MAX } else { (number + 0.0).to_bits() }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, I64Vec2};
 
 use crate::geometry::{Layout, floor};
+use crate::math::Bound;
 use crate::obstacles::Obstacles;
 use crate::{Result, TileId, bail, limits};
 
@@ -51,9 +52,11 @@ impl Default for Map {
 
 impl Map {
     pub const DEFAULT_TILE_SIZE: f64 = 8.0;
+    /// The farthest that [`Self::shifts`] goes.
+    const MOST_LAPS: i64 = limits::LAPS_PER_TICK as i64 + 1;
 
     pub fn check_size(cols: usize, rows: usize) -> Result<()> {
-        if cols.max(rows) > limits::MAP_SIDE || cols * rows > limits::MAP_CELLS {
+        if cols.max(rows) > limits::MAP_SIDE || cols.saturating_mul(rows) > limits::MAP_CELLS {
             let (cells, side) = (limits::MAP_CELLS, limits::MAP_SIDE);
             bail!("a map of {cols} by {rows} is too large: the limit is {cells} cells, and {side} a side");
         }
@@ -232,7 +235,7 @@ impl Map {
         if !self.wraps {
             return travel;
         }
-        travel * (limits::LAPS_PER_TICK / (travel.abs() / self.extent()).max_element()).min(1.0)
+        travel * (limits::LAPS_PER_TICK / (travel.abs() / self.extent()).max_element()).at_most(1.0)
     }
 
     /// The shortest way from one point to another, which on a wrapped map may cross the edge.
@@ -249,14 +252,19 @@ impl Map {
         if !self.wraps {
             return visit(DVec2::ZERO);
         }
-        const FARTHEST: i64 = limits::LAPS_PER_TICK as i64 + 1;
         let extent = self.extent();
         let (first, last) = ((high - target[0]) / extent, (target[1] - low) / extent);
-        let whole = |laps: f64| floor(laps).clamp(-FARTHEST, FARTHEST);
+        let whole = |laps: f64| floor(laps).clamp(-Self::MOST_LAPS, Self::MOST_LAPS);
         let laps = |axis: usize| -whole(first[axis])..=whole(last[axis]);
         for y in laps(1) {
             laps(0).for_each(|x| visit(DVec2::new(x as f64, y as f64) * extent));
         }
+    }
+
+    /// Whether [`Self::shifts`] finds every copy, as it does unless the boxes are many laps apart.
+    #[inline(always)]
+    pub(crate) fn can_shift(&self, [low, high]: [DVec2; 2], target: [DVec2; 2]) -> bool {
+        !self.wraps || (high - target[0]).max(target[1] - low).cmplt(self.extent() * Self::MOST_LAPS as f64).all()
     }
 
     pub(crate) fn edits(&self) -> Option<&[u32]> {

@@ -6,7 +6,8 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use crate::{Color, DT, limits};
+use crate::math::Bound;
+use crate::{Color, DT, limits, math};
 
 /// Each range is drawn from for each particle.
 #[derive(Clone, Debug)]
@@ -59,8 +60,8 @@ impl Particles {
         let mut rng = Rng::with_seed(self.emitted);
         let mut draw = |[least, most]: [f64; 2]| least + (most - least) * rng.f64();
         let particle = |_| {
-            let scatter = DVec2::from_angle(draw([0.0, std::f64::consts::TAU])) * draw([0.0, 1.0]).sqrt();
-            let velocity = DVec2::from_angle(draw(burst.angle)) * draw(burst.speed);
+            let scatter = math::direction(draw([0.0, std::f64::consts::TAU])) * draw([0.0, 1.0]).sqrt();
+            let velocity = math::direction(draw(burst.angle)) * draw(burst.speed);
             Particle { start: burst.origin + scatter * burst.radius, velocity, life: draw(burst.life) }
         };
         let particles: Vec<_> = (0..burst.count.min(limits::PARTICLES - self.population)).map(particle).collect();
@@ -75,7 +76,7 @@ impl Particles {
     pub(crate) fn age(&mut self) {
         self.bursts.retain_mut(|live| {
             live.age += DT;
-            let is_over = live.age >= live.burst.life[0].max(live.burst.life[1]);
+            let is_over = live.age >= live.burst.life[0].at_least(live.burst.life[1]);
             self.population -= if is_over { live.particles.len() } else { 0 };
             !is_over
         });
@@ -93,7 +94,7 @@ impl Particles {
         let (coast, fall) = if burst.drag < 1e-4 {
             (*age, age * age / 2.0)
         } else {
-            let coast = -(-burst.drag * age).exp_m1() / burst.drag;
+            let coast = -math::expm1(-burst.drag * age) / burst.drag;
             (coast, (age - coast) / burst.drag)
         };
         particles.iter().filter(|particle| *age < particle.life).map(move |particle| {

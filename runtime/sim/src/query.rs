@@ -5,8 +5,9 @@ use glam::DVec2;
 
 use crate::defs::Selection;
 use crate::entities::{Row, Table};
-use crate::geometry::{along, passage};
+use crate::geometry::{SKIN, along, passage};
 use crate::map::TileAt;
+use crate::math::Bound;
 use crate::motion::{Obstacle, Surroundings};
 use crate::pairs::Response;
 use crate::{EntityId, KindId, World, limits};
@@ -60,9 +61,10 @@ impl World {
     /// Visits the matches that may touch `area`, with the shift that [`Table::search`] gives.
     fn search(&mut self, selection: &Selection, area: [DVec2; 2], mut visit: impl FnMut(&Self, Row, DVec2)) {
         for (kind, states) in &selection.0 {
-            self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind], false);
+            self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind]);
             let table = &self.entities.tables[*kind];
-            table.search(&self.map, area, |row, shift| {
+            // The margin keeps rounding from hiding, in the grid, a row that a scan would find.
+            table.search(&self.map, [area[0] - SKIN, area[1] + SKIN], |row, shift| {
                 if states.contains(table.states[row].index()) {
                     visit(self, Row::new(*kind, row), shift);
                 }
@@ -104,11 +106,13 @@ impl World {
         except: Option<Row>,
     ) -> Option<(Row, f64)> {
         let center = self.map.wrap(center);
+        // The tree measures across the edge of a wrapped map in another way, which rounds differently.
+        let with_margin = |squared: f64| squared * (1.0 + 1e-9) + 1e-6;
         let mut best: (f64, u64, Option<Row>) = (radius * radius, u64::MAX, None);
         for (kind, states) in &selection.0 {
-            self.entities.tables[*kind].expect_nearest();
+            self.entities.tables[*kind].expect_nearest(&self.map);
             let table = &self.entities.tables[*kind];
-            let mut limit = best.0;
+            let mut limit = with_margin(best.0);
             let mut consider = |index: usize| {
                 let (row, squared) =
                     (Row::new(*kind, index), self.map.offset(center, table.position(index)).length_squared());
@@ -116,8 +120,7 @@ impl World {
                 if matches && (squared, table.serials[index]) < (best.0, best.1) {
                     best = (squared, table.serials[index], Some(row));
                 }
-                // The tree measures round the edge of a wrapped map in another way, which rounds differently.
-                best.0 * (1.0 + 1e-9) + 1e-9
+                with_margin(best.0)
             };
             let tree = &table.locator.tree;
             tree.unfiled(table.len()).for_each(|row| limit = consider(row));
@@ -156,7 +159,7 @@ impl World {
         // Searching piece by piece follows a diagonal closely, and ends at the first piece with a hit.
         let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.grid.filed > 0;
         let piece = if self.map.wraps() { self.map.extent().min_element() / 2.0 } else { f64::INFINITY };
-        let piece = if selection.0.iter().any(is_filed) { piece.min(64.0) } else { piece };
+        let piece = if selection.0.iter().any(is_filed) { piece.at_most(64.0) } else { piece };
         let pieces = (travel.length() / piece).ceil().clamp(1.0, 256.0);
         for index in 0..pieces as usize {
             let [start, end] = [index, index + 1].map(|index| index as f64 / pieces);

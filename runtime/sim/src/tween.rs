@@ -6,39 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::defs::{Builtin, Defs};
+pub use crate::ease::{EASES, Ease};
 use crate::entities::Row;
+use crate::math::canonical_bits;
 use crate::{EntityId, FieldId, Host, Name, Value, World, controller, limits};
-
-/// Maps the share of the time that has passed to the share of the way.
-pub type Ease = fn(f32) -> f32;
-
-pub const EASES: &[(&str, Ease)] = {
-    use simple_easing::*;
-    &[
-        ("linear", linear),
-        ("in_quad", quad_in),
-        ("out_quad", quad_out),
-        ("in_out_quad", quad_in_out),
-        ("in_cubic", cubic_in),
-        ("out_cubic", cubic_out),
-        ("in_out_cubic", cubic_in_out),
-        ("in_sine", sine_in),
-        ("out_sine", sine_out),
-        ("in_out_sine", sine_in_out),
-        ("in_expo", expo_in),
-        ("out_expo", expo_out),
-        ("in_out_expo", expo_in_out),
-        ("in_back", back_in),
-        ("out_back", back_out),
-        ("in_out_back", back_in_out),
-        ("in_elastic", elastic_in),
-        ("out_elastic", elastic_out),
-        ("in_out_elastic", elastic_in_out),
-        ("in_bounce", bounce_in),
-        ("out_bounce", bounce_out),
-        ("in_out_bounce", bounce_in_out),
-    ]
-};
 
 /// A number of an entity's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,7 +47,7 @@ impl Tweens {
 
     pub fn hash(&self, hasher: &mut impl Hasher) {
         for (key, tween) in &self.running {
-            (key, tween.from.to_bits(), tween.to.to_bits(), tween.elapsed, tween.ticks, &tween.message).hash(hasher);
+            (key, [tween.from, tween.to].map(canonical_bits), tween.elapsed, tween.ticks, &tween.message).hash(hasher);
         }
     }
 }
@@ -109,7 +80,7 @@ impl World {
                 return true;
             }
             tween.elapsed += 1;
-            let share = f64::from((tween.ease)(tween.elapsed as f32 / tween.ticks as f32));
+            let share = (tween.ease)(f64::from(tween.elapsed) / f64::from(tween.ticks));
             let finished = tween.elapsed == tween.ticks;
             let number = if finished { tween.to } else { tween.from + (tween.to - tween.from) * share };
             let number = number.clamp(-limits::MAGNITUDE, limits::MAGNITUDE);

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::num::NonZeroUsize;
 
-use fearless_simd::{Level, Simd};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use fearless_simd::Level;
+use rayon::ThreadPool;
 use smallvec::SmallVec;
 
 use crate::entities::batch::BATCH;
@@ -37,12 +37,14 @@ impl Workers {
     const PARTS_PER_THREAD: usize = 8;
     const MOST_PARTS: usize = Self::USEFUL_THREADS * Self::PARTS_PER_THREAD;
 
+    #[expect(clippy::disallowed_methods, reason = "results are the same at any number of threads")]
     pub fn new(threads: Option<NonZeroUsize>, vectors: Vectors) -> Self {
         let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let threads = if cfg!(target_family = "wasm") { 1 } else { threads };
         let simd = match (vectors, Level::new()) {
             (Vectors::Bits128, _) => Level::baseline(),
             #[cfg(target_arch = "x86_64")]
-            (Vectors::Bits256, best) => best.as_avx2().map_or(best, Simd::level),
+            (Vectors::Bits256, best) => best.as_avx2().map_or(best, fearless_simd::Simd::level),
             (_, best) => best,
         };
         Self { simd, threads: threads.min(Self::USEFUL_THREADS) }
@@ -61,6 +63,7 @@ impl Workers {
     }
 
     /// Runs `job` on every part, on whichever threads wake in time.
+    #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "these are the only threads")]
     pub fn run<T: Send>(&self, parts: impl IntoIterator<Item = T>, job: impl Fn(T) + Sync) {
         fn fork<T: Send>(parts: &mut [Option<T>], job: &(impl Fn(T) + Sync)) {
             match parts.split_at_mut(parts.len() / 2) {
@@ -69,7 +72,7 @@ impl Workers {
             }
         }
         let mut parts: SmallVec<[_; Self::MOST_PARTS]> = parts.into_iter().map(Some).collect();
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).use_current_thread().build().ok();
+        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).use_current_thread().build().ok();
         if parts.len() > 1 && POOL.with(|pool| pool.get_or_init(start).is_some()) {
             fork(&mut parts, &job);
         } else {

@@ -1,4 +1,7 @@
 //! Indexes of a table's positions, each built only when enough is asked between two moves to pay for it.
+//!
+//! Whether an index exists depends on what was asked before, even by a `draw`, so it must never change an answer.
+//! A search finds the same rows either way, but in another order, unless [`Table::expect_ordered_search`] came first.
 
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
@@ -19,6 +22,12 @@ const TREE_COST: usize = 16;
 pub(crate) struct Locator {
     pub grid: Lazy<Grid>,
     pub tree: Lazy<Tree>,
+    /// The table's revision and population when the grid was built.
+    grid_built_for: (u64, usize),
+    /// The size of the wrapped map that the tree's points were brought inside.
+    tree_wrapped_to: Option<DVec2>,
+    /// Half the box of each row.
+    half: DVec2,
     items: Vec<Item>,
 }
 
@@ -76,23 +85,42 @@ impl Locator {
 }
 
 impl Table {
-    /// Readies [`Self::search`] for one more use or, if `many`, for a great many.
-    pub(crate) fn expect_search(&mut self, kind: KindId, def: &KindDef, many: bool) {
-        if !self.locator.grid.is_due(self.ids.len(), if many { 0 } else { GRID_COST }) {
-            return;
+    /// Readies [`Self::search`] for one more use.
+    pub(crate) fn expect_search(&mut self, kind: KindId, def: &KindDef) {
+        self.locator.half = def.half.unwrap_or_default();
+        if self.locator.grid.is_due(self.ids.len(), GRID_COST) {
+            self.build_grid(kind);
         }
-        let (half, mut items) = (def.half.unwrap_or_default(), std::mem::take(&mut self.locator.items));
+    }
+
+    /// Readies [`Self::search`] for many uses, each visiting rows in an order that depends only on the table.
+    pub(crate) fn expect_ordered_search(&mut self, kind: KindId, def: &KindDef) {
+        self.locator.half = def.half.unwrap_or_default();
+        let is_fresh = self.locator.grid.filed > 0 && self.locator.grid_built_for == (self.revision, self.population());
+        if self.len() > FEW && !is_fresh {
+            self.build_grid(kind);
+        }
+    }
+
+    fn build_grid(&mut self, kind: KindId) {
+        let (half, mut items) = (self.locator.half, std::mem::take(&mut self.locator.items));
         let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
         items.extend(self.living().map(|row| Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
         self.locator.grid.index.build(&mut items);
         self.locator.grid.reset(self.ids.len());
+        self.locator.grid_built_for = (self.revision, self.population());
         self.locator.items = items;
     }
 
-    pub(crate) fn expect_nearest(&mut self) {
+    pub(crate) fn expect_nearest(&mut self, map: &Map) {
         let (tree, rows) = (&mut self.locator.tree, self.ids.len());
+        let wrapped_to = map.wraps().then(|| map.extent());
+        if std::mem::replace(&mut self.locator.tree_wrapped_to, wrapped_to) != wrapped_to {
+            tree.reset(0);
+        }
         if tree.is_due(rows, TREE_COST) {
-            tree.index.build((0..rows).filter(|row| self.alive[*row]).map(|row| (self.positions[row], row as u32)));
+            let living = (0..rows).filter(|row| self.alive[*row]);
+            tree.index.build(living.map(|row| (map.wrap(self.positions[row]), row as u32)));
             tree.reset(rows);
         }
     }
@@ -102,19 +130,31 @@ impl Table {
     #[inline]
     pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2) -> bool) {
         let Lazy { index: grid, filed, strays, is_stray, .. } = &self.locator.grid;
-        let mut going = true;
-        if *filed > 0 {
+        let (mut going, mut unindexed) = (true, (&[][..], 0));
+        if *filed > 0 && map.can_shift(area, grid.extent) {
             map.shifts(area, grid.extent, |shift| {
                 let filed_here = |row: usize| self.alive[row] && (strays.is_empty() || !is_stray.contains(row));
                 let area = area.map(|corner| corner + shift);
                 going = going && grid.search(area, |row| !filed_here(row.index()) || visit(row.index(), shift));
             });
+            unindexed = (strays, *filed);
         }
-        let middle = area[0].midpoint(area[1]);
-        for row in self.locator.grid.unfiled(self.len()).filter(|row| self.alive[*row]) {
-            // A whole number of laps, exactly as the grid's search would have it.
-            let laps = || ((self.positions[row] - middle) / map.extent()).round() * map.extent();
-            if !(going && visit(row, if map.wraps() { laps() } else { DVec2::ZERO })) {
+        let rows = unindexed.0.iter().map(|row| *row as usize).chain(unindexed.1..self.len());
+        let (middle, half, extent) = (area[0].midpoint(area[1]), self.locator.half, map.extent());
+        let meets_one_copy = (area[1] - middle + half).cmplt(extent / 2.0).all();
+        for row in rows.filter(|row| self.alive[*row]) {
+            let position = self.positions[row];
+            // Adding 0 turns -0 into the 0 that the grid gives.
+            let nearest = if map.wraps() { ((position - middle) / extent).round() + 0.0 } else { DVec2::ZERO };
+            if !map.wraps() || meets_one_copy {
+                going = going && visit(row, nearest * extent);
+            } else {
+                map.shifts(area.map(|corner| corner + nearest * extent), [position - half, position + half], |shift| {
+                    // Whole laps times the extent, so that it rounds as the grid's shift does.
+                    going = going && visit(row, (nearest + (shift / extent).round()) * extent);
+                });
+            }
+            if !going {
                 return;
             }
         }

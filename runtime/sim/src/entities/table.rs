@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::locator::Locator;
 use super::{Covered, Timer};
 use crate::defs::{Amount, Builtin, KindDef, Look, LookKey, Movement, Showing};
+use crate::math::Bound;
 use crate::motion::{Course, Paths};
 use crate::{EntityId, FieldId, StateId, Value};
 
@@ -169,7 +170,7 @@ impl Table {
                 }
             }
             Builtin::Gravity => self.body_mut(row).gravity = number,
-            Builtin::Drag => self.body_mut(row).drag = number.max(0.0),
+            Builtin::Drag => self.body_mut(row).drag = number.at_least(0.0),
         }
     }
 

@@ -28,7 +28,7 @@ impl Table {
         black_box(rows.fold(0, |sum, (row, start)| {
             let (cell, cols) = (map.layout().index(start) as usize, map.cols());
             let tile = |cell: usize| map.tiles().get(cell).map_or(0, |tile| tile.0);
-            let around = tile(cell.wrapping_sub(cols)) ^ tile(cell) ^ tile(cell + cols);
+            let around = tile(cell.wrapping_sub(cols)) ^ tile(cell) ^ tile(cell.wrapping_add(cols));
             sum ^ self.read_path(row) ^ u64::from(around ^ self.states[row].0 ^ u16::from(self.alive[row]))
         }));
     }

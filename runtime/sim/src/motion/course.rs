@@ -9,6 +9,7 @@ use crate::defs::{Slope, StateDef};
 use crate::entities::Row;
 use crate::geometry::{Impact, along};
 use crate::map::{Cell, SIDES};
+use crate::math::Bound;
 use crate::scent::{Nose, Scents};
 use crate::{DT, ScentId, limits};
 
@@ -127,7 +128,7 @@ impl Course {
         let map = around.map;
         let laps = if map.wraps() { limits::LAPS_PER_TICK * map.extent().min_element() } else { f64::INFINITY };
         let distance =
-            (self.pace * DT).min(laps).min(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
+            (self.pace * DT).at_most(laps).at_most(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
         let mut left = distance;
         for _ in 0..limits::GRID_CELLS_PER_TICK + 2 {
             let now = 1.0 - left / distance;
@@ -226,7 +227,7 @@ impl Chooser<'_> {
                 |side: Side| (score(side), u8::from(straight && Some(side) == course.heading), Some(side) != back);
             let top = onward(open).map(rank).reduce(|a, b| if b > a { b } else { a })?;
             let equals = || onward(open).filter(|side| rank(*side) == top);
-            equals().nth(if equals().count() > 1 { rng.usize(..equals().count()) } else { 0 })
+            equals().nth(if equals().count() > 1 { rng.u64(..equals().count() as u64) as usize } else { 0 })
         };
         match self.intent {
             Intent::Ahead => course.heading.or(course.wish),

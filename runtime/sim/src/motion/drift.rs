@@ -8,6 +8,7 @@ use glam::DVec2;
 use crate::entities::batch::{BATCH, GRAIN, Picks};
 use crate::geometry::SKIN;
 use crate::map::Map;
+use crate::math::Bound;
 use crate::workers::Findings;
 use crate::{DT, Workers, limits};
 
@@ -92,7 +93,7 @@ impl<'a> Drift<'a> {
             );
             to_sweep.extend(unclear.iter().map(|place| (first + batch * BATCH + place, starts[place])));
         }
-        fastest.iter().copied().fold(0.0, f64::max)
+        fastest.iter().copied().fold(0.0, f64::at_least)
     }
 
     /// Returns a bit for each coordinate whose leading edge came near a grid line, or that left the bounds.

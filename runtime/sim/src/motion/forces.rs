@@ -7,8 +7,9 @@ use crate::defs::Defs;
 use crate::entities::{Body, Entities, Row};
 use crate::geometry::overlaps;
 use crate::map::Map;
+use crate::math::Bound;
 use crate::pairs::Response;
-use crate::{DT, KindId, World, limits};
+use crate::{DT, KindId, World, limits, math};
 
 /// What is left of an impulse after a tick. It carries an entity a tenth of its speed in pixels.
 const IMPULSE_KEPT: f64 = 1.0 - DT * 10.0;
@@ -38,10 +39,15 @@ impl World {
         rates.clear();
         rates.extend_from_slice(&table.velocities[..table.settled]);
         let limit = DVec2::splat(limits::MAGNITUDE);
+        // The rows of a kind mostly share one drag, so its exponential is worked out only when it changes.
+        let (mut drag, mut kept) = (0.0, 1.0);
         for (row, (rate, body)) in rates.iter_mut().zip(table.bodies.iter_mut().flatten()).enumerate() {
             if table.alive[row] {
                 rate.y += body.gravity * DT;
-                *rate *= if body.drag == 0.0 { 1.0 } else { (-body.drag * DT).exp() };
+                if body.drag != drag {
+                    (drag, kept) = (body.drag, math::exp(-body.drag * DT));
+                }
+                *rate *= kept;
                 table.velocities[row] = rate.clamp(-limit, limit);
                 *rate += body.impulse;
                 body.fade_impulse();
@@ -50,7 +56,7 @@ impl World {
         if !separators.is_empty() {
             separators
                 .iter()
-                .for_each(|other| self.entities.tables[*other].expect_search(*other, &defs.kinds[*other], true));
+                .for_each(|other| self.entities.tables[*other].expect_ordered_search(*other, &defs.kinds[*other]));
             let (entities, map) = (&self.entities, &self.map);
             let share = self.workers.share(rates.len(), CROWDING_GRAIN);
             self.workers.run(rates.chunks_mut(share).enumerate(), |(part, rates)| {
@@ -84,11 +90,11 @@ fn crowding(defs: &Defs, entities: &Entities, map: &Map, row: Row) -> DVec2 {
         });
     }
     // Pushes from many sides overshoot when they are simply added, and the crowd would shiver.
-    push / (neighbours as f64 / 2.0).max(1.0)
+    push / (neighbours as f64 / 2.0).at_least(1.0)
 }
 
 /// Opposite directions for two entities in the very same place.
 fn apart(own: u64, other: u64) -> DVec2 {
     let angle = Rng::with_seed(own.min(other) << 32 ^ own.max(other)).f64() * std::f64::consts::TAU;
-    DVec2::from_angle(angle) * if own < other { 1.0 } else { -1.0 }
+    math::direction(angle) * if own < other { 1.0 } else { -1.0 }
 }

@@ -24,10 +24,11 @@ use crate::defs::{Defs, Face, KindDef, Movement};
 use crate::entities::{Entities, Row, Table};
 use crate::geometry::{Impact, SKIN};
 use crate::map::Map;
+use crate::math::Bound;
 use crate::spatial::{Bounds, Grid, Item};
 use crate::stats::Stopwatch;
 use crate::workers::Findings;
-use crate::{DT, KindId, World, limits};
+use crate::{DT, KindId, World, limits, math};
 use drift::Drift;
 use sweep::Blocker;
 
@@ -168,7 +169,7 @@ impl World {
         table.paths.record(index, start, end - journey.position, velocity, &mut journey.turns);
         (table.positions[index], table.velocities[index]) = (end, journey.velocity);
         let [low, high] = table.path(index).bounds(DVec2::ZERO);
-        table.paths.farthest = table.paths.farthest.max((end - low).max(high - end).max_element());
+        table.paths.farthest = table.paths.farthest.at_least((end - low).max(high - end).max_element());
         if let Some(course) = course {
             let body = table.body_mut(index);
             body.course = course;
@@ -181,7 +182,7 @@ impl World {
             }
             if let Some(bodies) = &mut table.bodies {
                 let impulse = &mut bodies[index].impulse;
-                *impulse -= stop.impact.normal * impulse.dot(stop.impact.normal).min(0.0);
+                *impulse -= stop.impact.normal * impulse.dot(stop.impact.normal).at_most(0.0);
             }
             let is_heard = match stop.obstacle {
                 Obstacle::Tile(cell) => pairs.heard_tiles.contains(self.map.get(cell).index()),
@@ -231,7 +232,11 @@ impl Mover {
         if carried != DVec2::ZERO {
             gather(reach + carried);
         }
-        self.blockers.sort_unstable_by_key(|blocker| entities.serial(blocker.row));
+        // On a wrapped map, one entity can be listed once for each of its copies.
+        self.blockers.sort_unstable_by(|a, b| {
+            let by_copy = || b.start.y.total_cmp(&a.start.y).then(b.start.x.total_cmp(&a.start.x));
+            entities.serial(a.row).cmp(&entities.serial(b.row)).then_with(by_copy)
+        });
     }
 }
 
@@ -245,7 +250,9 @@ impl Table {
             let velocity = if self.on_grid { self.velocities[row] } else { velocity };
             match def.states[self.states[row]].view.face {
                 Some(Face::Flip) if velocity.x != 0.0 => self.look_mut(row, def).flip_x = velocity.x < 0.0,
-                Some(Face::Rotate) if velocity != DVec2::ZERO => self.look_mut(row, def).rotation = velocity.to_angle(),
+                Some(Face::Rotate) if velocity != DVec2::ZERO => {
+                    self.look_mut(row, def).rotation = math::angle(velocity)
+                }
                 _ => {}
             }
         }

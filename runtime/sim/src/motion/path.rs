@@ -6,6 +6,7 @@ use glam::DVec2;
 use crate::DT;
 use crate::entities::Table;
 use crate::geometry::{Impact, impact};
+use crate::math::Bound;
 use crate::spatial::Bounds;
 
 /// The paths of one table's rows. Each ends at the row's position, and most are straight.
@@ -165,7 +166,7 @@ impl Path<'_> {
         let offset = |time| self.at(time) + shift - other.at(time);
         let (mut start, mut from) = (0.0, offset(0.0));
         while start < 1.0 {
-            let end = self.leg_after(start)[1].0.min(other.leg_after(start)[1].0);
+            let end = self.leg_after(start)[1].0.at_most(other.leg_after(start)[1].0);
             let to = offset(end);
             if let Some(hit) = impact(from, to - from, reach) {
                 return Some(Impact { time: start + (end - start) * hit.time, ..hit });

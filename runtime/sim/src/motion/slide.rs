@@ -6,6 +6,7 @@ use super::sweep::{Hit, Obstacle, Surroundings};
 use super::{Journey, Stop};
 use crate::entities::Row;
 use crate::geometry::{Impact, along};
+use crate::math::Bound;
 use crate::pairs::Response;
 
 /// Two axes, and room to be pushed and squeezed along each.
@@ -26,7 +27,7 @@ pub(super) fn slide(row: Row, around: &Surroundings, travel: DVec2, journey: &mu
                 return;
             }
         };
-        now = (now + hit.time).min(1.0);
+        now = (now + hit.time).at_most(1.0);
         journey.position += rate * hit.time;
         journey.stop(row, around, &hit, now);
 

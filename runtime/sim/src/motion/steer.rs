@@ -6,8 +6,9 @@ use super::climb::Climber;
 use super::course::Intent;
 use crate::defs::{Aim, Defs, Slope, Steer};
 use crate::entities::{Row, Table};
+use crate::math::Bound;
 use crate::stats::Stopwatch;
-use crate::{DT, KindId, Result, ScentId, StateId, Value, World, bail, limits};
+use crate::{DT, KindId, Result, ScentId, StateId, Value, World, bail, limits, math};
 
 /// How long a free wanderer keeps a heading, on average.
 const WANDER_TICKS: u32 = 60;
@@ -74,7 +75,7 @@ impl World {
             (Aim::Wander, _) => {
                 let blocked = if table.falls(index) { heading.x == 0.0 } else { heading.length() < speed * 0.999 };
                 let turns = blocked || self.rng.u32(..WANDER_TICKS) == 0;
-                let random = |rng: &mut crate::Rng| DVec2::from_angle(rng.f64() * std::f64::consts::TAU);
+                let random = |rng: &mut crate::Rng| math::direction(rng.f64() * std::f64::consts::TAU);
                 let direction = if turns { random(&mut self.rng) } else { heading };
                 if table.falls(index) { direction.signum() * speed } else { direction.normalize_or_zero() * speed }
             }
@@ -88,7 +89,7 @@ impl World {
     #[inline(always)]
     pub fn follow(&mut self, row: Row, scent: ScentId, slope: Slope, speed: f64) {
         let (table, index) = (&mut self.entities.tables[row.kind], row.index());
-        let speed = speed.max(0.0);
+        let speed = speed.at_least(0.0);
         if table.on_grid {
             let course = &mut table.body_mut(index).course;
             (course.pace, course.intent) = (speed, Intent::Scent(scent, slope));

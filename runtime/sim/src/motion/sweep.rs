@@ -6,6 +6,7 @@ use crate::defs::{Defs, Movement};
 use crate::entities::Row;
 use crate::geometry::{SKIN, floor, overlaps, passage};
 use crate::map::{Cell, Map, cell_on};
+use crate::math::Bound;
 use crate::pairs::Response;
 use crate::{KindId, StateId};
 
@@ -103,7 +104,7 @@ impl<'a> Surroundings<'a> {
         let mut lines = [0, 1].map(|axis| self.crossings(axis, from[axis], rate[axis] * duration));
         let size = self.map.tile_size();
         let face = |axis: usize, lines: &Crossings| (lines.next + i64::from(lines.step < 0)) as f64 * size[axis];
-        let time = |axis: usize, lines: &Crossings| ((face(axis, lines) - lines.edge) / rate[axis]).max(0.0);
+        let time = |axis: usize, lines: &Crossings| ((face(axis, lines) - lines.edge) / rate[axis]).at_least(0.0);
         // The last line crossed on each axis counts as covered, however thinly, or a corner could slip by.
         let mut entered: [Option<i64>; 2] = [None; 2];
         loop {
@@ -113,7 +114,7 @@ impl<'a> Surroundings<'a> {
                 [_, y] => usize::from(y),
             };
             let (across, sign, time) = (1 - axis, lines[axis].step as f64, time(axis, &lines[axis]));
-            let (middle, inner) = (from[across] + rate[across] * time, (self.half[across] - SKIN).max(0.0));
+            let (middle, inner) = (from[across] + rate[across] * time, (self.half[across] - SKIN).at_least(0.0));
             let span = self.map.span(across, middle - inner, middle + inner);
             let cells = span.chain(entered[across]).map(|other| cell_on(axis, lines[axis].next, other));
             let distance = |cell: &Cell| (self.map.center(*cell)[across] - middle).abs();
@@ -158,7 +159,7 @@ impl<'a> Surroundings<'a> {
                 // A box that starts inside a blocker is free to leave it.
                 let passage = passage(offset, closing, reach - SKIN).filter(|passage| passage.enter >= 0.0)?;
                 let speed = closing[passage.axis];
-                (passage.enter, passage.axis, speed.signum(), (passage.enter - SKIN / speed.abs()).max(0.0))
+                (passage.enter, passage.axis, speed.signum(), (passage.enter - SKIN / speed.abs()).at_least(0.0))
             };
             let face = center[axis] + blocker.travel[axis] * time - sign * blocker.half[axis];
             let (obstacle, response) = (Obstacle::Entity(blocker.row), blocker.response);

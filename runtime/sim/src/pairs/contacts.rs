@@ -45,6 +45,8 @@ pub(super) struct Touch {
     velocities: [DVec2; 2],
     /// Whether they still touch at the end of the tick.
     lasting: bool,
+    /// Its index in the order of detection, which breaks ties, as between two tiles met at once.
+    sequence: u32,
 }
 
 impl Touch {
@@ -59,7 +61,7 @@ impl Touch {
         }
         let positions = rows.map(|row| entities.tables[row.kind].position(row.index()));
         let velocities = rows.map(|row| entities.tables[row.kind].velocity_before_stop(row.index()));
-        Self { first, second, impact, serials, point, positions, velocities, lasting }
+        Self { first, second, impact, serials, point, positions, velocities, lasting, sequence: 0 }
     }
 
     fn rows(&self) -> [Row; 2] {
@@ -68,7 +70,7 @@ impl Touch {
 
     fn order(&self) -> impl Ord + use<> {
         // Times are never negative, so their bits sort as they do.
-        (self.impact.time.abs().to_bits(), self.serials)
+        (self.impact.time.abs().to_bits(), self.serials, self.sequence)
     }
 }
 
@@ -166,6 +168,8 @@ impl Contacts {
 
 pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
     let mut touches = std::mem::take(&mut host.world().borrow_mut().contacts.touches);
+    // A stable sort would allocate.
+    touches.iter_mut().zip(0..).for_each(|(touch, sequence)| touch.sequence = sequence);
     touches.sort_unstable_by_key(Touch::order);
     for few in touches.chunks(Table::WARMED) {
         host.world().borrow().entities.warm_for_handlers(few.iter().flat_map(Touch::rows));

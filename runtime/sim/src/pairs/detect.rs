@@ -16,6 +16,7 @@ use crate::entities::batch::{BATCH, GRAIN, Picks};
 use crate::entities::{Entities, Row, Table};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
+use crate::math::Bound;
 use crate::motion::{Obstacle, Path};
 use crate::spatial::{Bounds, Grid, Item, Sieve};
 use crate::workers::Findings;
@@ -256,13 +257,15 @@ impl<'a> Scene<'a> {
             let travel = to - from;
             // On a wrapped map a span is one lap at most, so a longer leg is taken a lap at a time.
             let laps = if map.wraps() { (travel.x.abs() / map.extent().x) as i64 + 1 } else { 0 };
-            let (left, right) = (from.x.min(to.x) - inner.x, from.x.max(to.x) + inner.x);
+            let (left, right) = (from.x.at_most(to.x) - inner.x, from.x.at_least(to.x) + inner.x);
             let cols = (0..=laps).flat_map(|lap| map.span(0, left + lap as f64 * map.extent().x, right));
             for col in cols {
                 let column = DVec2::new(from.x - map.center(cell_on(0, col, 0)).x, 0.0);
                 let Some(within) = passage(column, travel.with_y(0.0), reach) else { continue };
                 let [y0, y1] = [within.enter, within.leave].map(|share| from.y + travel.y * share.clamp(0.0, 1.0));
-                for cell in map.span(1, y0.min(y1) - inner.y, y0.max(y1) + inner.y).map(|row| cell_on(0, col, row)) {
+                for cell in
+                    map.span(1, y0.at_most(y1) - inner.y, y0.at_least(y1) + inner.y).map(|row| cell_on(0, col, row))
+                {
                     let (tile, center) = (map.get(cell), map.center(cell));
                     if heard.contains(tile.index())
                         && !responses[tile].can_stop()

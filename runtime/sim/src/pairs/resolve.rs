@@ -2,6 +2,7 @@
 
 use super::{Match, Outcome, PairRule};
 use crate::defs::Specificity;
+use crate::math::Bound;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -35,7 +36,7 @@ pub(super) fn resolve(rules: &[PairRule], candidates: &mut [Candidate]) -> Outco
 /// Those of the highest priority that no other beats on one side while matching it on the other.
 fn winners(rules: &[PairRule], candidates: impl Iterator<Item = Candidate> + Clone) -> Vec<Match> {
     let priority = |candidate: &Candidate| rules[candidate.matched.rule].priority;
-    let highest = candidates.clone().map(|candidate| priority(&candidate)).fold(f64::NEG_INFINITY, f64::max);
+    let highest = candidates.clone().map(|candidate| priority(&candidate)).fold(f64::NEG_INFINITY, f64::at_least);
     let contenders = candidates.filter(|candidate| priority(candidate) == highest);
     let mut fits: Vec<_> = contenders.clone().map(|candidate| candidate.fit).collect();
     fits.sort_unstable();

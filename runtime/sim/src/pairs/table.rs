@@ -128,12 +128,12 @@ impl PairTable {
         }
         // For each selector, the rules that use it and the selector on their other side.
         let mut uses = vec![Vec::new(); selectors.len()];
-        let mut matches = 0;
+        let mut matches = 0usize;
         for (index, rule) in rules.iter().enumerate() {
             let [first, second] = rule.selectors.each_ref().map(|it| selectors.get_index_of(&it).expect("interned"));
             uses[first].push((Match { rule: index, swapped: false }, second));
             uses[second].push((Match { rule: index, swapped: true }, first));
-            matches += classes_of[first].len() * classes_of[second].len();
+            matches = matches.saturating_add(classes_of[first].len() * classes_of[second].len());
         }
         if matches > limits::PAIR_MATCHES {
             return too_much(limits::PAIR_MATCHES, "matches between a rule and two kinds");

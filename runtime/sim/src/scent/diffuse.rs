@@ -15,6 +15,7 @@ use super::{Field, Spot};
 use crate::Workers;
 use crate::defs::Diffusion;
 use crate::map::Map;
+use crate::math::Bound;
 
 const LANES: usize = 16;
 /// Smaller magnitudes become 0, since subnormals are slow.
@@ -53,7 +54,7 @@ impl Field {
         let (cols, rows, keep) = (map.cols(), map.rows(), 1.0 - model.decay);
         let side = keep * model.spread;
         let (own_base, own_per_neighbour) = if model.absorb { (keep - 4.0 * side, 0.0) } else { (keep, side) };
-        let strongest = self.pins.iter().fold(0.0, |strongest: f32, pin| strongest.max(pin.value.abs()));
+        let strongest = self.pins.iter().fold(0.0, |strongest: f32, pin| strongest.at_least(pin.value.abs()));
         let (terrain, masks, pins) = (&self.terrain.cells[..], &self.masks[..], &self.pins[..]);
         for done in (0..model.passes as usize).step_by(DEEPEST) {
             let depth = DEEPEST.min(model.passes as usize - done);
@@ -189,7 +190,7 @@ impl Trip<'_> {
         while let Some(mask) = self.masks.get(cursor.mask)
             && let Some(value) = values.get_mut((mask.cell - start) as usize)
         {
-            let most = self.strongest.max(value.abs());
+            let most = self.strongest.at_least(value.abs());
             *value = (*value * mask.value).clamp(-most, most);
             cursor.mask += 1;
         }

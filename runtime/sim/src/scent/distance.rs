@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use super::terrain::{CLOSED, EDGE};
 use super::{Field, Spot};
 use crate::map::{Cell, Map};
+use crate::math::Bound;
 
 /// Cells to spread from, strongest first: the emitters, then those reached by a straight step and
 /// by a diagonal one. Values stay `f64` on the way, so that rounding doesn't build up.
@@ -18,7 +19,7 @@ impl Frontier {
     fn pop(&mut self) -> Option<(u32, f64)> {
         let front = |queue: usize| self.0[queue].front().map_or(0.0, |(_, value)| *value);
         let (emitter, straight, diagonal) = (front(0), front(1), front(2));
-        let queue = if emitter >= straight.max(diagonal) { 0 } else { 1 + usize::from(diagonal > straight) };
+        let queue = if emitter >= straight.at_least(diagonal) { 0 } else { 1 + usize::from(diagonal > straight) };
         self.0[queue].pop_front()
     }
 }
@@ -52,7 +53,7 @@ impl Flood<'_> {
             values[pin.cell as usize] = pin.value;
             frontier.0[0].push_back((pin.cell, pin.value.into()));
         }
-        frontier.0[0].make_contiguous().sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        frontier.0[0].make_contiguous().sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         while let Some((index, value)) = frontier.pop() {
             let index = index as usize;
             if (value as f32) < values[index] {

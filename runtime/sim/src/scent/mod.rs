@@ -16,6 +16,7 @@ pub(crate) use nose::{Nose, Whiff};
 use crate::defs::{Defs, ScentDef, ScentModel};
 use crate::entities::Entities;
 use crate::map::{Map, SIDES};
+use crate::math::Bound;
 use crate::{Result, ScentId, Workers, World, bail, limits};
 use terrain::{SOURCE, Terrain};
 
@@ -33,6 +34,8 @@ struct Spot {
 struct Emitter {
     spot: Spot,
     position: DVec2,
+    /// Its index in the order of gathering, which breaks ties between equals in one cell.
+    sequence: u32,
 }
 
 #[derive(Clone, Default)]
@@ -79,8 +82,11 @@ impl Field {
     fn gather(&mut self, scent: ScentId, defs: &Defs, entities: &Entities, map: &Map) {
         self.emitters.drain(..).for_each(|old| self.terrain.cells[old.spot.cell as usize] &= !SOURCE);
         self.masks.clear();
-        let tiles =
-            self.terrain.emitters().map(|spot| Emitter { spot, position: map.center(map.cell_of(spot.cell as usize)) });
+        let tiles = self.terrain.emitters().map(|spot| Emitter {
+            spot,
+            position: map.center(map.cell_of(spot.cell as usize)),
+            sequence: 0,
+        });
         self.emitters.extend(tiles);
         for (def, table) in defs.kinds.iter().zip(&entities.tables).filter(|(_, table)| table.population() > 0) {
             for (state, members) in def.states.iter().zip(&table.members) {
@@ -91,27 +97,28 @@ impl Field {
                             let cell =
                                 map.index_at(table.position(row)).filter(|cell| self.terrain.is_open(*cell))? as u32;
                             let value = table.amount(row, amount).clamp(-STRONGEST, STRONGEST) as f32;
-                            Some(Emitter { spot: Spot { cell, value }, position: table.position(row) })
+                            Some(Emitter { spot: Spot { cell, value }, position: table.position(row), sequence: 0 })
                         },
                     )
                 };
                 self.emitters.extend(spots(&state.emits).filter(|emitter| emitter.spot.value != 0.0));
                 self.masks
-                    .extend(spots(&state.masks).map(|mask| Spot { value: mask.spot.value.max(0.0), ..mask.spot }));
+                    .extend(spots(&state.masks).map(|mask| Spot { value: mask.spot.value.at_least(0.0), ..mask.spot }));
             }
         }
-        self.emitters.sort_unstable_by(|a, b| a.spot.order(&b.spot));
+        self.emitters.iter_mut().zip(0..).for_each(|(emitter, sequence)| emitter.sequence = sequence);
+        self.emitters.sort_unstable_by(|a, b| a.spot.order(&b.spot).then(a.sequence.cmp(&b.sequence)));
         self.emitters.iter().for_each(|emitter| self.terrain.cells[emitter.spot.cell as usize] |= SOURCE);
         self.pins.clear();
         // In one cell, the strongest attraction and the strongest repulsion add up.
         self.pins.extend(self.emitters.chunk_by(|a, b| a.spot.cell == b.spot.cell).map(|group| {
             let (least, most) = (group[0].spot, group[group.len() - 1].spot);
-            Spot { value: least.value.min(0.0) + most.value.max(0.0), ..most }
+            Spot { value: least.value.at_most(0.0) + most.value.at_least(0.0), ..most }
         }));
         self.masks.sort_unstable_by(Spot::order);
         self.masks.dedup_by(|next, kept| {
             let same = next.cell == kept.cell;
-            kept.value = if same { (kept.value * next.value).min(f32::MAX) } else { kept.value };
+            kept.value = if same { (kept.value * next.value).at_most(f32::MAX) } else { kept.value };
             same
         });
     }
@@ -120,7 +127,7 @@ impl Field {
         dispatch!(workers.simd, _ => self.values.iter_mut().for_each(|value| *value -= value.clamp(-decay, decay)));
         for pin in &self.pins {
             let value = &mut self.values[pin.cell as usize];
-            *value = if pin.value < 0.0 { value.min(pin.value) } else { value.max(pin.value) };
+            *value = if pin.value < 0.0 { value.at_most(pin.value) } else { value.at_least(pin.value) };
         }
     }
 }
@@ -165,14 +172,14 @@ pub fn check_size(cells: usize, scents: &[ScentDef]) -> Result<()> {
     let passes =
         |scent: &ScentDef| if let ScentModel::Diffuse(model) = scent.model { model.passes as usize } else { 1 };
     let passes: usize = scents.iter().filter(|scent| !scent.dormant).map(passes).sum();
-    if cells * scents.len() > limits::SCENT_CELLS {
+    if cells.saturating_mul(scents.len()) > limits::SCENT_CELLS {
         bail!(
             "{} scents on {cells} cells are too many: the limit is {} cells in all",
             scents.len(),
             limits::SCENT_CELLS
         );
     }
-    if cells * passes > limits::SCENT_WORK {
+    if cells.saturating_mul(passes) > limits::SCENT_WORK {
         bail!("{passes} scent passes on {cells} cells are too many: the limit is {} cells a tick", limits::SCENT_WORK);
     }
     Ok(())

@@ -13,6 +13,7 @@ use crate::DT;
 use crate::defs::Slope;
 use crate::geometry::{SKIN, along};
 use crate::map::{Cell, Map, SIDES, cell_on};
+use crate::math::Bound;
 use crate::motion::Surroundings;
 
 /// The scent on each of a cell's [`SIDES`], with uphill as the way to go. A side that is no way to
@@ -164,7 +165,7 @@ fn round_corners(mut rise: DVec2, cell: Cell, position: DVec2, around: &Surround
     let mut sidestep = 0.0;
     for side in [-1.0, 1.0] {
         if around.is_walled(cell + step + cell_on(axis, 0, side as i64), step) {
-            rise[across] = side * (side * rise[across]).min(0.0);
+            rise[across] = side * (side * rise[across]).at_most(0.0);
             let overhang = side * off_center - room;
             sidestep -= if overhang > SKIN / 2.0 { side * overhang } else { 0.0 };
         }

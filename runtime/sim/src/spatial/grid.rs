@@ -10,6 +10,7 @@ use crate::KindId;
 use crate::entities::Row;
 use crate::entities::batch::{BATCH, Picks};
 use crate::geometry::round;
+use crate::math::Bound;
 
 /// Rounding to `f32` keeps order, so boxes that overlap in `f64` at least touch here.
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,7 +128,7 @@ impl Level {
     /// Takes the items up to twice the typical size, which is most of them, and leaves the rest.
     fn take_small_ones(&mut self, items: &mut Vec<Item>) {
         let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
-        let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).max(Self::SMALLEST_BOX);
+        let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).at_least(Self::SMALLEST_BOX);
         self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
         self.mask = items.len().max(Self::SPARE_BUCKETS.min(4 * items.len())).next_power_of_two() as u32 - 1;
 
