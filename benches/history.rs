@@ -10,11 +10,11 @@ use std::time::Instant;
 
 use common::{Workload, is_wanted, median, path};
 use packs::{Folder, repository};
-use snout::session::Session;
-use snout::timeline::TICKS;
 use snout_script::{Game, Options};
 use snout_sim::Rng;
 use snout_sim::input::Buttons;
+use snout_tools::session::Session;
+use snout_tools::timeline::TICKS;
 
 /// Two minutes: one in which the history fills, and one in which it is full.
 const ROUNDS: u32 = 24;
@@ -30,7 +30,7 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 /// Plays the same ticks with and without history, taking turns so that both meet the same noise.
 fn swarm(name: &str, folder: &Folder) -> Session {
     let start = || Workload::start(folder.path().to_str().unwrap(), &[], false);
-    let (mut plain, mut session) = (start(), Session::new(start().game));
+    let (mut plain, mut session) = (start(), snout::session::watched(start().game));
     let (mut without, mut with, mut longest) = (0.0, 0.0, 0.0f64);
     for round in 0..ROUNDS {
         for has_history in [round % 2 == 0, round % 2 == 1] {
@@ -52,7 +52,8 @@ fn swarm(name: &str, folder: &Folder) -> Session {
 
 /// Wanders for over a minute, and starts a new game whenever one ends.
 fn maze() -> Session {
-    let mut session = Session::new(Game::start(vec![snout::folder::open(repository()).unwrap()], Options::default()));
+    let mut session =
+        snout::session::watched(Game::start(vec![snout::folder::open(repository()).unwrap()], Options::default()));
     let (keys, mut rng) = (["left", "right", "up", "down"], Rng::with_seed(1));
     for _ in 0..TICKS / 10 {
         let is_waiting = session.game.world().scene().is_some_and(|scene| ["title", "over"].contains(&&*scene.name));

@@ -72,7 +72,7 @@ fn assert_same(what: &str, declared: &Names, live: &Names) {
 
 #[test]
 fn the_globals_and_their_members_are_those_declared() {
-    let (items, live) = (reference::items(), snout_script::check::api().unwrap());
+    let (items, live) = (reference::items(), snout_tools::check::api().unwrap());
     let globals = || items.iter().filter(|item| item.sort != Sort::Type);
     // `test` is only there in a test file.
     let live_names = live.keys().cloned().chain(["test".to_owned()]).collect();

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use common::{Folder, Play, snout, stderr, stdout};
 use snout::load;
-use snout::session::Session;
 use snout_script::{Game, Options};
 
 const GAME: &str = r##"
@@ -168,7 +167,7 @@ fn a_missing_clashing_or_circular_dependency_is_named() {
 fn a_mod_reloads_when_it_is_saved() {
     let Play { game, folder, .. } =
         Modded::new().with("fast", "", "extend('ghost', { model = { speed = 20 } })").start(false);
-    let mut session = Session::new(game);
+    let mut session = snout::session::watched(game);
     session.advance(5);
     folder.edit("fast/scripts/main.lua", "20", "30");
     let deadline = Instant::now() + Duration::from_secs(60);

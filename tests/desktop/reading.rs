@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, FontId, LayerId, pos2};
 use image::{Rgb, RgbImage};
-use snout::inspector::{Painter, new_context};
 use snout_sim::UVec2;
+use snout_tools::inspector::{Painter, new_context};
 
 use super::Desktop;
 

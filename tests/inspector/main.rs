@@ -212,7 +212,7 @@ fn a_huge_game_lays_out_only_what_is_in_view_in_a_window_of_any_size() {
         end })"#,
         1.0,
     );
-    (0..3000).for_each(|line| panels.session.journal.keep(snout::log::Tone::Print, &format!("line {line}")));
+    (0..3000).for_each(|line| panels.session.journal.keep(snout_tools::journal::Tone::Print, &format!("line {line}")));
     panels.click_world(90.0, 90.0).click("◀").find("dust #20001");
     panels.click_world(50.0, 50.0).find("boss #1");
     for tab in ["Pairs", "Scent", "Time", "Entity"] {

@@ -1,11 +1,11 @@
 //! An open inspector with no window round it.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, ViewportId, pos2, vec2};
-use snout::inspector::Inspector;
-use snout::log::Journal;
-use snout::session::Session;
 use snout_script::Options;
 use snout_sim::{DVec2, UVec2};
+use snout_tools::inspector::Inspector;
+use snout_tools::journal::Journal;
+use snout_tools::session::Session;
 
 use crate::common::{Folder, Play};
 
@@ -24,7 +24,8 @@ impl Panels {
 
     pub fn new(main: &str, scale: f32) -> Self {
         let Play { game, folder, .. } = Play::start(Folder::new(&[("scripts/main.lua", main)]), Options::default());
-        let (mut inspector, mut session) = (Inspector::default(), Session::new(game).with_journal(Journal::keeping()));
+        let (mut inspector, mut session) =
+            (Inspector::default(), snout::session::watched(game).with_journal(Journal::keeping()));
         inspector.watch(&mut session);
         inspector.toggle(&mut session);
         let mut panels = Self { inspector, session, size: Self::SIZE.into(), scale, time: 0.0, _folder: folder };

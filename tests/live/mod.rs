@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
-use snout::session::Session;
 use snout_script::{Error, Game, Options};
 use snout_sim::input::Buttons;
+use snout_tools::session::Session;
 
 use crate::common::Folder;
 
@@ -39,7 +39,7 @@ impl Live {
 
     pub fn with(folder: Folder, options: Options) -> Self {
         let game = Game::start(vec![snout::folder::open(folder.path()).unwrap()], options);
-        Self { session: Session::new(game), folder }
+        Self { session: snout::session::watched(game), folder }
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
 //! How much history is kept.
 
-use snout::timeline::{MOST_BYTES, TICKS};
+use snout_tools::timeline::{MOST_BYTES, TICKS};
 
 use crate::{Live, WALKER};
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use snout::load;
-use snout::session::Session;
 use snout_script::{Game, Options};
 use snout_sim::Rng;
 use snout_sim::input::{Buttons, Input};
+use snout_tools::session::Session;
 
 use crate::common::repository;
 
@@ -81,7 +81,7 @@ fn a_snapshot_and_a_restore_after_every_tick_change_nothing() {
 #[test]
 fn rewinding_to_random_ticks_and_replaying_changes_nothing() {
     for pack in packs() {
-        let (expected, mut session) = (uninterrupted(&pack), Session::new(start(&pack)));
+        let (expected, mut session) = (uninterrupted(&pack), snout::session::watched(start(&pack)));
         let check = |session: &mut Session, tick: u32| {
             assert_eq!(
                 outcome(&mut session.game, tick.is_multiple_of(10)),

@@ -13,7 +13,7 @@ mod outside;
 mod timeline;
 
 use live::{Live, MAIN};
-use snout::timeline::Timeline;
+use snout_tools::timeline::Timeline;
 
 /// The game's `x` counts the ticks in which "right" was down.
 const WALKER: &str = r#"

@@ -1,6 +1,5 @@
 //! Pausing, stepping, seeking and playing on.
 
-use snout::session::Session;
 use snout_sim::ScentId;
 use snout_sim::defs::ScentModel;
 
@@ -99,7 +98,7 @@ fn a_restart_begins_a_new_history() {
 
 #[test]
 fn a_shipped_game_has_no_timeline() {
-    let mut session = Session::shipped(Play::new(WALKER).game);
+    let mut session = snout::session::shipped(Play::new(WALKER).game);
     session.pause();
     session.advance(5);
     session.seek(2);

@@ -11,8 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use snout_gfx::Canvas;
 use snout_sim::UVec2;
-
-use crate::picture::{Fit, Picture, Pixel};
+use snout_tools::picture::{Fit, Picture, Pixel};
 
 const LENGTH: Duration = Duration::from_secs(6);
 const MOST_BYTES: usize = 64 << 20;

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use snout_script::Game;
 use snout_script::recording::Recorder;
+use snout_tools::session::Session;
 
 use crate::clock::Clock;
 use crate::log;
-use crate::session::Session;
 
 /// As fast as it goes, until `ticks` have passed, the game quits, or a script fails.
 pub fn run(game: &mut Game, recorder: &mut Option<Recorder>, ticks: Option<u64>, render: bool) {

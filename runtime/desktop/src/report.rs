@@ -1,10 +1,16 @@
 //! What a shipped game leaves when it fails, for the player to send to its maker.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use snout_script::recording::{EXTENSION, Recorder};
 use snout_script::{Error, Game};
+use snout_tools::session::SaveReport;
+
+/// For a session to [`leave`] its report with.
+pub fn saver(folder: PathBuf) -> SaveReport {
+    Box::new(move |game, error, recorder| leave(&folder, game, error, recorder))
+}
 
 /// Overwrites any earlier report in `folder`. Returns what to tell the player.
 pub fn leave(folder: &Path, game: &Game, error: &Error, recorder: &Recorder) -> String {

@@ -11,13 +11,14 @@ use snout_script::recording::Recorder;
 use snout_script::save::Storage;
 use snout_script::{Game, Options};
 use snout_sim::{Vectors, Workers};
+use snout_tools::journal::Journal;
+use snout_tools::session::Session;
+use snout_tools::stats;
 
 use crate::load::Shipped;
-use crate::log::Journal;
 use crate::recording_file::RecordingFile;
 use crate::saves::SaveFolder;
-use crate::session::Session;
-use crate::{audio, headless, load, log, report, stats, window};
+use crate::{audio, headless, load, log, report, session, window};
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -118,7 +119,7 @@ impl ViewArgs {
 
     pub fn prepare(&self, game: &mut Game) {
         if self.stats {
-            game.start_stats(crate::stats::now);
+            game.start_stats(stats::now);
         }
     }
 
@@ -166,9 +167,9 @@ impl PlayArgs {
 
 pub fn run(args: &RunArgs) -> Result<()> {
     let journal = args.play.view.journal();
-    let options = Options { print: journal.printer(), ..args.play.options(args.play.saves(&args.pack)) };
+    let options = Options { print: log::printer(&journal), ..args.play.options(args.play.saves(&args.pack)) };
     let game = Game::start(load::packs(&args.pack, &args.play.view.mods)?, options);
-    play(game, |game| Session::new(game).with_journal(journal), &args.play, None)
+    play(game, |game| session::watched(game).with_journal(journal), &args.play, None)
 }
 
 pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
@@ -178,7 +179,7 @@ pub fn shipped(shipped: Shipped, args: &PlayArgs) -> Result<()> {
     let mut game = Game::start(packs, options);
     game.add_notices(notices);
     let report_folder = saves.map(|saves| saves.game_folder(game.packs()[0].name().as_deref()));
-    play(game, Session::shipped, args, report_folder)
+    play(game, session::shipped, args, report_folder)
 }
 
 /// If the game fails, it leaves a crash report in `report_folder`.
@@ -196,7 +197,7 @@ fn play(
     } else {
         let mut session = session(game);
         session.recorder = recorder;
-        session.report_folder = report_folder.clone();
+        session.save_report = report_folder.clone().map(report::saver);
         Session { game, recorder, .. } = if view.headless {
             headless::watch(session, view.ticks, view.render)
         } else {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use snout_script::Pack;
+use snout_tools::session::FileWatcher;
 
 /// Long enough for one save of several files to finish.
 const QUIET: Duration = Duration::from_millis(20);
@@ -46,11 +47,6 @@ impl Watcher {
         Ok(this)
     }
 
-    /// The folders that are watched with all that is under them.
-    pub fn folders(&self) -> &BTreeSet<PathBuf> {
-        &self.folders
-    }
-
     /// Watches the folders of the files that it has not yet looked at.
     fn watch_folders(&mut self, packs: &[Pack]) {
         self.files = count_in_use(packs);
@@ -70,9 +66,14 @@ impl Watcher {
     fn note(&mut self, time: Instant) {
         self.burst = Some((self.burst.map_or(time, |(first, _)| first), time));
     }
+}
 
-    /// Whether a burst of events has ended since this last said so.
-    pub fn has_settled(&mut self, packs: &[Pack]) -> bool {
+impl FileWatcher for Watcher {
+    fn folders(&self) -> Vec<PathBuf> {
+        self.folders.iter().cloned().collect()
+    }
+
+    fn has_settled(&mut self, packs: &[Pack]) -> bool {
         while let Ok((time, paths)) = self.events.try_recv() {
             self.note(time);
             // A folder that has been replaced needs a new watch.

@@ -6,11 +6,9 @@
 
 mod api;
 pub mod audio;
-pub mod check;
 mod definitions;
 mod digest;
 mod game;
-pub mod inspect;
 pub mod limits;
 mod locate;
 mod maps;
@@ -22,7 +20,7 @@ mod reload;
 mod runtime;
 pub mod save;
 pub mod snapshot;
-pub mod testing;
+pub mod tooling;
 mod vm;
 
 pub use game::{Game, Options};

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use snout_script::Pack;
-use snout_script::check::Report;
+use snout_tools::check::Report;
 
 use super::Subject;
 use crate::log;

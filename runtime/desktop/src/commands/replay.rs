@@ -9,7 +9,6 @@ use snout_script::recording::{MOST_BYTES, Playback};
 use snout_script::{Game, Options};
 
 use crate::run::ViewArgs;
-use crate::session::Session;
 use crate::{load, log, window};
 
 #[derive(clap::Args)]
@@ -26,14 +25,14 @@ pub struct Args {
 pub fn run(Args { file, pack, view }: &Args) -> Result<()> {
     let mut playback = read(file)?;
     let journal = view.journal();
-    let options = playback.options(Options { print: journal.printer(), ..view.options() });
+    let options = playback.options(Options { print: log::printer(&journal), ..view.options() });
     let mut game = Game::start(load::packs(pack, &view.mods)?, options);
     view.prepare(&mut game);
     if view.headless {
         playback.play(&mut game, view.ticks, view.render)?.iter().for_each(log::diagnostic);
         return view.report(&mut game);
     }
-    let mut session = Session::new(game).with_journal(journal);
+    let mut session = crate::session::watched(game).with_journal(journal);
     session.replay(playback);
     let mut session = window::run(session, view.ticks)?;
     view.report(&mut session.game)?;

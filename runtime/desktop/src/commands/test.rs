@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail};
 use snout_script::Options;
-use snout_script::testing::{self, Suite};
+use snout_tools::testing::{self, Suite};
 
 use super::Subject;
 use crate::log;

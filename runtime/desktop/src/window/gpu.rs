@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use snout_sim::UVec2;
+use snout_tools::picture::{Fit, Picture};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::window::Window;
-
-use crate::picture::{Fit, Picture};
 
 pub struct Gpu {
     surface: wgpu::Surface<'static>,

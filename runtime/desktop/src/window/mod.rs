@@ -12,6 +12,8 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use snout_sim::input::Buttons;
 use snout_sim::{DVec2, UVec2};
+use snout_tools::picture::Fit;
+use snout_tools::session::Session;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -21,8 +23,6 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::clock::Clock;
 use crate::log;
-use crate::picture::Fit;
-use crate::session::Session;
 use gamepads::{Gamepads, Source};
 use present::Presenter;
 use tools::Tools;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use snout_sim::UVec2;
+use snout_tools::picture::{Fit, Picture};
 use winit::window::Window;
 
 use super::gpu::Gpu;
 use crate::log;
-use crate::picture::{Fit, Picture};
 
 pub enum Presenter {
     Gpu(Box<Gpu>),

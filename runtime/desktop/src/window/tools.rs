@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use snout_sim::UVec2;
+use snout_tools::inspector::{Control, Inspector, ROOMY};
+use snout_tools::picture::{Fit, Picture};
+use snout_tools::session::Session;
 use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::event::{DeviceId, KeyEvent, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
 
 use crate::capture::Captures;
-use crate::inspector::{Control, Inspector, ROOMY};
-use crate::picture::{Fit, Picture};
-use crate::session::Session;
 
 pub struct Tools {
     inspector: Inspector,

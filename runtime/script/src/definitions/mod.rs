@@ -49,7 +49,8 @@ const MOST_PROBLEMS: usize = 200;
 
 /// What could be read of definitions that were refused, for `snout check` to go on with. It has every
 /// name, but a kind may lack its fields and rules.
-pub(crate) struct Refused {
+#[derive(Clone)]
+pub struct Refused {
     pub defs: Rc<Defs>,
     /// Whether each kind has its states and tags.
     pub is_outlined: bool,

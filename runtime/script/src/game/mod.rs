@@ -206,9 +206,9 @@ impl Game {
     pub fn eval(&mut self, code: &str) -> Result<String> {
         let program = self.program()?;
         self.rt.sources.borrow_mut().insert("eval".into(), code.into());
+        let chunk = self.as_chunk(code);
         self.enter(|call| {
-            let compile = |code: &str| vm::compile(&call.rt.lua, "eval", code.as_bytes(), Some(program.environment()?));
-            call.push_mlua(compile(&format!("return {code}")).or_else(|_| compile(code))?)?;
+            call.push_mlua(vm::compile(&call.rt.lua, "eval", chunk.as_bytes(), Some(program.environment()?))?)?;
             call.call_unprotected(0, None);
             call.reserve(2)?;
             Ok((1..=call.count() as i32).map(|index| call.display(index)).collect::<Vec<_>>().join("\t"))

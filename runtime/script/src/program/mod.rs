@@ -3,7 +3,6 @@
 mod chunks;
 mod natives;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::{Function, Table};
@@ -13,7 +12,6 @@ use snout_sim::{EntityId, Error, Handle, Name, Result, Value, bail};
 
 pub(crate) use natives::module_path;
 
-use crate::Game;
 use crate::definitions::{Draft, Problems};
 use crate::runtime::Stage;
 use crate::vm::{self, Call, OrError, PRELUDE_NAME};
@@ -125,7 +123,7 @@ impl Program {
         Ok(())
     }
 
-    fn scopes(&self) -> Result<Vec<Table>> {
+    pub fn scopes(&self) -> Result<Vec<Table>> {
         self.state.raw_get("scopes").or_error()
     }
 
@@ -138,16 +136,5 @@ impl Program {
     /// The game's own globals.
     pub fn environment(&self) -> Result<Table> {
         self.scopes()?[0].raw_get("environment").or_error()
-    }
-}
-
-impl Game {
-    /// The names of all the globals that the game's scripts are given, in order.
-    pub fn globals(&self) -> Result<Vec<String>> {
-        let program = self.program()?;
-        // Luau looks a name up in the machine's own globals first, so they count whatever a scope has.
-        let tables = [program.scopes()?[0].raw_get("provided").or_error()?, self.rt.lua.globals()];
-        let names = tables.iter().flat_map(Table::pairs::<String, mlua::Value>).map(|pair| Ok(pair.or_error()?.0));
-        names.collect::<Result<BTreeSet<_>>>().map(Vec::from_iter)
     }
 }

@@ -5,7 +5,7 @@ use snout_sim::defs::{ScentDef, ScentModel};
 use snout_sim::{DVec2, ScentId, limits};
 
 use super::theme;
-use crate::log::Tone;
+use crate::journal::Tone;
 use crate::session::Session;
 
 /// The seconds between changes while a slider is dragged, since the history keeps each one.

@@ -1,7 +1,7 @@
 //! The Entity tab: which entity is chosen, and all that there is to say about it.
 
 use egui::{Align, ComboBox, Layout, ScrollArea, Ui};
-use snout_script::inspect::quote;
+use snout_script::tooling::quote;
 use snout_sim::defs::Transition;
 use snout_sim::entities::Row;
 use snout_sim::inspect::Reading;
@@ -9,7 +9,7 @@ use snout_sim::{EntityId, KindId, World};
 
 use super::diagram::Diagram;
 use super::fields::Edit;
-use super::{Derived, changes, console, fields, theme};
+use super::{Derived, changes, console, fields, snippets, theme};
 use crate::session::Session;
 
 pub struct EntityTab {
@@ -66,9 +66,11 @@ impl EntityTab {
             }
 
             let code = match (edit, go) {
-                (Some(Edit::Set(field, value)), _) => Some(session.game.assignment(id, &field, &value)),
+                (Some(Edit::Set(field, value)), _) => Some(snippets::assignment(&session.game, id, &field, &value)),
                 (Some(Edit::Follow(other)), _) => return self.select(&session.game.world(), other),
-                (None, state) => state.map(|state| session.game.with_self(id, &format!("self:go({})", quote(&state)))),
+                (None, state) => {
+                    state.map(|state| snippets::with_self(&session.game, id, &format!("self:go({})", quote(&state))))
+                }
             };
             if let Some(code) = code {
                 console::run(session, code);

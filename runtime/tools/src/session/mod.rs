@@ -1,6 +1,7 @@
 //! A game that someone is working on: it reloads when its files change, and shows what goes wrong.
 
 mod edit;
+mod notices;
 mod replay;
 mod travel;
 
@@ -10,13 +11,11 @@ use std::time::{Duration, Instant};
 
 use snout_gfx::{Canvas, Overlay};
 use snout_script::recording::{Playback, Recorder};
-use snout_script::{Error, Game};
+use snout_script::{Error, Game, Pack};
 use snout_sim::defs::ScentModel;
 
-use crate::log::{Journal, Tone};
+use crate::journal::{Journal, Tone};
 use crate::timeline::{Cause, Motion, Timeline};
-use crate::watcher::Watcher;
-use crate::{log, notices, report};
 
 /// How long a file may be missing or empty before that is taken to be meant.
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
@@ -25,11 +24,27 @@ const TIME_PER_LETTER: Duration = Duration::from_millis(70);
 const SHORTEST_NOTICE: Duration = Duration::from_secs(2);
 const LONGEST_NOTICE: Duration = Duration::from_secs(10);
 
+/// Tells a session when to look for changed files.
+pub trait FileWatcher {
+    /// Whether a burst of file events has ended since this last said so.
+    fn has_settled(&mut self, packs: &[Pack]) -> bool;
+
+    /// The folders that are watched recursively.
+    fn folders(&self) -> Vec<PathBuf>;
+}
+
+/// Writes an error or a notice to the terminal.
+pub type Log = fn(&str);
+
+/// Saves a shipped game's crash report, and returns what to tell the player.
+pub type SaveReport = Box<dyn Fn(&Game, &Error, &Recorder) -> String>;
+
 pub struct Session {
     pub game: Game,
     pub overlay: Overlay,
     pub is_shipped: bool,
     pub journal: Journal,
+    log: Log,
     timeline: Option<Timeline>,
     /// It must be given before the first tick.
     pub recorder: Option<Recorder>,
@@ -39,11 +54,11 @@ pub struct Session {
     pub difference: Option<Error>,
     /// Where a shipped game has left word of its error.
     report: Option<String>,
-    /// Where it would write that report.
-    pub report_folder: Option<PathBuf>,
+    /// A shipped game is given one, with a recorder.
+    pub save_report: Option<SaveReport>,
     /// The scent settings that edits have made since the last save. Like code, they outlast a rewind.
     tuned: BTreeMap<usize, ScentModel>,
-    watcher: Option<Watcher>,
+    watcher: Option<Box<dyn FileWatcher>>,
     reload_at: Option<Instant>,
     /// Why the last reload failed, while the old code runs on.
     pub load_error: Option<Error>,
@@ -56,18 +71,17 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(game: Game) -> Self {
-        let watcher = Watcher::new(game.packs())
-            .inspect_err(|error| log::diagnostic(format_args!("saves won't reload: {error}")));
-        Self::with(game, watcher.ok(), false)
+    /// For a game's maker. With no watcher, saves don't reload.
+    pub fn new(game: Game, log: Log, watcher: Option<Box<dyn FileWatcher>>) -> Self {
+        Self { watcher, ..Self::with(game, log, false) }
     }
 
-    /// For players: there is no watcher, and there are no debug keys.
-    pub fn shipped(game: Game) -> Self {
-        Self::with(game, None, true)
+    /// For players: there is no watcher, no history and no debug keys.
+    pub fn shipped(game: Game, log: Log) -> Self {
+        Self::with(game, log, true)
     }
 
-    fn with(mut game: Game, watcher: Option<Watcher>, is_shipped: bool) -> Self {
+    fn with(mut game: Game, log: Log, is_shipped: bool) -> Self {
         let screen = game.canvas().clone();
         let mut session = Self {
             timeline: (!is_shipped).then(|| Timeline::new(&mut game)),
@@ -78,10 +92,11 @@ impl Session {
             recorder: None,
             playback: None,
             difference: None,
+            log,
             report: None,
-            report_folder: None,
+            save_report: None,
             tuned: BTreeMap::new(),
-            watcher,
+            watcher: None,
             reload_at: None,
             load_error: None,
             notice: None,
@@ -102,7 +117,7 @@ impl Session {
 
     /// The folders that are watched with all that is under them.
     pub fn watched_folders(&self) -> Vec<PathBuf> {
-        self.watcher.iter().flat_map(Watcher::folders).cloned().collect()
+        self.watcher.iter().flat_map(|watcher| watcher.folders()).collect()
     }
 
     /// Reloads if the files call for it, then runs some ticks.
@@ -163,7 +178,7 @@ impl Session {
                 Some(notes)
             }
             Err(error) => {
-                self.journal.diagnostic(format_args!("error: {error:#}"));
+                self.log(&format!("error: {error:#}"));
                 (self.load_error, self.notice) = (Some(error), None);
                 None
             }
@@ -194,21 +209,26 @@ impl Session {
 
     /// Logs some lines, and shows them for a moment.
     pub fn announce(&mut self, lines: Vec<String>) {
-        lines.iter().for_each(|line| self.journal.diagnostic(line));
+        lines.iter().for_each(|line| self.log(line));
         let letters: usize = lines.iter().map(String::len).sum();
         let time = (TIME_PER_LETTER * letters as u32).clamp(SHORTEST_NOTICE, LONGEST_NOTICE);
         self.notice = Some((lines, Instant::now() + time));
     }
 
+    fn log(&self, text: &str) {
+        (self.log)(text);
+        self.journal.keep(if text.starts_with("error") { Tone::Error } else { Tone::News }, text);
+    }
+
     fn log_error(&mut self) {
         if let Some(error) = self.game.error().filter(|_| !self.error_is_logged) {
-            self.journal.diagnostic(format_args!("error: {error:#}"));
+            self.log(&format!("error: {error:#}"));
             self.error_is_logged = true;
         }
         if let (Some(error), Some(recorder)) = (self.game.error(), &mut self.recorder) {
             recorder.observe(&self.game);
-            if let (Some(folder), None) = (&self.report_folder, &self.report) {
-                log::diagnostic(self.report.insert(report::leave(folder, &self.game, &error, recorder)));
+            if let (Some(save_report), None) = (&self.save_report, &self.report) {
+                (self.log)(self.report.insert(save_report(&self.game, &error, recorder)));
             }
         }
     }

@@ -7,8 +7,8 @@ use egui::{Align, Key, Layout, Modifiers, ScrollArea, TextEdit, Ui, vec2};
 use snout_script::Result;
 use snout_sim::EntityId;
 
-use super::theme;
-use crate::log::{Journal, Line, Tone};
+use super::{snippets, theme};
+use crate::journal::{Journal, Line, Tone};
 use crate::session::Session;
 
 const MOST_REMEMBERED: usize = 100;
@@ -123,7 +123,7 @@ impl Console {
         session.journal.keep(Tone::Command, &format!("> {command}"));
         let mut words = command.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let code = match selected.filter(|_| words.any(|word| word == "self")) {
-            Some(entity) => session.game.with_self(entity, &command),
+            Some(entity) => snippets::with_self(&session.game, entity, &command),
             None => Ok(command.clone()),
         };
         if let Some(answer) = run(session, code).filter(|answer| !answer.is_empty()) {

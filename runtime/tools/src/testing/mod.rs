@@ -3,33 +3,21 @@
 //! A test is a coroutine that yields whenever it wants ticks or a frame. So its game is ticked and drawn
 //! from outside any script, just as in play, and each tick has the watchdog's full time.
 
-mod driver;
 mod golden;
 
 use std::rc::Rc;
 
+use snout_script::recording::{self, Playback};
+use snout_script::tooling::{Request, TestCase, TestFile};
+use snout_script::{Game, Options, Pack};
 use snout_sim::{Error, Place, Result, bail};
 
-use crate::recording::{self, Playback};
-use crate::{Game, Options, Pack};
-use driver::{Driver, Request};
 use golden::Goldens;
 
 const FOLDER: &str = "tests";
 /// An hour of play. These two end a test that would step or draw for ever.
 const MOST_TICKS: u64 = 216_000;
 const MOST_FRAMES: u32 = 1000;
-
-/// One call of `test`.
-pub struct Test {
-    pub name: String,
-    pub place: Place,
-    /// The file that was loaded, and which of its tests this is.
-    path: String,
-    index: usize,
-    seed: u64,
-    args: Vec<(String, String)>,
-}
 
 /// The tests of one pack of a game.
 pub struct Suite {
@@ -72,13 +60,13 @@ impl Suite {
     }
 
     /// The tests in one of the pack's [`files`].
-    pub fn tests_in(&self, path: &str) -> Result<Vec<Test>> {
+    pub fn tests_in(&self, path: &str) -> Result<Vec<TestCase>> {
         let game = start(&self.packs, quiet(&self.options))?;
-        Driver::load(&game, self.owner, path)?.tests()
+        TestFile::load(&game, self.owner, path)?.tests()
     }
 
     /// Returns the golden frames that it wrote.
-    pub fn run(&mut self, test: &Test) -> Result<Vec<String>> {
+    pub fn run(&mut self, test: &TestCase) -> Result<Vec<String>> {
         self.play(test).map_err(|error| error.at(test.place.clone()))?;
         Ok(self.goldens.take_written())
     }
@@ -91,12 +79,12 @@ impl Suite {
         playback.play(&mut game, None, false).map(drop)
     }
 
-    fn play(&mut self, test: &Test) -> Result<()> {
+    fn play(&mut self, test: &TestCase) -> Result<()> {
         let mut game =
             start(&self.packs, Options { seed: test.seed, args: test.args.clone(), ..self.options.clone() })?;
-        let driver = Driver::load(&game, self.owner, &test.path)?;
+        let file = TestFile::load(&game, self.owner, &test.path)?;
         let (mut ticks, mut frames) = (0, 0);
-        while let Some((request, place)) = driver.resume(&game, test.index)? {
+        while let Some((request, place)) = file.resume(&game, test.index)? {
             let mut serve = || match &request {
                 Request::Ticks(count) => {
                     ticks += count;
@@ -106,7 +94,7 @@ impl Suite {
                     (0..*count).for_each(|_| game.tick());
                     game.error().map_or(Ok(()), Err)
                 }
-                Request::Frame(name) => {
+                Request::Compare(name) => {
                     frames += 1;
                     if frames > MOST_FRAMES {
                         bail!("the test compares too many frames: the limit is {MOST_FRAMES}");

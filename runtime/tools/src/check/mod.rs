@@ -17,11 +17,11 @@ mod states;
 
 use std::rc::Rc;
 
+use snout_script::{Game, Options, Pack};
 use snout_sim::defs::Defs;
 use snout_sim::{Error, Result};
 
-use crate::definitions::Refused;
-use crate::{Game, Options, Pack, testing};
+use crate::testing;
 pub use pairs::pair_effects;
 pub use provided::{Api, api};
 use receivers::Receivers;
@@ -93,11 +93,11 @@ impl Report {
         let game = Game::start(packs, testing::quiet(&Options::default()));
         let mut findings = Findings::default();
         game.error().into_iter().chain(game.problems().iter().cloned()).for_each(|error| findings.error(error));
-        let (defs, known) = match game.rt.lua.app_data_ref::<Refused>() {
-            Some(refused) => (Rc::clone(&refused.defs), if refused.is_outlined { Known::States } else { Known::Names }),
+        let (defs, known) = match game.refused_definitions() {
+            Some(refused) => (refused.defs, if refused.is_outlined { Known::States } else { Known::Names }),
             // The game's own entity comes with the definitions, even if its `init` then fails.
-            None if game.world().entities.population() > 0 => (game.rt.defs(), Known::All),
-            None => (game.rt.defs(), Known::Nothing),
+            None if game.world().entities.population() > 0 => (Rc::clone(&game.world().defs), Known::All),
+            None => (Rc::clone(&game.world().defs), Known::Nothing),
         };
 
         let scripts = scripts::read(&game, &mut findings);

@@ -1,28 +1,40 @@
-//! The Rust half of `driver.lua`, which loads a test file into a running game and resumes its tests.
+//! The Rust half of `test_file.lua`, which loads a test file into a running game and resumes its tests.
 
 use mlua::{Function, Table};
 use snout_sim::input::{Buttons, PLAYERS};
 use snout_sim::{Handle, Host, Place, Result, Value, bail};
 
-use super::Test;
 use crate::Game;
 use crate::api::{self, library};
 use crate::node::Reader;
 use crate::vm::{self, Call, OrError, PRELUDE_NAME};
 
 /// What a waiting test wants done.
-pub(super) enum Request {
+pub enum Request {
     Ticks(u64),
-    Frame(String),
+    /// Draw the game, and compare it with the golden frame of this name.
+    Compare(String),
 }
 
-pub(super) struct Driver {
+/// One call of `test`.
+pub struct TestCase {
+    pub name: String,
+    pub place: Place,
+    /// The file that was loaded, and which of its tests this is.
+    pub path: String,
+    pub index: usize,
+    pub seed: u64,
+    pub args: Vec<(String, String)>,
+}
+
+/// A test file that has run in one game.
+pub struct TestFile {
     path: String,
     declared: Vec<Table>,
     resume: Handle,
 }
 
-impl Driver {
+impl TestFile {
     /// Runs a file of `game.packs()[owner]` among that pack's globals.
     pub fn load(game: &Game, owner: usize, path: &str) -> Result<Self> {
         let program = game.program()?;
@@ -37,18 +49,19 @@ impl Driver {
                 c"report" => report,
             };
             api::register(call, &natives, library)?;
-            let scopes: Vec<Table> = program.state.raw_get("scopes").or_error()?;
-            let chunk = vm::compile(lua, PRELUDE_NAME, include_bytes!("driver.lua"), None)?;
+            let scopes = program.scopes()?;
+            let chunk = vm::compile(lua, PRELUDE_NAME, include_bytes!("test_file.lua"), None)?;
             let args = [call.value_from(natives)?, call.value_from(&scopes[owner])?, call.value_from(path)?];
-            let exports = table(call, &call.run(&call.hold_mlua(chunk)?, &args)?)?.expect("the driver returns a table");
+            let exports =
+                table(call, &call.run(&call.hold_mlua(chunk)?, &args)?)?.expect("test_file.lua returns a table");
             let resume = call.hold_mlua(exports.raw_get::<Function>("resume").or_error()?)?;
             Ok(Self { path: path.to_owned(), declared: exports.raw_get("declared").or_error()?, resume })
         })
     }
 
-    pub fn tests(&self) -> Result<Vec<Test>> {
+    pub fn tests(&self) -> Result<Vec<TestCase>> {
         let read = |(index, test): (usize, &Table)| {
-            Ok(Test {
+            Ok(TestCase {
                 name: test.raw_get::<mlua::LuaString>("name")?.to_string_lossy(),
                 place: place_in(test).unwrap_or(Place { file: self.path.as_str().into(), line: 1 }),
                 path: self.path.clone(),
@@ -68,7 +81,7 @@ impl Driver {
             };
             let wanted = match request.raw_get("ticks").or_error()? {
                 Some(ticks) => Request::Ticks(ticks),
-                None => Request::Frame(request.raw_get("frame").or_error()?),
+                None => Request::Compare(request.raw_get("frame").or_error()?),
             };
             Ok(Some((wanted, place_in(&request))))
         });

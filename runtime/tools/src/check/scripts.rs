@@ -1,11 +1,12 @@
 //! Reads every script and test file of a game, whether or not it has run.
 
 use rustc_hash::FxHashSet;
+use snout_script::{Game, tooling};
 use snout_sim::{Error, Name, Place};
 
 use super::Findings;
 use super::scan::{self, Mention, Scan, Use};
-use crate::{Game, program, testing, vm};
+use crate::testing;
 
 /// The parser takes a few hundred times a file's size in memory, and so large a script is data.
 const LARGEST_SCANNED: usize = 1 << 20;
@@ -55,9 +56,7 @@ pub(super) fn read(game: &Game, findings: &mut Findings) -> Vec<Script> {
         let own = pack.files("scripts").into_iter().filter(|path| testing::is_script(path)).map(|path| (path, false));
         for (path, is_test) in own.chain(testing::files(pack).into_iter().map(|path| (path, true))) {
             let file: Name = pack.display(&path).into();
-            let compile = |text: String| {
-                game.rt.enter(|call| vm::compile(&call.rt.lua, &file, text.as_bytes(), None)).map(|_| text)
-            };
+            let compile = |text: String| game.check_syntax(&file, &text).map(|()| text);
             let scanned = match pack.read_text(&path).and_then(compile) {
                 Ok(text) if text.len() <= LARGEST_SCANNED => scan::scan(&text),
                 Ok(_) => Err(Error::new(format!("it is over {} MiB", LARGEST_SCANNED >> 20))),
@@ -70,7 +69,7 @@ pub(super) fn read(game: &Game, findings: &mut Findings) -> Vec<Script> {
                 findings.warn(error.within(format_args!("only the syntax of {file} was checked")));
                 Scan::unreadable()
             });
-            let has_run = game.rt.sources.borrow().contains_key(&file);
+            let has_run = game.has_run(&file);
             scripts.push(Script { pack: index, file, is_test, has_run, is_used: has_run || is_test, scan });
         }
     }
@@ -81,7 +80,7 @@ pub(super) fn read(game: &Game, findings: &mut Findings) -> Vec<Script> {
 fn follow_requires(game: &Game, scripts: &mut [Script], findings: &mut Findings) {
     let module = |script: &Script, mention: &Mention| {
         let (Use::Module(name), pack) = (&mention.what, &game.packs()[script.pack]) else { return None };
-        Some(program::module_path(pack, name, || Some(script.place(mention))).map(|path| pack.display(&path)))
+        Some(tooling::module_path(pack, name, script.place(mention)).map(|path| pack.display(&path)))
     };
     let mut required = FxHashSet::default();
     for script in &*scripts {

@@ -1,7 +1,9 @@
 //! Looks up the kinds, states, fields, assets and other names that scripts spell out.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use snout_assets::Asset;
 use snout_gfx::Color;
+use snout_script::{Game, tooling};
 use snout_sim::defs::{Defs, KindDef, Named, Selector};
 use snout_sim::{Error, Result};
 
@@ -9,9 +11,6 @@ use super::receivers::{Holders, Receivers};
 use super::scan::{Sort, Use};
 use super::scripts::Script;
 use super::{Findings, Known};
-use crate::Game;
-use crate::api::Member;
-use snout_assets::Asset;
 
 struct Lookup<'a> {
     game: &'a Game,
@@ -70,7 +69,7 @@ impl<'a> Lookup<'a> {
                 })
             }
             Use::Member(receiver, name) if self.known == Known::All => {
-                let members = || Member::ALL.iter().map(|(name, _)| *name);
+                let members = || tooling::entity_members().map(|name| &*name);
                 self.of_kinds("field", name, Some(holders(receiver)?), |kind| {
                     kind.fields.iter().filter_map(Named::name).chain(members()).collect()
                 })
@@ -102,8 +101,8 @@ impl<'a> Lookup<'a> {
             Sort::Scent => defs.scent(name).map(drop),
             Sort::Action => defs.action(name).map(drop),
             Sort::Font => game.gallery().font(name).map(drop),
-            Sort::Image => game.rt.assets.borrow_mut().image(game.packs(), name).map(drop),
-            Sort::Sound => game.rt.assets.borrow_mut().sound(game.packs(), name).map(drop),
+            Sort::Image => game.load_image(name),
+            Sort::Sound => game.load_sound(name),
             Sort::Asset => Asset::find(game.packs(), name).map(drop),
             Sort::Color => Color::parse(name).map(drop),
         };

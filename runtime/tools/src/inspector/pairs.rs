@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use egui::{ScrollArea, TextEdit, Ui};
-use snout_script::check::pair_effects;
 use snout_sim::World;
 use snout_sim::pairs::PairRule;
 
 use super::changes::short_place;
 use super::{Derived, theme};
+use crate::check::pair_effects;
 
 /// How long a rule stays lit after a hit, in ticks.
 const GLOW: u32 = 30;

@@ -1,66 +1,37 @@
-//! Lets an inspector look into a game without running any of its code, and write the Lua that changes it.
-//!
-//! A change is Lua, and not a call into the world, so that it is checked as a script's is, and can be recorded.
+//! Shows a value that Lua holds, without running any of the game's code.
 
 use std::fmt::Write;
 
-use snout_sim::defs::Selector;
-use snout_sim::{EntityId, Error, Result, Value};
+use snout_sim::{Error, Value};
 
 use crate::Game;
-use crate::vm::{self, Call, Slot};
+use crate::vm::{Call, Slot};
 
 /// A longer string is only previewed.
 const LONGEST_TEXT: usize = 200;
 const MOST_ENTRIES: usize = 12;
-/// Of tables within tables.
+/// How deep nested tables are shown.
 const DEEPEST: usize = 2;
 
-/// A value that Lua holds for a field.
+/// A field's value, as text.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Held {
+pub enum Peeked {
     /// One whole line, which can be edited.
     Text(String),
     Preview(String),
 }
 
 impl Game {
-    pub fn peek(&self, value: &Value) -> Held {
+    pub fn peek(&self, value: &Value) -> Peeked {
         let peeked = self.rt.enter(|call| {
             call.push_value(value);
             let index = call.count() as i32;
             Ok(match whole_line(call, index) {
-                Some(text) => Held::Text(text.to_owned()),
-                None => Held::Preview(preview(call, index, 0)),
+                Some(text) => Peeked::Text(text.to_owned()),
+                None => Peeked::Preview(preview(call, index, 0)),
             })
         });
-        peeked.unwrap_or_else(|error| Held::Preview(error.to_string()))
-    }
-
-    /// Lua that gives one of an entity's fields the value of an expression.
-    pub fn assignment(&self, entity: EntityId, field: &str, value: &str) -> Result<String> {
-        Ok(format!("{}[{}] = {value}", self.expression_for(entity)?, quote(field)))
-    }
-
-    /// Lua that runs `code`, be it an expression or statements, with an entity as `self`.
-    pub fn with_self(&self, entity: EntityId, code: &str) -> Result<String> {
-        let is_expression = |call: Call| vm::compile(&call.rt.lua, "eval", format!("return {code}").as_bytes(), None);
-        let result = if self.rt.enter(is_expression).is_ok() { "return " } else { "" };
-        Ok(format!("local self = {}; {result}{code}", self.expression_for(entity)?))
-    }
-
-    fn expression_for(&self, entity: EntityId) -> Result<String> {
-        let (world, gone) = (self.world(), || Error::new("this entity is no longer in play"));
-        let kind = world.entities.find_alive(entity).map(|row| world.kind(row)).ok_or_else(gone)?;
-        let selection = Selector::parse(&kind.name, &world.defs.kinds, &[])?.select(&world.defs.kinds);
-        let index = world.all(&selection).into_iter().position(|id| id == entity).ok_or_else(gone)?;
-        Ok(format!("world.all({})[{}]", quote(&kind.name), index + 1))
-    }
-
-    /// Undoes [`Self::start_stats`].
-    pub fn stop_stats(&mut self) {
-        self.world_mut().stats = Default::default();
-        self.rt.calls.timed.set(false);
+        peeked.unwrap_or_else(|error| Peeked::Preview(error.to_string()))
     }
 }
 

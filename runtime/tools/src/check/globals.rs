@@ -1,7 +1,7 @@
 //! Finds undeclared globals, and functions that the API doesn't have.
 
-use mlua::Table;
 use rustc_hash::FxHashSet;
+use snout_script::{API_DEFINITIONS, Game};
 use snout_sim::{Error, Result};
 
 use super::Findings;
@@ -9,15 +9,12 @@ use super::provided::{self, Api};
 use super::receivers::Receivers;
 use super::scan::Use;
 use super::scripts::Script;
-use crate::vm::OrError;
-use crate::{API_DEFINITIONS, Game};
 
 /// One pack's globals.
 struct Globals<'a> {
     game: &'a Game,
     api: &'a Api,
-    /// `None` if the game didn't start.
-    environment: Option<Table>,
+    pack: usize,
     declared: FxHashSet<&'a str>,
     /// False if a script that could not be read may declare more.
     is_complete: bool,
@@ -27,9 +24,8 @@ pub(super) fn check(game: &Game, scripts: &[Script], receivers: &Receivers, find
     let api = &provided::api()?;
     let snouts_own: Vec<&str> = api.keys().map(String::as_str).filter(|name| is_snouts_own(name)).collect();
     for pack in 0..game.packs().len() {
-        let environment = provided::of_scope(game, pack, "environment")?;
         let declared = api.keys().map(String::as_str).collect();
-        let mut globals = Globals { game, api, environment, declared, is_complete: true };
+        let mut globals = Globals { game, api, pack, declared, is_complete: true };
         // Tests see the game's globals, and the game doesn't see theirs.
         for is_test in [false, true] {
             let scripts = scripts.iter().filter(|script| script.pack == pack && script.is_test == is_test);
@@ -56,7 +52,7 @@ fn reads_any(script: &Script, globals: &[&str]) -> bool {
 impl<'a> Globals<'a> {
     /// A function that runs at top level can declare a global too, and only running the script tells which do.
     fn declare(&mut self, script: &'a Script) {
-        let game_knows = self.environment.is_some() && script.has_run;
+        let game_knows = self.game.has_started() && script.has_run;
         self.is_complete &= game_knows || !script.scan.is_opaque || !script.is_used;
         self.declared.extend(script.uses().filter_map(|what| match what {
             Use::Assignment { name, declares } if *declares || !game_knows => Some(&**name),
@@ -87,8 +83,7 @@ impl<'a> Globals<'a> {
     }
 
     fn has(&self, name: &str) -> bool {
-        let can_read = |globals: &Table| self.game.rt.enter(|_| globals.get::<mlua::Value>(name).or_error()).is_ok();
-        self.declared.contains(name) || self.environment.as_ref().is_some_and(can_read)
+        self.declared.contains(name) || self.game.has_global(self.pack, name)
     }
 
     /// A list of a dozen other globals would be no help.

@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
+use snout_script::Pack;
 use snout_sim::defs::{Defs, Movement, Named};
 use snout_sim::pairs::{Class, Match, Outcome, PairRule, Response};
 use snout_sim::{Error, KindId, StateId, TileId};
 
 use super::Findings;
-use crate::Pack;
 
 /// Kinds, states and tiles that the rules treat alike.
 struct Party {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, DragValue, Layout, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
 use snout_script::Game;
-use snout_script::inspect::{Held, quote};
+use snout_script::tooling::{Peeked, quote};
 use snout_sim::defs::Builtin;
 use snout_sim::entities::Row;
 use snout_sim::{EntityId, FieldId, Value};
@@ -84,8 +84,8 @@ fn field(ui: &mut Ui, game: &Game, name: &str, value: &Value) -> Option<Edit> {
             ui.link(theme::shorten(&game.world().describe(id), 36)).clicked().then_some(Edit::Follow(id))
         }
         Value::Held(_) => match game.peek(value) {
-            Held::Preview(text) => plain(ui, &text),
-            Held::Text(mut text) => {
+            Peeked::Preview(text) => plain(ui, &text),
+            Peeked::Text(mut text) => {
                 let changed = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY)).changed();
                 changed.then(|| set(quote(&text)))
             }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use snout_gfx::{Canvas, Image};
+use snout_script::{Pack, limits};
 use snout_sim::{Error, Result, bail};
 
 use super::FOLDER;
-use crate::{Pack, limits};
 
 pub(super) struct Goldens {
     pack: Pack,

@@ -13,6 +13,7 @@ mod fields;
 mod painter;
 mod pairs;
 mod scent;
+mod snippets;
 mod stage;
 mod theme;
 mod time;

@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
-use snout_script::check::graph::{self, Node};
 use snout_sim::Name;
 use snout_sim::defs::{Defs, KindDef};
 
 use super::changes::Changes;
 use super::theme;
+use crate::check::graph::{self, Node};
 
 const NODE_HEIGHT: f32 = 18.0;
 const NAME_LETTERS: usize = 14;

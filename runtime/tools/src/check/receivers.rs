@@ -8,13 +8,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use snout_script::Game;
 use snout_sim::defs::{Defs, Selector};
-use snout_sim::{Callback, Result};
+use snout_sim::{Callback, Name, Result};
 
 use super::scan::Receiver;
 use super::scripts::Script;
-use crate::Game;
-use crate::vm::Call;
 
 /// Indices of kinds, each with the one state that it must be in, if there is one.
 pub(super) type Holders = Rc<BTreeSet<(usize, Option<usize>)>>;
@@ -22,7 +21,7 @@ pub(super) type Holders = Rc<BTreeSet<(usize, Option<usize>)>>;
 pub(super) struct Receivers<'a> {
     pub defs: &'a Defs,
     /// By file, then by the function's line and the parameter's index. `None` where it may be a tile.
-    parameters: FxHashMap<String, FxHashMap<(u32, usize), Option<Holders>>>,
+    parameters: FxHashMap<Name, FxHashMap<(u32, usize), Option<Holders>>>,
     matching: RefCell<FxHashMap<String, Option<Holders>>>,
     own_words: FxHashSet<&'a str>,
 }
@@ -31,20 +30,20 @@ impl<'a> Receivers<'a> {
     pub fn new(game: &Game, defs: &'a Defs, scripts: &'a [Script]) -> Result<Self> {
         let own_words = scripts.iter().flat_map(|script| &script.scan.own_words).map(String::as_str).collect();
         let mut receivers = Self { defs, parameters: FxHashMap::default(), matching: RefCell::default(), own_words };
-        game.rt.enter(|call| receivers.tie_callbacks(call))?;
+        receivers.tie_callbacks(game)?;
         Ok(receivers)
     }
 
-    fn tie_callbacks(&mut self, call: Call) -> Result<()> {
+    fn tie_callbacks(&mut self, game: &Game) -> Result<()> {
         let defs = self.defs;
         for (index, kind) in defs.kinds.iter().enumerate() {
             for callback in [&kind.init, &kind.update, &kind.on_despawn].into_iter().flatten() {
-                self.tie(call, callback, 0, Some(&[(index, None)]))?;
+                self.tie(game, callback, 0, Some(&[(index, None)]))?;
             }
             for (state_index, state) in kind.states.iter().enumerate() {
                 let of_rules = state.rules.iter().flat_map(|rule| [&rule.when, &rule.run]);
                 for callback in of_rules.chain([&state.enter, &state.update, &state.exit, &state.view.draw]).flatten() {
-                    self.tie(call, callback, 0, Some(&[(index, Some(state_index))]))?;
+                    self.tie(game, callback, 0, Some(&[(index, Some(state_index))]))?;
                 }
             }
         }
@@ -54,7 +53,7 @@ impl<'a> Receivers<'a> {
                 let holders = self.matching(&selector.to_string()).filter(|_| !is_tile);
                 let holders: Option<Vec<_>> = holders.map(|holders| holders.iter().copied().collect());
                 for callback in [&rule.enter, &rule.stay, &rule.exit].into_iter().flatten() {
-                    self.tie(call, callback, index, holders.as_deref())?;
+                    self.tie(game, callback, index, holders.as_deref())?;
                 }
             }
         }
@@ -63,15 +62,14 @@ impl<'a> Receivers<'a> {
 
     fn tie(
         &mut self,
-        call: Call,
+        game: &Game,
         callback: &Callback,
         index: usize,
         more: Option<&[(usize, Option<usize>)]>,
     ) -> Result<()> {
-        let info = call.to_mlua(&callback.function)?.as_function().map(mlua::Function::info);
-        let Some((source, line)) = info.and_then(|info| info.source.zip(info.line_defined)) else { return Ok(()) };
-        let file = self.parameters.entry(source.trim_start_matches('=').to_owned()).or_default();
-        match (file.entry((line as u32, index)).or_insert_with(|| Some(Holders::default())), more) {
+        let Some(start) = game.defined_at(callback)? else { return Ok(()) };
+        let file = self.parameters.entry(start.file).or_default();
+        match (file.entry((start.line, index)).or_insert_with(|| Some(Holders::default())), more) {
             (Some(holders), Some(more)) => Rc::make_mut(holders).extend(more),
             (holders, _) => *holders = None,
         }
