@@ -1,5 +1,5 @@
-//! The real binary in a real window, under Xvfb. These run when `SNOUT_WINDOW_TESTS=1`, and need Debian's
-//! `xvfb xdotool openbox x11-xkb-utils mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6`.
+//! The real binary in a real window, under Xvfb. Run them with `cargo test --test window -- --include-ignored`.
+//! `.ci/run` lists the Debian packages that they need.
 #![cfg(target_os = "linux")]
 
 mod common;
@@ -48,7 +48,7 @@ entity("game", {
 })
 "##;
 
-fn card(adapter: Adapter) -> Option<Desktop> {
+fn card(adapter: Adapter) -> Desktop {
     let manifest = format!("[window]\nwidth = {}\nheight = {}\nscale = 4", CANVAS[0], CANVAS[1]);
     Desktop::play(Folder::new(&[("scripts/main.lua", CARD), ("pack.toml", &manifest)]), adapter)
 }
@@ -99,7 +99,7 @@ fn plays_the_maze_game_and_reloads(adapter: Adapter) {
     let main = std::fs::read_to_string(folder.path().join("scripts/main.lua")).unwrap();
     folder.write("scripts/main.lua", main + "\nrequire(\"probe\")\n");
     folder.write("scripts/probe.lua", PROBE);
-    let Some(desktop) = Desktop::play(folder, adapter) else { return };
+    let desktop = Desktop::play(folder, adapter);
     desktop.expect("score ", "0");
     assert_eq!(desktop.lines("drawing without a GPU").len(), usize::from(adapter == Adapter::None));
     assert_eq!(desktop.process_file("maps").contains("libvulkan_lvp"), adapter == Adapter::SoftwareVulkan);
@@ -126,7 +126,7 @@ fn plays_the_maze_game_and_reloads(adapter: Adapter) {
 }
 
 fn scales_by_whole_numbers(adapter: Adapter) {
-    let Some(desktop) = card(adapter) else { return };
+    let desktop = card(adapter);
     expect_card(&desktop, [256, 192]);
     for [width, height] in [[500, 300], [333, 401], [641, 481], [127, 95], [700, 97]] {
         desktop.xdotool(&format!("windowmove WINDOW 20 40 windowsize WINDOW {width} {height}"));
@@ -142,14 +142,43 @@ fn scales_by_whole_numbers(adapter: Adapter) {
 
 /// As when its corner is dragged, the size changes again while a frame is on its way.
 fn keeps_up_with_a_dragged_corner(adapter: Adapter) {
-    let Some(desktop) = card(adapter) else { return };
+    let desktop = card(adapter);
     let steps = (0..=300).map(|step| format!("windowsize WINDOW {} {} sleep 0.003", 300 + step, 200 + step));
     desktop.xdotool(&format!("windowmove WINDOW 20 40 {}", steps.collect::<Vec<_>>().join(" ")));
     expect_card(&desktop, [600, 500]);
 }
 
+/// Many of these land between the game reading the window's size and drawing, where `pixels` would retry for ever.
+fn survives_a_storm_of_resizes(adapter: Adapter) {
+    let desktop = card(adapter);
+    let mut rng = fastrand::Rng::with_seed(3);
+    desktop.xdotool("windowmove WINDOW 20 40");
+    for size in [[401, 303], [258, 195], [640, 333]] {
+        let steps = (0..400)
+            .map(|_| format!("windowsize WINDOW {} {} sleep 0.00{}", rng.u32(64..700), rng.u32(48..500), rng.u32(..4)));
+        let steps = steps.collect::<Vec<_>>().join(" ");
+        desktop.xdotool(&format!("{steps} windowsize WINDOW {} {}", size[0], size[1]));
+        expect_card(&desktop, size);
+        let reports = desktop.lines("tick ").len();
+        desktop.wait("more ticks", || (desktop.lines("tick ").len() > reports).then_some(()));
+    }
+    assert_eq!(desktop.lines("drawing without a GPU").len(), usize::from(adapter == Adapter::None));
+    desktop.keep_screenshot("after");
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox, xdotool and Mesa's Vulkan driver"]
+fn a_window_over_the_texture_limit_is_drawn_without_the_gpu() {
+    let desktop = card(Adapter::SoftwareVulkan);
+    assert!(desktop.lines("drawing without a GPU").is_empty());
+    desktop.xdotool("windowmove WINDOW 20 40 windowsize WINDOW 20000 100");
+    desktop.expect("drawing without a GPU ", "(Texture width is invalid: 20000)");
+    desktop.xdotool("windowsize WINDOW 333 201");
+    expect_card(&desktop, [333, 201]);
+}
+
 fn fills_the_screen_and_comes_back_and_quits(adapter: Adapter) {
-    let Some(mut desktop) = card(adapter) else { return };
+    let mut desktop = card(adapter);
     desktop.xdotool("key F11");
     expect_card(&desktop, SCREEN);
     desktop.xdotool("key F11");
@@ -159,7 +188,7 @@ fn fills_the_screen_and_comes_back_and_quits(adapter: Adapter) {
 }
 
 fn a_tap_between_two_ticks_is_seen(adapter: Adapter) {
-    let Some(desktop) = card(adapter) else { return };
+    let desktop = card(adapter);
     desktop.game.signal("STOP");
     desktop.wait("the game to stop", || desktop.process_file("status").contains("(stopped)").then_some(()));
     desktop.xdotool("key z mousemove --window WINDOW 50 50 click 1");
@@ -171,7 +200,7 @@ fn a_tap_between_two_ticks_is_seen(adapter: Adapter) {
 }
 
 fn a_key_held_as_the_focus_goes_is_let_go(adapter: Adapter) {
-    let Some(desktop) = card(adapter) else { return };
+    let desktop = card(adapter);
     // X11 routes keys and focus by where the pointer is, too.
     for pointer in ["--window WINDOW 50 50", "0 0", "--window WINDOW 50 50"] {
         desktop.xdotool(&format!("mousemove {pointer} keydown Left"));
@@ -187,7 +216,7 @@ fn a_key_held_as_the_focus_goes_is_let_go(adapter: Adapter) {
 }
 
 fn text_follows_the_layout_and_keys_their_places(adapter: Adapter) {
-    let Some(desktop) = card(adapter) else { return };
+    let desktop = card(adapter);
     let typed = |text: &str| desktop.wait(text, || (desktop.lines("text ").concat() == text).then_some(()));
     desktop.xdotool("key H i Return BackSpace space exclam");
     typed("Hi !");
@@ -200,15 +229,17 @@ fn text_follows_the_layout_and_keys_their_places(adapter: Adapter) {
 }
 
 #[macro_export]
-macro_rules! on_both_paths {
+macro_rules! on_each_adapter {
     ($($test:ident),*) => {$(
         mod $test {
             #[test]
+            #[ignore = "needs Xvfb, Openbox, xdotool and Mesa's Vulkan driver"]
             fn with_software_vulkan() {
                 super::$test($crate::Adapter::SoftwareVulkan);
             }
 
             #[test]
+            #[ignore = "needs Xvfb, Openbox and xdotool"]
             fn with_no_adapter() {
                 super::$test($crate::Adapter::None);
             }
@@ -216,10 +247,11 @@ macro_rules! on_both_paths {
     )*};
 }
 
-on_both_paths!(
+on_each_adapter!(
     plays_the_maze_game_and_reloads,
     scales_by_whole_numbers,
     keeps_up_with_a_dragged_corner,
+    survives_a_storm_of_resizes,
     fills_the_screen_and_comes_back_and_quits,
     a_tap_between_two_ticks_is_seen,
     a_key_held_as_the_focus_goes_is_let_go,
@@ -227,8 +259,9 @@ on_both_paths!(
 );
 
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn function_keys_show_scent_and_boxes_and_restart() {
-    let Some(desktop) = card(Adapter::None) else { return };
+    let desktop = card(Adapter::None);
     let background = [0x20, 0x40, 0x60];
     desktop.xdotool("key F1");
     desktop.wait("scent in every cell", || (desktop.count(background) == 0).then_some(()));
@@ -250,10 +283,11 @@ fn function_keys_show_scent_and_boxes_and_restart() {
     desktop.wait("the new game to know where the pointer is", || (reports() == 2).then_some(()));
 }
 
-/// A loop that spins doesn't wait of its own accord, however fast or busy the machine is.
+/// A loop that spins never sleeps, however fast or busy the machine is.
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn it_sleeps_between_ticks_even_when_minimised() {
-    let Some(desktop) = card(Adapter::None) else { return };
+    let desktop = card(Adapter::None);
     for command in ["windowactivate", "windowminimize"] {
         desktop.xdotool(&format!("{command} --sync WINDOW"));
         let (mut looks, mut asleep, start) = (0, 0, desktop.lines("tick ").len());
@@ -266,11 +300,10 @@ fn it_sleeps_between_ticks_even_when_minimised() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, Openbox, xdotool and a machine with no sound card"]
 fn with_no_sound_device_there_is_one_line_of_notice() {
-    if std::path::Path::new("/dev/snd").exists() {
-        return common::skip("this machine has a sound device");
-    }
-    let Some(desktop) = card(Adapter::SoftwareVulkan) else { return };
+    assert!(!std::path::Path::new("/dev/snd").exists(), "this machine has a sound card");
+    let desktop = card(Adapter::SoftwareVulkan);
     desktop.wait("a tick", || desktop.lines("tick ").pop());
     let mut lines = desktop.lines("");
     lines.retain(|line| line.contains("sound") || line.contains("ALSA"));

@@ -51,9 +51,11 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes xvfb xdotool openbox x11-xkb-utils mesa-vulkan-drivers \
             libxkbcommon-x11-0 libxcursor1 libxi6
-          echo SNOUT_WINDOW_TESTS=1 >> "$GITHUB_ENV"
       - name: Test
         run: cargo test --workspace --locked
+      - name: Run the tests that open a window
+        if: matrix.system == 'linux'
+        run: cargo test --locked --test window --test recording -- --ignored --skip no_sound_device
       - name: Build the runtime
         run: cargo build --release --locked
       - name: Export the maze game, and play it

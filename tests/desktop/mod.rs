@@ -16,9 +16,9 @@ use x11rb::rust_connection::RustConnection;
 use crate::common::{self, Folder};
 
 pub const SCREEN: [u32; 2] = [1400, 900];
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 
-/// Ended when it is dropped.
+/// Killed when it is dropped.
 pub struct Process(Child);
 
 impl Process {
@@ -41,6 +41,7 @@ impl Drop for Process {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Adapter {
+    /// Mesa's lavapipe.
     SoftwareVulkan,
     None,
 }
@@ -57,19 +58,15 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// Returns once the game has the focus, unless these tests are turned off.
-    pub fn play(folder: Folder, adapter: Adapter) -> Option<Self> {
+    /// Returns once the game has the focus.
+    pub fn play(folder: Folder, adapter: Adapter) -> Self {
         let mut command = common::snout();
         command.arg(folder.path()).args(["--seed", "1"]);
         Self::run(command, folder, adapter)
     }
 
     /// The same, for any command that opens a game's window.
-    pub fn run(mut game_command: Command, folder: Folder, adapter: Adapter) -> Option<Self> {
-        if std::env::var_os("SNOUT_WINDOW_TESTS").is_none_or(|value| value != "1") {
-            common::skip("SNOUT_WINDOW_TESTS is not 1");
-            return None;
-        }
+    pub fn run(mut game_command: Command, folder: Folder, adapter: Adapter) -> Self {
         let screen = format!("{}x{}x24", SCREEN[0], SCREEN[1]);
         let options = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen];
         let mut server =
@@ -100,7 +97,7 @@ impl Desktop {
         let mut desktop = Self { game, folder, window: 0, lines, display, connection, _processes: [manager, server] };
         desktop.window = desktop.wait("a window", || desktop.try_xdotool("getactivewindow")?.trim().parse().ok());
         desktop.wait("a frame", || desktop.screenshot().pixels().any(|pixel| *pixel != Rgb([0; 3])).then_some(()));
-        Some(desktop)
+        desktop
     }
 
     #[track_caller]
@@ -110,7 +107,7 @@ impl Desktop {
             if let Some(result) = condition() {
                 return result;
             }
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > TIMEOUT {
                 self.keep_screenshot("failure");
                 panic!("gave up waiting for {what}; the game said:\n{}", self.lines("").join("\n"));
             }

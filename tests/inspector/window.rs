@@ -76,7 +76,7 @@ fn open_the_inspector(desktop: &Desktop) {
 }
 
 fn rewind_see_why_fix_and_replay(adapter: Adapter) {
-    let Some(desktop) = Desktop::play(folder(), adapter) else { return };
+    let desktop = Desktop::play(folder(), adapter);
     assert_eq!(desktop.lines("drawing without a GPU").len(), usize::from(adapter == Adapter::None));
 
     // Play, with the inspector closed: the player comes near, and the ghost runs away.
@@ -125,7 +125,7 @@ fn rewind_see_why_fix_and_replay(adapter: Adapter) {
 }
 
 fn the_error_screen_can_be_inspected_and_rewound(adapter: Adapter) {
-    let Some(desktop) = Desktop::play(folder(), adapter) else { return };
+    let desktop = Desktop::play(folder(), adapter);
     wait_for_tick(&desktop, 70);
     desktop.xdotool("key x");
     desktop.wait("the error screen", || (desktop.count(PLAYER) == 0).then_some(()));
@@ -137,11 +137,12 @@ fn the_error_screen_can_be_inspected_and_rewound(adapter: Adapter) {
     desktop.spot(PLAYER);
 }
 
-crate::on_both_paths!(rewind_see_why_fix_and_replay, the_error_screen_can_be_inspected_and_rewound);
+crate::on_each_adapter!(rewind_see_why_fix_and_replay, the_error_screen_can_be_inspected_and_rewound);
 
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn keys_and_clicks_go_to_the_panels_or_to_the_game_and_never_both() {
-    let Some(desktop) = Desktop::play(folder(), Adapter::None) else { return };
+    let desktop = Desktop::play(folder(), Adapter::None);
     open_the_inspector(&desktop);
     // A game's Tab doesn't hand the keys to a button.
     desktop.xdotool("key Tab key q");
@@ -163,8 +164,9 @@ fn keys_and_clicks_go_to_the_panels_or_to_the_game_and_never_both() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn f12_saves_the_games_picture_and_with_shift_a_gif() {
-    let Some(desktop) = Desktop::play(folder(), Adapter::None) else { return };
+    let desktop = Desktop::play(folder(), Adapter::None);
     wait_for_tick(&desktop, 30);
     desktop.folder.write("haunt-001.png", "mine");
     let saved = |keys: &str, name: &str| {
@@ -179,15 +181,14 @@ fn f12_saves_the_games_picture_and_with_shift_a_gif() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn an_exported_game_has_none_of_it() {
     let folder = folder();
     let program = folder.path().join("dist/haunt");
-    if std::env::var_os("SNOUT_WINDOW_TESTS").is_some() {
-        assert!(
-            common::snout().arg("export").arg(folder.path()).arg("-o").arg(&program).output().unwrap().status.success()
-        );
-    }
-    let Some(desktop) = Desktop::run(std::process::Command::new(program), folder, Adapter::None) else { return };
+    assert!(
+        common::snout().arg("export").arg(folder.path()).arg("-o").arg(&program).output().unwrap().status.success()
+    );
+    let desktop = Desktop::run(std::process::Command::new(program), folder, Adapter::None);
     let before = desktop.screenshot();
     desktop.xdotool("key F3 key F6 key F12 key q");
     desktop.expect("text ", "q");

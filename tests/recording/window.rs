@@ -1,4 +1,4 @@
-//! Recordings made and played in a real window. These run when `SNOUT_WINDOW_TESTS=1`.
+//! Recordings made and played in a real window.
 
 use std::process::Command;
 
@@ -19,12 +19,13 @@ fn close(desktop: &mut Desktop) -> String {
 }
 
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn the_maze_game_recorded_in_a_window_replays_without_one_and_in_another() {
     let folder = Folder::copy_of(repository());
     folder.write(MAIN, read(&folder, MAIN) + PROBE);
     let mut command = snout();
     command.args(["--record", FILE, "--hash"]);
-    let Some(mut desktop) = Desktop::run(command, folder, Adapter::None) else { return };
+    let mut desktop = Desktop::run(command, folder, Adapter::None);
     desktop.xdotool("mousemove --window WINDOW 100 100 key Return keydown Left");
     desktop.wait("a score", || desktop.lines("score ").pop().filter(|score| score != "0"));
     desktop.xdotool("keyup Left keydown Up mousemove --window WINDOW 50 70 key Right Down Left");
@@ -39,7 +40,7 @@ fn the_maze_game_recorded_in_a_window_replays_without_one_and_in_another() {
 
     let mut command = snout();
     command.args(["replay", "--hash"]).arg(desktop.folder.path().join(FILE)).arg(desktop.folder.path());
-    let mut second = Desktop::run(command, Folder::new(&[]), Adapter::None).unwrap();
+    let mut second = Desktop::run(command, Folder::new(&[]), Adapter::None);
     second.wait("the end", || second.lines("the game is the same as recorded").pop());
     assert_eq!(close(&mut second), hash);
 
@@ -48,15 +49,14 @@ fn the_maze_game_recorded_in_a_window_replays_without_one_and_in_another() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn an_exported_game_that_fails_says_what_to_send() {
     let main = "entity('game', { view = { background = '#204060' }, on = { { pressed = 'a', run = function(self)
         self.x = nil + 1
     end } } })";
     let folder = Folder::new(&[(MAIN, main), ("pack.toml", "name = 'demo'")]);
     expect(run(&folder, "export . -o dist/demo"), 0, "");
-    let Some(desktop) = Desktop::run(Command::new(folder.path().join("dist/demo")), folder, Adapter::None) else {
-        return;
-    };
+    let desktop = Desktop::run(Command::new(folder.path().join("dist/demo")), folder, Adapter::None);
     desktop.xdotool("key space");
     let place =
         desktop.wait("a report", || desktop.lines("To report this, send error.txt and error.replay from ").pop());

@@ -4,6 +4,7 @@ mod gamepads;
 mod gpu;
 mod keys;
 mod present;
+mod target;
 mod tools;
 
 use std::sync::Arc;
@@ -75,7 +76,7 @@ impl Display {
             .with_min_inner_size(PhysicalSize::new(canvas.x, canvas.y));
         let window = Arc::new(event_loop.create_window(attributes)?);
         let tools = (!session.is_shipped).then(|| Tools::new(&window));
-        Ok(Self { presenter: Presenter::new(&window)?, tools, window })
+        Ok(Self { presenter: Presenter::new(event_loop, &window, canvas), tools, window })
     }
 
     fn toggle_fullscreen(&self) {
@@ -132,12 +133,13 @@ impl ApplicationHandler for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(display) = &mut self.display else { return };
+        // The GPU's child window gets events too.
+        let Some(display) = self.display.as_mut().filter(|display| display.window.id() == id) else { return };
         if display.tools.as_mut().is_some_and(|tools| tools.take(&display.window, &event, &mut self.session)) {
             return;
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed if id == display.window.id() => event_loop.exit(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 let size = size_of(display.window.inner_size());
                 let picture = match &mut display.tools {

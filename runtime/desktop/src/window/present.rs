@@ -1,49 +1,66 @@
-//! Shows a picture in the window, scaled by a whole number and centred: on the GPU if there is one.
+//! Shows a picture in the window, scaled by a whole number and centred.
+//!
+//! It uses the GPU until that fails, and softbuffer from then on. Both give the same pixels.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use snout_sim::UVec2;
-use snout_tools::picture::{Fit, Picture};
+use softbuffer::SoftBufferError;
+use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::gpu::Gpu;
 use crate::log;
+use snout_tools::picture::{Fit, Picture};
 
-pub enum Presenter {
-    Gpu(Box<Gpu>),
-    Cpu(softbuffer::Surface<Arc<Window>, Arc<Window>>),
+type SoftwareSurface = softbuffer::Surface<Arc<Window>, Arc<Window>>;
+
+pub struct Presenter {
+    gpu: Option<Gpu>,
+    /// Made when it is first needed, after the GPU has let go of the window.
+    software: Option<SoftwareSurface>,
+    window: Arc<Window>,
 }
 
 impl Presenter {
-    pub fn new(window: &Arc<Window>) -> Result<Self> {
-        match Gpu::new(window) {
-            Ok(gpu) => Ok(Self::Gpu(Box::new(gpu))),
-            Err(error) => {
-                log::diagnostic(format_args!("drawing without a GPU ({error})"));
-                let context = softbuffer::Context::new(Arc::clone(window)).map_err(unshareable)?;
-                softbuffer::Surface::new(&context, Arc::clone(window)).map(Self::Cpu).map_err(unshareable)
-            }
-        }
+    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, picture_size: UVec2) -> Self {
+        let gpu = Gpu::new(event_loop, window, picture_size).inspect_err(log_fallback).ok();
+        Self { gpu, software: None, window: Arc::clone(window) }
     }
 
-    pub fn present(&mut self, window: UVec2, picture: Picture) -> Result<()> {
-        let (Some(width), Some(height)) = (NonZeroU32::new(window.x), NonZeroU32::new(window.y)) else { return Ok(()) };
-        match self {
-            Self::Gpu(gpu) => gpu.present(window, picture),
-            Self::Cpu(surface) => {
-                surface.resize(width, height).map_err(unshareable)?;
-                let mut buffer = surface.buffer_mut().map_err(unshareable)?;
-                let as_0rgb = |pixel| u32::from_be_bytes(pixel) >> 8;
-                Fit::new(picture.size, window).enlarge(picture, window.x as usize, &mut buffer, as_0rgb);
-                buffer.present().map_err(unshareable)
-            }
+    pub fn present(&mut self, size: UVec2, picture: Picture) -> Result<()> {
+        let (Some(width), Some(height)) = (NonZeroU32::new(size.x), NonZeroU32::new(size.y)) else { return Ok(()) };
+        if self.gpu.as_mut().is_some_and(|gpu| gpu.present(size, picture).inspect_err(log_fallback).is_ok()) {
+            return Ok(());
         }
+        self.gpu = None;
+        // softbuffer's errors aren't `Send`, so only their text is kept.
+        self.present_in_software([width, height], picture).map_err(|error| anyhow!("can't draw on the window: {error}"))
+    }
+
+    fn present_in_software(
+        &mut self,
+        [width, height]: [NonZeroU32; 2],
+        picture: Picture,
+    ) -> Result<(), SoftBufferError> {
+        let surface = match &mut self.software {
+            Some(surface) => surface,
+            empty => {
+                let context = softbuffer::Context::new(Arc::clone(&self.window))?;
+                empty.insert(SoftwareSurface::new(&context, Arc::clone(&self.window))?)
+            }
+        };
+        surface.resize(width, height)?;
+        let mut buffer = surface.buffer_mut()?;
+        let as_0rgb = |pixel| u32::from_be_bytes(pixel) >> 8;
+        let fit = Fit::new(picture.size, UVec2::new(width.get(), height.get()));
+        fit.enlarge(picture, width.get() as usize, &mut buffer, as_0rgb);
+        buffer.present()
     }
 }
 
-/// softbuffer's errors can't cross threads, so only their text is kept.
-fn unshareable(error: softbuffer::SoftBufferError) -> anyhow::Error {
-    anyhow!("{error}")
+fn log_fallback(error: &anyhow::Error) {
+    log::diagnostic(format_args!("drawing without a GPU ({error})"));
 }
