@@ -45,12 +45,12 @@ fn pack(main: &str) -> Folder {
     folder
 }
 
-struct Ear {
+struct Listener {
     play: Play,
     mixer: Mixer,
 }
 
-impl Ear {
+impl Listener {
     fn new() -> Self {
         Self::with("entity('game', {})")
     }
@@ -93,38 +93,38 @@ const SILENCE: [f32; 2] = [0.0; 2];
 fn an_effect_comes_out_sample_for_sample_and_ends() {
     let mut rng = Rng::with_seed(1);
     let noise: Vec<[f32; 2]> = (0..480).map(|_| [rng.f32() - 0.5, rng.f32() - 0.5]).collect();
-    let mut ear = Ear::new();
-    ear.play.folder.write("assets/noise.wav", wav(Mixer::RATE, 2, noise.concat()));
-    ear.play.game.has_changed();
-    let heard = ear.run("audio.play('noise.wav')").listen(0.02);
+    let mut listener = Listener::new();
+    listener.play.folder.write("assets/noise.wav", wav(Mixer::RATE, 2, noise.concat()));
+    listener.play.game.has_changed();
+    let heard = listener.run("audio.play('noise.wav')").listen(0.02);
     let expected = [noise, vec![SILENCE; 480]].concat().concat();
     assert!(heard.concat().iter().zip(expected).all(|(heard, expected)| (heard - expected).abs() < 1e-5));
 }
 
 #[test]
 fn effects_add_up_at_their_volumes_and_never_pass_full_scale() {
-    let mut ear = Ear::new();
-    ear.run("audio.play('left.wav', { volume = 0.5 }) audio.play('both.wav')").expect(0.1, [0.5, 0.25]);
-    ear.run("audio.play('right.wav', { volume = 0 })").expect(0.1, [0.5, 0.25]);
-    ear.run("audio.play('right.wav', { volume = 16 })").expect(0.1, [0.5, 1.0]);
+    let mut listener = Listener::new();
+    listener.run("audio.play('left.wav', { volume = 0.5 }) audio.play('both.wav')").expect(0.1, [0.5, 0.25]);
+    listener.run("audio.play('right.wav', { volume = 0 })").expect(0.1, [0.5, 0.25]);
+    listener.run("audio.play('right.wav', { volume = 16 })").expect(0.1, [0.5, 1.0]);
 }
 
 #[test]
 fn panning_keeps_the_power() {
     let whole = 0.25 * SQRT_2;
     for (pan, heard) in [(-1.0, [whole, 0.0]), (0.5, [whole * 0.5, whole * 0.75f32.sqrt()]), (7.0, [0.0, whole])] {
-        Ear::new().run(&format!("audio.play('both.wav', {{ pan = {pan} }})")).expect(0.1, heard);
+        Listener::new().run(&format!("audio.play('both.wav', {{ pan = {pan} }})")).expect(0.1, heard);
     }
 }
 
 #[test]
 fn pitch_sets_frequency_and_length_at_any_sample_rate() {
     for (rate, pitch) in [(11_025, 1.0), (44_100, 2.0), (96_000, 0.5)] {
-        let mut ear = Ear::new();
+        let mut listener = Listener::new();
         let tone = (0..rate / 5).map(|index| 0.5 * (TAU * 440.0 * index as f32 / rate as f32).sin());
-        ear.play.folder.write("assets/tone.wav", wav(rate, 1, tone));
-        ear.play.game.has_changed();
-        let heard = ear.run(&format!("audio.play('tone.wav', {{ pitch = {pitch} }})")).listen(0.5);
+        listener.play.folder.write("assets/tone.wav", wav(rate, 1, tone));
+        listener.play.game.has_changed();
+        let heard = listener.run(&format!("audio.play('tone.wav', {{ pitch = {pitch} }})")).listen(0.5);
         let end = (0.2 / pitch * RATE as f32) as usize;
         for (index, [left, right]) in heard[..end - 20].iter().enumerate().skip(20) {
             let expected = 0.5 * (TAU * 440.0 * pitch * index as f32 / RATE as f32).sin();
@@ -136,117 +136,117 @@ fn pitch_sets_frequency_and_length_at_any_sample_rate() {
 
 #[test]
 fn music_loops_with_no_gap_unless_told_not_to() {
-    let heard = Ear::new().run("audio.music('both.wav')").listen(2.1);
+    let heard = Listener::new().run("audio.music('both.wav')").listen(2.1);
     assert!(heard[20..].iter().all(|[left, _]| (left - 0.25).abs() < 1e-6));
-    Ear::new().run("audio.music('ramp.wav')").expect(1.25, [0.25; 2]);
-    Ear::new().run("audio.play('ramp.wav', { loop = true })").expect(1.25, [0.25; 2]);
+    Listener::new().run("audio.music('ramp.wav')").expect(1.25, [0.25; 2]);
+    Listener::new().run("audio.play('ramp.wav', { loop = true })").expect(1.25, [0.25; 2]);
 
-    let (mut ear, once) = (Ear::new(), "audio.music('ramp.wav', { loop = false })");
-    ear.run(once).expect(1.25, SILENCE).run(once).expect(0.5, [0.5; 2]);
+    let (mut listener, once) = (Listener::new(), "audio.music('ramp.wav', { loop = false })");
+    listener.run(once).expect(1.25, SILENCE).run(once).expect(0.5, [0.5; 2]);
 }
 
 #[test]
 fn asking_for_the_same_music_changes_only_its_settings() {
-    let mut ear = Ear::new();
-    ear.run("audio.music('ramp.wav')").expect(0.2, [0.2; 2]);
-    ear.run("audio.music('./ramp.wav')").expect(0.2, [0.4; 2]);
-    ear.run("audio.music('ramp.wav', { volume = 0.5, loop = false })").expect(0.2, [0.3; 2]).expect(0.6, SILENCE);
+    let mut listener = Listener::new();
+    listener.run("audio.music('ramp.wav')").expect(0.2, [0.2; 2]);
+    listener.run("audio.music('./ramp.wav')").expect(0.2, [0.4; 2]);
+    listener.run("audio.music('ramp.wav', { volume = 0.5, loop = false })").expect(0.2, [0.3; 2]).expect(0.6, SILENCE);
 }
 
 #[test]
-fn a_cross_fade_is_smooth_and_has_no_hole() {
-    let mut ear = Ear::new();
-    ear.run("audio.music('left.wav')").expect(0.1, [0.5, 0.0]);
+fn a_cross_fade_is_smooth_and_has_no_dip() {
+    let mut listener = Listener::new();
+    listener.run("audio.music('left.wav')").expect(0.1, [0.5, 0.0]);
     // Asking every frame must not start it over.
     let heard: Vec<_> =
-        (0..50).flat_map(|_| ear.run("audio.music('right.wav', { fade = 0.5 })").listen(0.01)).collect();
+        (0..50).flat_map(|_| listener.run("audio.music('right.wav', { fade = 0.5 })").listen(0.01)).collect();
     for pair in heard[20..].windows(2) {
         let (fall, rise) = (pair[0][0] - pair[1][0], pair[1][1] - pair[0][1]);
         assert!((-1e-6..0.002).contains(&fall) && (-1e-6..0.002).contains(&rise), "{pair:?}");
         assert!((0.45..0.52).contains(&pair[0][0].hypot(pair[0][1])), "{pair:?}");
     }
     assert!(heard[heard.len() / 2].iter().all(|side| (0.3..0.35).contains(side)));
-    ear.expect(0.02, [0.0, 0.5]);
-    ear.run("audio.music(nil, { fade = 0.2 })").expect(0.1, [0.0, 0.325]).expect(0.11, SILENCE);
+    listener.expect(0.02, [0.0, 0.5]);
+    listener.run("audio.music(nil, { fade = 0.2 })").expect(0.1, [0.0, 0.325]).expect(0.11, SILENCE);
 }
 
 #[test]
 fn stop_ends_one_file_or_all_without_a_click() {
-    let mut ear = Ear::new();
-    ear.run("audio.play('left.wav') audio.play('both.wav') audio.music('right.wav')").expect(0.1, [0.75, 0.75]);
-    let heard = ear.run("audio.stop('left.wav')").listen(0.02);
+    let mut listener = Listener::new();
+    listener.run("audio.play('left.wav') audio.play('both.wav') audio.music('right.wav')").expect(0.1, [0.75, 0.75]);
+    let heard = listener.run("audio.stop('left.wav')").listen(0.02);
     assert!(heard.windows(2).all(|pair| (pair[0][0] - pair[1][0]).abs() < 0.01), "{heard:?}");
-    ear.expect(0.01, [0.25, 0.75]);
-    ear.run("audio.stop(nil, { fade = 60 })").expect(0.1, [0.25, 0.75]);
-    ear.run("audio.stop()").expect(0.02, SILENCE);
-    ear.run("audio.music('right.wav')").expect(0.02, [0.0, 0.5]);
+    listener.expect(0.01, [0.25, 0.75]);
+    listener.run("audio.stop(nil, { fade = 60 })").expect(0.1, [0.25, 0.75]);
+    listener.run("audio.stop()").expect(0.02, SILENCE);
+    listener.run("audio.music('right.wav')").expect(0.02, [0.0, 0.5]);
 }
 
 #[test]
 fn volumes_multiply_and_apply_to_what_is_playing() {
-    let mut ear = Ear::new();
-    ear.run("audio.volume(0, 'music') audio.music('right.wav') audio.play('left.wav')");
-    assert!(ear.listen(0.1).iter().all(|[_, right]| *right == 0.0));
-    ear.run("audio.volume(0.5, 'music')").expect(0.1, [0.5, 0.25]);
-    ear.run("audio.volume(0.5) audio.volume(0.2, 'effects')").expect(0.1, [0.05, 0.125]);
-    assert_eq!(ear.play.eval("audio.volume(), audio.volume(nil, 'effects'), audio.volume(-0.1)"), "0.5 0.2 0");
+    let mut listener = Listener::new();
+    listener.run("audio.volume(0, 'music') audio.music('right.wav') audio.play('left.wav')");
+    assert!(listener.listen(0.1).iter().all(|[_, right]| *right == 0.0));
+    listener.run("audio.volume(0.5, 'music')").expect(0.1, [0.5, 0.25]);
+    listener.run("audio.volume(0.5) audio.volume(0.2, 'effects')").expect(0.1, [0.05, 0.125]);
+    assert_eq!(listener.play.eval("audio.volume(), audio.volume(nil, 'effects'), audio.volume(-0.1)"), "0.5 0.2 0");
 }
 
 #[test]
 fn a_flood_of_effects_is_no_louder_than_a_few() {
-    let mut ear = Ear::new();
-    ear.run("for _ = 1, 1000 do audio.play('left.wav') end").expect(0.05, [0.5, 0.0]);
+    let mut listener = Listener::new();
+    listener.run("for _ = 1, 1000 do audio.play('left.wav') end").expect(0.05, [0.5, 0.0]);
     let flood = "for i = 1, 1000 do audio.play('right.wav', { volume = 0.1, pitch = 1 + i / 1000 }) end";
     for _ in 0..3 {
-        ear.run(flood).expect(0.05, [0.5, 8.0 * 0.05]);
+        listener.run(flood).expect(0.05, [0.5, 8.0 * 0.05]);
     }
 
-    // Past 64 in all, the oldest give way.
-    (0..70).for_each(|index| ear.play.folder.write(&format!("assets/{index}.wav"), level(0.0, 0.01)));
-    ear.play.game.has_changed();
-    ear.run("for i = 0, 69 do audio.play(i .. '.wav') end").expect(0.05, [0.0, 0.64]);
+    // Past 64 in all, the oldest are stolen.
+    (0..70).for_each(|index| listener.play.folder.write(&format!("assets/{index}.wav"), level(0.0, 0.01)));
+    listener.play.game.has_changed();
+    listener.run("for i = 0, 69 do audio.play(i .. '.wav') end").expect(0.05, [0.0, 0.64]);
 }
 
 #[test]
 fn a_saved_sound_is_swapped_in_where_it_had_got_to() {
-    let mut ear = Ear::new();
-    ear.run("audio.music('ramp.wav')").expect(0.4, [0.4; 2]);
-    ear.play.folder.write("assets/ramp.wav", ramp(-1.0));
-    ear.play.game.reload().unwrap();
-    // The mixer tells its place at the start of each hundredth of a second.
-    ear.expect(0.21, [-0.6; 2]).expect(0.5, [-0.1; 2]);
+    let mut listener = Listener::new();
+    listener.run("audio.music('ramp.wav')").expect(0.4, [0.4; 2]);
+    listener.play.folder.write("assets/ramp.wav", ramp(-1.0));
+    listener.play.game.reload().unwrap();
+    // The mixer reports its position at the start of each hundredth of a second.
+    listener.expect(0.21, [-0.6; 2]).expect(0.5, [-0.1; 2]);
 
-    ear.play.folder.write("assets/ramp.wav", wav(8000, 1, [0.125; 80]));
-    ear.play.game.reload().unwrap();
-    ear.expect(0.1, [0.125; 2]);
+    listener.play.folder.write("assets/ramp.wav", wav(8000, 1, [0.125; 80]));
+    listener.play.game.reload().unwrap();
+    listener.expect(0.1, [0.125; 2]);
 }
 
 #[test]
 fn a_reload_that_fails_changes_no_sound() {
-    let mut ear = Ear::new();
-    ear.run("audio.music('both.wav')").expect(0.1, [0.25; 2]);
-    ear.play.folder.write("assets/both.wav", &level(0.5, 0.5)[..1000]);
-    assert!(ear.play.game.reload().unwrap_err().to_string().contains("assets/both.wav: the sound is cut short"));
-    ear.expect(0.1, [0.25; 2]);
+    let mut listener = Listener::new();
+    listener.run("audio.music('both.wav')").expect(0.1, [0.25; 2]);
+    listener.play.folder.write("assets/both.wav", &level(0.5, 0.5)[..1000]);
+    assert!(listener.play.game.reload().unwrap_err().to_string().contains("assets/both.wav: the sound is cut short"));
+    listener.expect(0.1, [0.25; 2]);
 
-    ear.play.folder.write("assets/both.wav", level(0.5, 0.5));
-    ear.play.folder.write("scripts/main.lua", "entity('game', {");
-    ear.play.game.reload().unwrap_err();
-    ear.expect(0.1, [0.25; 2]);
+    listener.play.folder.write("assets/both.wav", level(0.5, 0.5));
+    listener.play.folder.write("scripts/main.lua", "entity('game', {");
+    listener.play.game.reload().unwrap_err();
+    listener.expect(0.1, [0.25; 2]);
 
-    ear.play.folder.write("scripts/main.lua", "audio.load('both.wav') entity('game', {})");
-    ear.play.game.reload().unwrap();
-    ear.expect(0.1, [0.5; 2]);
+    listener.play.folder.write("scripts/main.lua", "audio.load('both.wav') entity('game', {})");
+    listener.play.game.reload().unwrap();
+    listener.expect(0.1, [0.5; 2]);
 }
 
 #[test]
 fn a_restart_ends_the_old_sound_and_not_the_new() {
-    let mut ear = Ear::with("entity('game', { init = function() audio.music('left.wav') end })");
+    let mut listener = Listener::with("entity('game', { init = function() audio.music('left.wav') end })");
     // More often than the mixer has room for tracks.
     for _ in 0..70 {
-        ear.run("audio.play('right.wav') audio.volume(0.5)").expect(0.02, [0.25, 0.25]);
-        ear.play.game.restart();
-        ear.expect(0.02, [0.5, 0.0]);
+        listener.run("audio.play('right.wav') audio.volume(0.5)").expect(0.02, [0.25, 0.25]);
+        listener.play.game.restart();
+        listener.expect(0.02, [0.5, 0.0]);
     }
 }
 
@@ -258,7 +258,7 @@ fn sound_leaves_the_world_alone() {
         )
     };
     let noisy = game("audio.play('left.wav') audio.music('ramp.wav') audio.volume(0.3)");
-    let mut games = [Ear::with(&noisy).play, Play::start(pack(&noisy), Options::default()), Play::new(&game(""))];
+    let mut games = [Listener::with(&noisy).play, Play::start(pack(&noisy), Options::default()), Play::new(&game(""))];
     let hashes = games.each_mut().map(|play| play.ticks(30).game.hash().unwrap());
     assert_eq!(hashes, [hashes[0]; 3]);
 }
@@ -278,11 +278,11 @@ fn mistakes_get_the_same_errors_with_no_device() {
         ("audio.music('left.wav', { fade = -1 })", "expected a number from 0 to 3600"),
         ("audio.volume(1, 'effect')", "did you mean \"effects\"?"),
     ];
-    let (mut ear, mut deaf) = (Ear::new(), Play::start(pack("entity('game', {})"), Options::default()));
+    let (mut listener, mut silent) = (Listener::new(), Play::start(pack("entity('game', {})"), Options::default()));
     for (code, message) in cases {
-        let error = ear.error(code);
+        let error = listener.error(code);
         assert!(error.starts_with("eval:1: ") && error.contains(message), "{error}");
-        assert_eq!(deaf.game.eval(code).unwrap_err().to_string(), error);
+        assert_eq!(silent.game.eval(code).unwrap_err().to_string(), error);
     }
     assert!(common::error_of("audio.music('a.ogg')").message.contains("not allowed at top level"));
     let drawing = "entity('game', { view = { draw = function() audio.volume(audio.volume()) end } })";
@@ -311,11 +311,11 @@ fn a_bad_file_is_refused_by_name() {
 
 #[test]
 fn empty_and_wild_samples_do_no_harm() {
-    let mut ear = Ear::new();
-    ear.play.folder.write("assets/left.wav", wav(8000, 1, []));
-    ear.play.folder.write("assets/right.wav", wav(8000, 2, [f32::NAN, f32::INFINITY].repeat(800)));
-    ear.run("audio.music('left.wav') audio.play('right.wav', { volume = 0.5 }) audio.play('both.wav')");
-    ear.expect(0.05, [0.25, 0.75]);
+    let mut listener = Listener::new();
+    listener.play.folder.write("assets/left.wav", wav(8000, 1, []));
+    listener.play.folder.write("assets/right.wav", wav(8000, 2, [f32::NAN, f32::INFINITY].repeat(800)));
+    listener.run("audio.music('left.wav') audio.play('right.wav', { volume = 0.5 }) audio.play('both.wav')");
+    listener.expect(0.05, [0.25, 0.75]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::Desktop;
 
 const SHEET: UVec2 = UVec2::new(600, 20);
 
-/// The pixels that words ink, and those among them that they leave alone.
+/// A template for some text: its foreground pixels, and the background pixels among them.
 struct Stencil {
     ink: Vec<UVec2>,
     paper: Vec<UVec2>,

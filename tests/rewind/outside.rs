@@ -1,12 +1,13 @@
-//! Ticks that are run again leave no mark outside the game: no prints, no sounds, no saves.
+//! Ticks that are run again have no side effects outside the game: no prints, no sounds, no saves.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use snout::audio::Mixer;
 use snout_script::Options;
+use snout_script::audio::SoundEvent;
 
-use crate::common::{Folder, repository, with_mixer, with_saves};
+use crate::common::{Folder, Play, repository, with_mixer, with_saves};
 use crate::{Live, MAIN};
 
 #[test]
@@ -62,4 +63,29 @@ fn a_seek_is_silent_and_brings_the_music_and_the_volume_of_its_tick() {
     assert!(is_heard());
     live.seek(5);
     assert!(!is_heard());
+}
+
+#[test]
+fn silent_ticks_send_no_sound_events_but_their_outcome() {
+    let folder = Folder::new(&[(MAIN, "entity('game', {})")]);
+    folder.write("assets/tune.ogg", std::fs::read(repository().join("assets/sounds/maze.ogg")).unwrap());
+    let events = Rc::new(RefCell::new(Vec::new()));
+    let sent = Rc::clone(&events);
+    let options = Options { audio: Some(Rc::new(move |event| sent.borrow_mut().push(event))), ..Options::default() };
+    let mut play = Play::start(folder, options).checked();
+    assert!(matches!(events.take()[..], [SoundEvent::Reset]));
+
+    play.game.silently(|game| {
+        game.eval("audio.play('tune.ogg') audio.music('tune.ogg', { fade = 2 }) audio.volume(0.5)").unwrap();
+        assert!(events.borrow().is_empty());
+    });
+    assert!(matches!(
+        events.take()[..],
+        [
+            SoundEvent::Volume { volume: 0.5, .. },
+            SoundEvent::Volume { volume: 0.5, .. },
+            SoundEvent::StopEffects,
+            SoundEvent::Music { music: Some(_), fade: 0.0 },
+        ]
+    ));
 }

@@ -13,24 +13,24 @@ use snout_gfx::Canvas;
 use snout_sim::UVec2;
 use snout_tools::picture::{Fit, Picture, Pixel};
 
-const LENGTH: Duration = Duration::from_secs(6);
-const MOST_BYTES: usize = 64 << 20;
-/// Between frames. A large canvas gets fewer of them a second, and then fewer seconds.
-const SHORTEST_GAP: Duration = Duration::from_millis(30);
-const LONGEST_GAP: Duration = Duration::from_millis(100);
+const GIF_LENGTH: Duration = Duration::from_secs(6);
+const MAX_BYTES: usize = 64 << 20;
+/// Between frames. To fit the memory budget, a large canvas gets a lower frame rate, and then a shorter GIF.
+const MIN_INTERVAL: Duration = Duration::from_millis(30);
+const MAX_INTERVAL: Duration = Duration::from_millis(100);
 /// A smaller canvas is enlarged, by a whole number, since whatever shows the GIF would blur it.
-const GIF_ROOM: UVec2 = UVec2::new(800, 600);
+const GIF_SIZE: UVec2 = UVec2::new(800, 600);
 
 #[derive(Clone)]
-struct Frame {
+struct CapturedFrame {
     pixels: Arc<[Pixel]>,
-    /// How long after the one before it came, leaving out pauses.
+    /// The time since the previous frame, leaving out pauses.
     gap: Duration,
 }
 
 #[derive(Default)]
 pub struct Captures {
-    frames: VecDeque<Frame>,
+    frames: VecDeque<CapturedFrame>,
     size: UVec2,
     /// When the last frame was kept, and its tick.
     last: Option<(Instant, u32)>,
@@ -41,22 +41,24 @@ pub struct Captures {
 impl Captures {
     /// Keeps a frame for a GIF, if it is time for one.
     pub fn note_frame(&mut self, canvas: &Canvas, tick: u32, now: Instant) {
-        let room = (MOST_BYTES / canvas.bytes().len()).max(1);
-        let wanted = (LENGTH / room as u32).clamp(SHORTEST_GAP, LONGEST_GAP);
+        let capacity = (MAX_BYTES / canvas.bytes().len()).max(1);
+        let wanted = (GIF_LENGTH / capacity as u32).clamp(MIN_INTERVAL, MAX_INTERVAL);
         if self.last.is_some_and(|(time, last_tick)| tick == last_tick || now < time + wanted) {
             return;
         }
         if std::mem::replace(&mut self.size, canvas.size()) != canvas.size() {
             self.frames.clear();
         }
-        let gap = self.last.replace((now, tick)).map_or(wanted, |(time, _)| (now - time).min(2 * LONGEST_GAP));
-        while self.frames.len() >= room || self.frames.iter().map(|frame| frame.gap).sum::<Duration>() > LENGTH - gap {
+        let gap = self.last.replace((now, tick)).map_or(wanted, |(time, _)| (now - time).min(2 * MAX_INTERVAL));
+        while self.frames.len() >= capacity
+            || self.frames.iter().map(|frame| frame.gap).sum::<Duration>() > GIF_LENGTH - gap
+        {
             self.frames.pop_front();
         }
-        self.frames.push_back(Frame { pixels: Picture::from(canvas).pixels.into(), gap });
+        self.frames.push_back(CapturedFrame { pixels: Picture::from(canvas).pixels.into(), gap });
     }
 
-    /// `stem` is the file's path, less its number and its extension. Says why not, if it can't begin.
+    /// `stem` is the file's path, less its number and its extension. Returns a message if it can't start.
     pub fn screenshot(&mut self, canvas: &Canvas, stem: PathBuf) -> Option<String> {
         let canvas = canvas.clone();
         self.save(move || write_new(&stem, "png", &canvas.to_png()?))
@@ -78,8 +80,8 @@ impl Captures {
         started.map(|thread| self.saving = Some(thread)).err().map(|error| format!("error: can't save: {error}"))
     }
 
-    /// Where a capture went, once it has.
-    pub fn take_news(&mut self) -> Option<String> {
+    /// A message about a capture that has just finished.
+    pub fn take_notice(&mut self) -> Option<String> {
         self.saving.as_ref().is_some_and(JoinHandle::is_finished).then(|| self.finish()).flatten()
     }
 
@@ -107,15 +109,15 @@ fn write_new(stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
     }
 }
 
-fn encode(frames: &[Frame], size: UVec2) -> Result<Vec<u8>> {
-    let fit = Fit { corner: UVec2::ZERO, ..Fit::new(size, GIF_ROOM.max(size)) };
+fn encode(frames: &[CapturedFrame], size: UVec2) -> Result<Vec<u8>> {
+    let fit = Fit { corner: UVec2::ZERO, ..Fit::new(size, GIF_SIZE.max(size)) };
     let mut encoder = gif::Encoder::new(Vec::new(), fit.size.x as u16, fit.size.y as u16, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    // A GIF counts in hundredths of a second, so what each frame is short by is carried over.
+    // A GIF counts in hundredths of a second, so the rounding error is carried to the next frame.
     let (mut elapsed, mut written) = (Duration::ZERO, 0);
     for (index, frame) in frames.iter().enumerate() {
         let mut pixels = frame.pixels.to_vec();
-        // What hasn't changed is left clear, which packs small.
+        // Unchanged pixels are made transparent, which compresses well.
         let before = index.checked_sub(1).map_or(&[][..], |before| &frames[before].pixels);
         pixels.iter_mut().zip(before).filter(|(now, before)| *now == *before).for_each(|(now, _)| *now = [0; 4]);
         let small = gif::Frame::from_rgba_speed(size.x as u16, size.y as u16, pixels.as_flattened_mut(), 10);
@@ -175,11 +177,11 @@ mod tests {
     #[test]
     fn a_large_canvas_keeps_to_the_budget() {
         let (captures, canvas) = played(UVec2::new(1920, 1080));
-        assert_eq!(captures.frames.len(), MOST_BYTES / canvas.bytes().len());
+        assert_eq!(captures.frames.len(), MAX_BYTES / canvas.bytes().len());
     }
 
     #[test]
-    fn no_file_is_overwritten_and_a_failure_is_told() {
+    fn no_file_is_overwritten_and_a_failure_is_reported() {
         let (mut captures, canvas) = played(UVec2::splat(8));
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("v1.0-001.png"), "mine").unwrap();

@@ -1,11 +1,11 @@
-//! Paces ticks at 60 a second, however often it is asked.
+//! A fixed timestep: 60 ticks a second, at any frame rate.
 
 use std::time::{Duration, Instant};
 
 use snout_sim::DT;
 
 /// A game that has fallen further behind than this slows down, and doesn't race to catch up.
-const MOST_AT_ONCE: u64 = 5;
+const MAX_CATCH_UP_TICKS: u64 = 5;
 
 pub struct Clock {
     next_tick: Instant,
@@ -18,7 +18,7 @@ impl Clock {
         Self { next_tick: now, left: limit.unwrap_or(u64::MAX) }
     }
 
-    /// Forgets the ticks that are due, for when the time was spent on something other than the game.
+    /// Drops the ticks that are due, for when the time was spent on something other than the game.
     pub fn skip_to(&mut self, now: Instant) {
         self.next_tick = now;
     }
@@ -35,7 +35,7 @@ impl Clock {
     pub fn take_due(&mut self, now: Instant) -> u64 {
         let mut due = 0;
         while self.next_tick <= now && due < self.left {
-            if due == MOST_AT_ONCE {
+            if due == MAX_CATCH_UP_TICKS {
                 self.skip_to(now);
                 break;
             }
@@ -67,7 +67,7 @@ mod tests {
         let start = Instant::now();
         let mut clock = Clock::new(start, None);
         let later = start + Duration::from_secs(60);
-        assert_eq!(clock.take_due(later), MOST_AT_ONCE);
+        assert_eq!(clock.take_due(later), MAX_CATCH_UP_TICKS);
         assert_eq!(clock.take_due(later + Duration::from_millis(1)), 1);
     }
 

@@ -26,7 +26,7 @@ pub fn run(game: &mut Game, recorder: &mut Option<Recorder>, ticks: Option<u64>,
     game.take_notices().iter().for_each(log::diagnostic);
 }
 
-/// In real time, reloading. Ticks count while an error holds the game still, so that the run ends.
+/// In real time, reloading. Ticks count even while an error has stopped the game, so that the run ends.
 pub fn watch(mut session: Session, ticks: Option<u64>, render: bool) -> Session {
     let mut clock = Clock::new(Instant::now(), ticks);
     while !clock.is_done() && !session.game.wants_to_quit() {

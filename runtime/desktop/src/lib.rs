@@ -1,4 +1,4 @@
-//! The `snout` program: its command line, its window, and its watcher.
+//! The `snout` program: the command line, and all that connects a game to a desktop: window, sound, files and clock.
 
 pub mod audio;
 mod capture;

@@ -52,7 +52,7 @@ fn open_mods(paths: &[PathBuf]) -> impl Iterator<Item = Result<Pack>> {
         // An error is traced to its mod by the label, so no two may share one.
         let name = name_of(path);
         let mut choices = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
-        let label = choices.find(|label| !labels.contains(label)).expect("the numbers don't end");
+        let label = choices.find(|label| !labels.contains(label)).expect("the range is unbounded");
         labels.push(label.clone());
         Ok(open(path)?.into_mod(&label))
     })
@@ -68,10 +68,10 @@ pub fn name_of(path: &Path) -> String {
 /// The game that this executable was shipped with.
 pub struct Shipped {
     pub program: PathBuf,
-    place: Place,
+    location: PackLocation,
 }
 
-enum Place {
+enum PackLocation {
     Inside(Vec<u8>),
     Beside(PathBuf),
 }
@@ -79,22 +79,25 @@ enum Place {
 impl Shipped {
     pub fn find() -> Result<Option<Self>> {
         let Ok(program) = std::env::current_exe().and_then(fs::canonicalize) else { return Ok(None) };
-        // A program may be run by someone who may not read it.
+        // An executable can have permission to run but not to be read.
         let inside = File::open(&program).map_or(Ok(None), payload::read);
         let inside = inside.with_context(|| format!("can't play {}", program.display()))?;
-        let place = inside.map(Place::Inside).or_else(|| systems::pack_beside(&program).map(Place::Beside));
-        Ok(place.map(|place| Self { program, place }))
+        let location =
+            inside.map(PackLocation::Inside).or_else(|| systems::pack_beside(&program).map(PackLocation::Beside));
+        Ok(location.map(|location| Self { program, location }))
     }
 
     pub fn is_inside(&self) -> bool {
-        matches!(self.place, Place::Inside(_))
+        matches!(self.location, PackLocation::Inside(_))
     }
 
     /// The game, the mods beside it and `more_mods`; and a notice for each mod that can't be opened.
     pub fn packs(self, more_mods: &[PathBuf]) -> Result<(Vec<Pack>, Vec<String>)> {
-        let game = match self.place {
-            Place::Inside(zip) => archive::open(zip).with_context(|| format!("can't play {}", self.program.display())),
-            Place::Beside(path) => game(&path),
+        let game = match self.location {
+            PackLocation::Inside(zip) => {
+                archive::open(zip).with_context(|| format!("can't play {}", self.program.display()))
+            }
+            PackLocation::Beside(path) => game(&path),
         };
         let (mut packs, mut notices) = (vec![game?], Vec::new());
         for opened in open_mods(&[&mods_in(&systems::mods_folder(&self.program)), more_mods].concat()) {
@@ -111,8 +114,8 @@ impl Shipped {
 fn mods_in(folder: &Path) -> Vec<PathBuf> {
     let is_mod = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_litter = name.starts_with('.') || name == "__macosx";
-        !is_litter && (path.is_dir() || name.ends_with(".snout") || name.ends_with(".zip"))
+        let is_junk = name.starts_with('.') || name == "__macosx";
+        !is_junk && (path.is_dir() || name.ends_with(".snout") || name.ends_with(".zip"))
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_mod).collect();

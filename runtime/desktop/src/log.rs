@@ -11,7 +11,7 @@ pub fn output(line: impl Display) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
 
-/// Errors, and news of reloads.
+/// Errors and notices.
 pub fn diagnostic(line: impl Display) {
     _ = writeln!(std::io::stderr(), "{line:#}");
 }

@@ -1,4 +1,4 @@
-//! What a shipped game leaves when it fails, for the player to send to its maker.
+//! A shipped game's crash report: the error and a recording, for the player to send to the game's maker.
 
 use std::fs;
 use std::path::{Path, PathBuf};

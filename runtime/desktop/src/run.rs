@@ -29,7 +29,7 @@ pub struct RunArgs {
     play: PlayArgs,
 }
 
-/// What a shipped game takes too.
+/// Options shared with a shipped game.
 #[derive(Args)]
 pub struct PlayArgs {
     /// Keeps saved data here [default: the system's data folder, or nowhere when headless]
@@ -51,7 +51,7 @@ pub struct PlayArgs {
     view: ViewArgs,
 }
 
-/// What a replay takes too.
+/// Options shared with `snout replay`.
 #[derive(Args)]
 pub struct ViewArgs {
     /// Loads a mod after the game; may be given many times
@@ -123,7 +123,7 @@ impl ViewArgs {
         }
     }
 
-    /// Gives what was asked for at the end.
+    /// Writes the stats, screenshot and hash that were asked for.
     pub fn report(&self, game: &mut Game) -> Result<()> {
         if self.stats {
             log::diagnostic(stats::report(&game.world()));
@@ -191,8 +191,8 @@ fn play(
 ) -> Result<()> {
     let (view, mut recorder) = (&args.view, args.recorder(&game, report_folder.is_some())?);
     view.prepare(&mut game);
-    let is_plain = view.headless && !args.watch;
-    if is_plain {
+    let is_batch = view.headless && !args.watch;
+    if is_batch {
         headless::run(&mut game, &mut recorder, view.ticks, view.render);
     } else {
         let mut session = session(game);
@@ -205,7 +205,7 @@ fn play(
         };
     }
 
-    let failure = game.error().filter(|_| is_plain);
+    let failure = game.error().filter(|_| is_batch);
     if let Some(recorder) = &mut recorder {
         if let (Some(error), Some(folder)) = (&failure, &report_folder) {
             log::diagnostic(report::leave(folder, &game, error, recorder));

@@ -1,7 +1,7 @@
-//! Says when a pack's files may have changed and have been still for a moment.
+//! The file watcher: reports, debounced, that a pack's files may have changed.
 //!
-//! It watches folders, since editors replace files, and only those that the game reads from. Whether
-//! anything really changed is for the pack to say, by comparing contents.
+//! It watches folders, since editors replace files, and only those that the game reads from. The pack
+//! then compares contents, to find what really changed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -13,9 +13,9 @@ use snout_script::Pack;
 use snout_tools::session::FileWatcher;
 
 /// Long enough for one save of several files to finish.
-const QUIET: Duration = Duration::from_millis(20);
-/// A file that is written without end, such as a log, must not put reloads off for ever.
-const LONGEST_WAIT: Duration = Duration::from_millis(500);
+const DEBOUNCE: Duration = Duration::from_millis(20);
+/// A file that is written continuously, such as a log, must not put reloads off for ever.
+const MAX_DELAY: Duration = Duration::from_millis(500);
 
 pub struct Watcher {
     watcher: RecommendedWatcher,
@@ -81,7 +81,7 @@ impl FileWatcher for Watcher {
                 _ = self.watcher.unwatch(folder);
             }
         }
-        let settled = self.burst.take_if(|(first, last)| last.elapsed() >= QUIET || first.elapsed() >= LONGEST_WAIT);
+        let settled = self.burst.take_if(|(first, last)| last.elapsed() >= DEBOUNCE || first.elapsed() >= MAX_DELAY);
         if settled.is_some() {
             // Folders and links may have come and gone.
             self.examined.clear();

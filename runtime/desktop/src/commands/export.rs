@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (program, system) =
         read_runtime(&runtime).with_context(|| format!("can't use {} as the runtime", runtime.display()))?;
     if args.runtime.is_some() && !payload::is_runtime(&program) {
-        // A compressed executable hides the signs, so this can't be sure.
+        // Only a warning, since a compressed executable hides the magic bytes.
         log::diagnostic(format_args!("warning: {} doesn't look like Snout, so it may not play", runtime.display()));
     }
     let output = system.output(&args.output);

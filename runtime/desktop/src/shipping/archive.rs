@@ -14,12 +14,12 @@ use snout_script::{Error, Pack};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use super::contents::{self, ROOTS, is_litter};
+use super::contents::{self, ROOTS, is_junk};
 
 /// Of the zip, and of its contents once unpacked.
-pub const MOST_BYTES: u64 = 1 << 30;
-const MOST_FILES: usize = 60_000;
-const DEEPEST: usize = 16;
+pub const MAX_BYTES: u64 = 1 << 30;
+const MAX_FILES: usize = 60_000;
+const MAX_DEPTH: usize = 16;
 
 const FORMAT: u64 = 1;
 /// Holds the format's number. A zip without it is of the first format.
@@ -27,7 +27,7 @@ const FORMAT_FILE: &str = "snout-format";
 
 struct Archive {
     zip: RefCell<ZipArchive<Cursor<Vec<u8>>>>,
-    /// Each file's number in the zip.
+    /// Each file's index in the zip.
     files: BTreeMap<String, usize>,
     folders: BTreeMap<String, BTreeSet<String>>,
 }
@@ -75,13 +75,13 @@ pub fn build(pack: &Pack, output: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn check_size(bytes: u64) -> Result<()> {
-    ensure!(bytes <= MOST_BYTES, "it is too large: the size limit for a pack is {} MiB", MOST_BYTES >> 20);
+    ensure!(bytes <= MAX_BYTES, "it is too large: the size limit for a pack is {} MiB", MAX_BYTES >> 20);
     Ok(())
 }
 
 fn index(zip: &ZipArchive<Cursor<Vec<u8>>>) -> Result<BTreeMap<String, usize>> {
     ensure!(!zip.has_duplicate_names(), "it has duplicate names: two of its files have the same path");
-    ensure!(zip.len() <= MOST_FILES, "it has too many files: the limit is {MOST_FILES}");
+    ensure!(zip.len() <= MAX_FILES, "it has too many files: the limit is {MAX_FILES}");
     let (mut files, mut total) = (BTreeMap::new(), 0);
     for number in 0..zip.len() {
         let entry = zip.by_index_data(number)?;
@@ -91,16 +91,16 @@ fn index(zip: &ZipArchive<Cursor<Vec<u8>>>) -> Result<BTreeMap<String, usize>> {
         ensure!(name.split('/').all(|part| part != ".."), "{shown} has `..` in its path, which could lead outside");
         ensure!(!entry.is_symlink(), "{shown} is a symlink, and a pack can only hold files");
         let path = pack::normalize("", &name)?;
-        if name.ends_with('/') || path.split('/').any(is_litter) {
+        if name.ends_with('/') || path.split('/').any(is_junk) {
             continue;
         }
-        ensure!(path.split('/').count() <= DEEPEST, "{shown} is more than {DEEPEST} folders deep");
+        ensure!(path.split('/').count() <= MAX_DEPTH, "{shown} is more than {MAX_DEPTH} folders deep");
         ensure!(!entry.encrypted(), "{shown} needs a password");
         ensure!(
             matches!(entry.compression(), CompressionMethod::Stored | CompressionMethod::Deflated),
             "{shown} is compressed in a way that Snout can't read; use Deflate, which is the usual one"
         );
-        // The reader stops at the size that is declared here, so a false one gains nothing.
+        // The reader stops at the size that is declared here, so a zip bomb can't lie about it.
         ensure!(entry.size() <= FILE_BYTES, "{shown} is too large: the size limit is {} MiB", FILE_BYTES >> 20);
         total += entry.size();
         check_size(total)?;

@@ -1,7 +1,7 @@
 //! Which of a folder's files are the game's, and so are shipped.
 //!
-//! A folder may hold anything, from source art to a whole repository, so nothing is taken without a
-//! reason: it is where a pack keeps its files, it gives credit, or a file that is taken names it.
+//! A folder may hold anything, from source art to a whole repository, so this is an allow-list: a pack's standard
+//! folders, its licence and credits, and whatever an included file refers to.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,8 +13,8 @@ use snout_script::Pack;
 pub const ROOTS: [&str; 3] = ["pack.toml", "scripts", "assets"];
 const CREDITS: [&str; 4] = ["LICENSE", "LICENCE", "COPYING", "CREDITS"];
 
-/// Whether a name is one that an editor or a system leaves behind.
-pub fn is_litter(name: &str) -> bool {
+/// Whether it is a hidden, backup or metadata file of an editor or a system.
+pub fn is_junk(name: &str) -> bool {
     const NAMES: [&str; 3] = ["__macosx", "thumbs.db", "desktop.ini"];
     const ENDINGS: [&str; 8] = ["~", ".bak", ".orig", ".swo", ".swp", ".tmp", ".tiled-session", ".snout"];
     let name = name.to_lowercase();
@@ -35,9 +35,9 @@ pub fn paths(pack: &Pack) -> Result<BTreeSet<String>> {
         }
         let files = pack.files(&top);
         for path in if files.is_empty() { vec![top] } else { files } {
-            // The listing takes an empty folder for a file, and so it does a link to a folder outside.
+            // The listing gives an empty folder as a file, and likewise a link to a folder outside the pack.
             let is_empty = is_folder(&path) && pack.folder().is_some_and(|root| !root.join(&path).is_symlink());
-            if !is_empty && !path.split('/').any(is_litter) {
+            if !is_empty && !path.split('/').any(is_junk) {
                 let bytes = pack.read(&path)?;
                 let names = names_above(str::from_utf8(&bytes).unwrap_or_default());
                 pending.extend(names.flat_map(|name| ["", ".lua", ".luau"].map(|ending| format!("{name}{ending}"))));
@@ -48,7 +48,7 @@ pub fn paths(pack: &Pack) -> Result<BTreeSet<String>> {
     Ok(paths)
 }
 
-/// The first name of each quoted path that starts by going up, such as `lib` of `"../lib/tween"`.
+/// The first name in each quoted path that starts with `../`, such as `lib` of `"../lib/tween"`.
 fn names_above(text: &str) -> impl Iterator<Item = &str> {
     let paths = text.split(['"', '\'', '`']).filter(|quoted| quoted.starts_with("../"));
     paths.filter_map(|path| path.split('/').find(|part| *part != ".."))

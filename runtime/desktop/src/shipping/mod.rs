@@ -17,7 +17,7 @@ pub enum Mode {
     Program,
 }
 
-/// Writes a whole file or leaves the old one, even if that one is running.
+/// Replaces a file atomically, which works even if the old one is running.
 pub fn write(path: &Path, bytes: &[u8], mode: Mode) -> Result<()> {
     let attempt = || -> Result<()> {
         anyhow::ensure!(!path.is_dir(), "it is a folder");
@@ -31,7 +31,7 @@ pub fn write(path: &Path, bytes: &[u8], mode: Mode) -> Result<()> {
     attempt().with_context(|| format!("can't write {}", path.display()))
 }
 
-/// A temporary file is private unless it is told otherwise.
+/// By default only its owner could read a temporary file.
 #[cfg(unix)]
 fn builder(mode: Mode) -> tempfile::Builder<'static, 'static> {
     use std::os::unix::fs::PermissionsExt;

@@ -36,7 +36,7 @@ fn find(file: &mut (impl Read + Seek)) -> io::Result<Option<u64>> {
     Ok(None)
 }
 
-/// Takes out the game that a runtime carries, if it is itself an export.
+/// Removes the game that a runtime carries, if it is itself an export.
 pub fn remove(program: &mut Vec<u8>) -> io::Result<()> {
     let position = find(&mut io::Cursor::new(&*program))?;
     program.truncate(position.map_or(usize::MAX, |position| position as usize));
@@ -58,7 +58,7 @@ pub fn read(mut program: impl Read + Seek) -> Result<Option<Vec<u8>>> {
     let (mut numbers, mut zip) = ([[0; 8]; 2], Vec::new());
     let has_header = program.read_exact(numbers.as_flattened_mut()).is_ok();
     let [length, checksum] = numbers.map(u64::from_le_bytes);
-    program.take(length.min(archive::MOST_BYTES)).read_to_end(&mut zip)?;
+    program.take(length.min(archive::MAX_BYTES)).read_to_end(&mut zip)?;
     ensure!(
         has_header && zip.len() as u64 == length && xxh3_64(&zip) == checksum,
         "the game inside it is damaged or cut short; download or export it again"

@@ -22,13 +22,13 @@ impl System {
         Ok(match program {
             [0x7f, b'E', b'L', b'F', ..] => Self::Linux,
             [b'M', b'Z', ..] => Self::Windows,
-            // For one processor, and for several.
+            // Mach-O, for one architecture or universal.
             [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => Self::MacOs,
             _ => bail!("it is not a program for Linux, macOS or Windows"),
         })
     }
 
-    /// Adds the ending without which the system wouldn't run it.
+    /// Adds the extension that the system needs.
     pub fn output(self, wanted: &Path) -> PathBuf {
         match self {
             Self::MacOs if !has_extension(wanted, "app") => wanted.with_added_extension("app"),
@@ -53,7 +53,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-/// Marks a Windows program as one with a window of its own, so that no console opens behind the game.
+/// Sets a Windows program's subsystem to GUI, so that no console opens behind the game.
 fn hide_console(program: &mut [u8]) -> Option<()> {
     const HEADER_POINTER: usize = 0x3c;
     const SUBSYSTEM: usize = 92;

@@ -1,4 +1,4 @@
-// Copies the canvas to the window, as `Fit` places it.
+// Scales the picture into the window, as `Fit` places it.
 
 struct Fit {
     corner: vec2f,

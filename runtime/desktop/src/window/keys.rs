@@ -1,4 +1,4 @@
-//! From the window system's buttons to Snout's names for them.
+//! Maps winit's keys and mouse buttons to Snout's buttons.
 
 use heck::ToSnakeCase;
 use snout_sim::input::Buttons;

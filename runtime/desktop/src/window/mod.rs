@@ -24,7 +24,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::clock::Clock;
 use crate::log;
-use gamepads::{Gamepads, Source};
+use gamepads::{Gamepads, PadSource};
 use present::Presenter;
 use tools::Tools;
 
@@ -32,7 +32,7 @@ use tools::Tools;
 pub fn run(session: Session, ticks: Option<u64>) -> Result<Session> {
     let event_loop = EventLoop::new()
         .map_err(|_| anyhow!("there is no display to open a window on; to run without one, add --headless"))?;
-    let (clock, pad_source) = (Clock::new(Instant::now(), ticks), Source::open());
+    let (clock, pad_source) = (Clock::new(Instant::now(), ticks), PadSource::open());
     let mut app =
         App { session, clock, pad_source, pads: Gamepads::default(), pointer: None, display: None, failure: None };
     event_loop.run_app(&mut app)?;
@@ -42,7 +42,7 @@ pub fn run(session: Session, ticks: Option<u64>) -> Result<Session> {
 struct App {
     session: Session,
     clock: Clock,
-    pad_source: Source,
+    pad_source: PadSource,
     pads: Gamepads,
     /// In the window's pixels.
     pointer: Option<DVec2>,
@@ -66,10 +66,10 @@ impl Display {
         let manifest = session.game.manifest();
         let canvas = manifest.window.size();
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        // The scale is in points, so that a game is as large on a dense screen, and then a whole number.
+        // The scale is in logical pixels, so that a game is as large on a high-DPI screen, and is then rounded.
         let wanted = f64::from(manifest.window.scale) * monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
-        let room = monitor.map_or(u32::MAX, |monitor| (size_of(monitor.size()) * 9 / 10 / canvas).min_element());
-        let size = canvas * (wanted.round() as u32).min(room).max(1);
+        let max_scale = monitor.map_or(u32::MAX, |monitor| (size_of(monitor.size()) * 9 / 10 / canvas).min_element());
+        let size = canvas * (wanted.round() as u32).min(max_scale).max(1);
         let attributes = Window::default_attributes()
             .with_title(manifest.title.as_deref().or(manifest.name.as_deref()).unwrap_or("Snout").replace('\0', ""))
             .with_inner_size(PhysicalSize::new(size.x, size.y))
@@ -100,8 +100,8 @@ impl App {
         let input = &mut self.session.game.world_mut().input;
         self.pads.update(self.pad_source.events(), input);
         if let (Some(display), Some(pointer)) = (&self.display, self.pointer) {
-            let among_panels = display.tools.as_ref().and_then(|tools| tools.fit(canvas));
-            let fit = among_panels.unwrap_or_else(|| Fit::new(canvas, size_of(display.window.inner_size())));
+            let inspector_fit = display.tools.as_ref().and_then(|tools| tools.fit(canvas));
+            let fit = inspector_fit.unwrap_or_else(|| Fit::new(canvas, size_of(display.window.inner_size())));
             input.next.mouse = fit.to_canvas(pointer);
         }
     }
@@ -135,7 +135,7 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         // The GPU's child window gets events too.
         let Some(display) = self.display.as_mut().filter(|display| display.window.id() == id) else { return };
-        if display.tools.as_mut().is_some_and(|tools| tools.take(&display.window, &event, &mut self.session)) {
+        if display.tools.as_mut().is_some_and(|tools| tools.handle_event(&display.window, &event, &mut self.session)) {
             return;
         }
         match event {
@@ -151,7 +151,7 @@ impl ApplicationHandler for App {
                 }
             }
             WindowEvent::Focused(false) => self.session.game.world_mut().input.release_keys(),
-            // winit makes up a press for each key that is down when focus comes, such as the Tab of Alt+Tab.
+            // On gaining focus, winit synthesises a press for each key that is down, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
             WindowEvent::MouseInput { button, state, .. } => {
                 self.button(keys::mouse_button(button), state.is_pressed())
@@ -178,7 +178,7 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // A GPU surface must go before the connection to the display does.
+        // A GPU surface must be dropped before the connection to the display.
         let tools = self.display.take().and_then(|display| display.tools);
         tools.and_then(|mut tools| tools.captures.finish()).into_iter().for_each(log::diagnostic);
     }

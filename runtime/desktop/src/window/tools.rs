@@ -1,4 +1,4 @@
-//! What a window has for a game's maker and not for its players: the inspector, the F-keys, and captures.
+//! The window's developer tools, which a shipped game leaves out: the inspector, the F-keys, and captures.
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -40,8 +40,8 @@ impl Tools {
         if tick > 0 && session.game.error().is_none() {
             self.captures.note_frame(&session.game.canvas(), tick, Instant::now());
         }
-        if let Some(news) = self.captures.take_news() {
-            session.announce(vec![news]);
+        if let Some(notice) = self.captures.take_notice() {
+            session.announce(vec![notice]);
         }
     }
 
@@ -50,8 +50,8 @@ impl Tools {
         self.is_showing.then(|| self.inspector.fit(canvas))
     }
 
-    /// Says whether the event is kept from the game. A key or button that goes up never is, lest it stick.
-    pub fn take(&mut self, window: &Window, event: &WindowEvent, session: &mut Session) -> bool {
+    /// Returns whether the event is consumed. A release never is, or the game would see a stuck key.
+    pub fn handle_event(&mut self, window: &Window, event: &WindowEvent, session: &mut Session) -> bool {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.is_shifted = modifiers.state().shift_key(),
             WindowEvent::CursorMoved { position, .. } => self.pointer = Some(*position),
@@ -68,7 +68,7 @@ impl Tools {
             }
             _ if !self.is_showing => {}
             WindowEvent::KeyboardInput { event, .. } if event.physical_key == KeyCode::F11 => {}
-            // Otherwise a game's Tab and Enter would work the buttons.
+            // Otherwise a game's Tab and Enter would activate the buttons.
             WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() && !self.inspector.is_typing() => {}
             // Each is acted on at once, since it decides where the next one goes.
             WindowEvent::KeyboardInput { event: KeyEvent { state, .. }, .. }
@@ -83,7 +83,7 @@ impl Tools {
         false
     }
 
-    /// Says whether it was one of these tools' keys.
+    /// Returns whether it was one of these tools' keys.
     fn key(&mut self, window: &Window, event: &KeyEvent, session: &mut Session) -> bool {
         let (PhysicalKey::Code(code), true) = (event.physical_key, event.state.is_pressed()) else { return false };
         let control = match code {
@@ -119,16 +119,16 @@ impl Tools {
     }
 
     fn capture(&mut self, session: &mut Session) {
-        // The name is the pack's own, so it mustn't steer the file to another folder.
+        // The name comes from the pack, so it is sanitised against path traversal.
         let name = session.game.manifest().name.as_deref().unwrap_or("snout").chars().take(60);
         let name: String = name.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
         let stem = std::path::absolute(&name).unwrap_or_else(|_| PathBuf::from(name));
-        let news = match self.is_shifted {
+        let notice = match self.is_shifted {
             true => self.captures.gif(stem).or_else(|| Some("making a GIF".to_owned())),
             false => self.captures.screenshot(&session.game.canvas(), stem),
         };
-        if let Some(news) = news {
-            session.announce(vec![news]);
+        if let Some(notice) = notice {
+            session.announce(vec![notice]);
         }
     }
 
@@ -140,7 +140,7 @@ impl Tools {
     /// What the window should show now.
     pub fn frame<'a>(&'a mut self, window: &Window, size: UVec2, session: &'a mut Session) -> Picture<'a> {
         let was_showing = std::mem::replace(&mut self.is_showing, self.inspector.is_showing(session));
-        // Coming in, egui has to be told where the pointer is. Going out, it leaves the cursor as it found it.
+        // When the panels open, egui has to be told where the pointer is. When they close, the cursor is reset.
         match (was_showing, self.is_showing, self.pointer) {
             (false, true, Some(position)) => {
                 let moved = WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position };

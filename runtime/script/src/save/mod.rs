@@ -25,7 +25,7 @@ use store::Store;
 pub const MOST_BYTES: usize = 16 << 20;
 /// Under one key.
 pub const MOST_VALUES: usize = 1_000_000;
-/// Tables within tables. Each can be two levels of JSON, whose reader stops at 128.
+/// Nesting of tables. Each can take two levels of JSON, and the parser's limit is 128.
 pub const DEEPEST: usize = 60;
 
 /// The saved data of a running game: a store for each of its packs.

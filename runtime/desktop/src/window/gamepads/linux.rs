@@ -16,13 +16,13 @@ const SEARCH_INTERVAL: Duration = Duration::from_millis(500);
 const SONY: u16 = 0x054c;
 const NINTENDO: u16 = 0x057e;
 
-pub struct Source {
+pub struct PadSource {
     events: Receiver<(PadId, Event)>,
     /// The search ends when this is dropped.
     _searching: Sender<()>,
 }
 
-impl Source {
+impl PadSource {
     pub fn open() -> Self {
         let ((sender, events), (searching, dropped)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
@@ -35,19 +35,19 @@ impl Source {
         Self { events, _searching: searching }
     }
 
-    /// What has happened since this was last asked.
+    /// The events since the last call.
     pub fn events(&mut self) -> impl Iterator<Item = (PadId, Event)> {
         self.events.try_iter()
     }
 }
 
-/// A device is known by its inode, since its name passes to the next that is plugged in.
+/// A device is identified by its inode, since its name is reused for the next one plugged in.
 fn search(known: &mut HashSet<PadId>, sender: &Sender<(PadId, Event)>) {
     for node in fs::read_dir("/dev/input").into_iter().flatten().flatten() {
         if known.contains(&node.ino()) || !node.file_name().as_encoded_bytes().starts_with(b"event") {
             continue;
         }
-        // It is tried again, since permission comes a moment after the device does.
+        // It is retried, since udev grants permission a moment after the device appears.
         let Ok(device) = Device::open(node.path()) else { continue };
         known.insert(node.ino());
         let axes = device.get_absinfo().into_iter().flatten();
@@ -82,7 +82,7 @@ enum Role {
     Trigger(&'static str),
 }
 
-/// The kernel's codes. Most pads that pose as joysticks number their buttons in this order instead.
+/// The kernel's codes. Most pads that report as joysticks number their buttons in this order instead.
 const BUTTONS: [(Key, &str); 16] = [
     (Key::BTN_WEST, "pad_west"),
     (Key::BTN_SOUTH, "pad_south"),

@@ -1,6 +1,6 @@
-//! Gamepads. Each system's source reports what happens to them, and [`Gamepads`] makes that players' controls.
+//! Gamepads. Each system's [`PadSource`] reports events, and [`Gamepads`] turns them into players' controls.
 //!
-//! A pad takes the first free player when it is first used, so one that lies idle takes nobody's place.
+//! A pad takes the first free player when it is first used, so an idle one takes no player's slot.
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 use snout_sim::DVec2;
 use snout_sim::input::{Buttons, Input, PLAYERS};
 
-pub use source::Source;
+pub use source::PadSource;
 
-/// Of a stick's reach. A worn one rests anywhere inside this.
+/// As a fraction of a stick's range. A worn stick drifts within it.
 const DEAD_ZONE: f64 = 0.2;
-/// A stick presses a direction at the first and lets go at the second, so that a shaky thumb doesn't tap.
+/// Hysteresis: a stick presses a direction at the first threshold and releases it at the second.
 const PRESS: f64 = 0.5;
 const RELEASE: f64 = 0.35;
 
@@ -44,7 +44,7 @@ struct Pad {
     player: Option<usize>,
     buttons: Buttons,
     stick: DVec2,
-    /// The directions that the stick presses, apart from the buttons so that neither lets go for the other.
+    /// The directions that the stick presses, kept apart from the buttons so that neither releases the other.
     leaning: Buttons,
 }
 
@@ -87,7 +87,7 @@ impl Pad {
 
     fn report(&self, input: &mut Input) {
         let Some(player) = self.player else { return };
-        // It starts from nothing at the dead zone's edge, so that slow speeds can be reached.
+        // Rescaled to start from 0 at the dead zone's edge, so that slow speeds can be reached.
         let reach = ((self.stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
         input.set_gamepad(player, self.held(), self.stick.normalize_or_zero() * reach);
     }

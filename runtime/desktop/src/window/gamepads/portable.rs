@@ -5,14 +5,14 @@ use gilrs::{Axis, Button, EventType, Gilrs};
 use super::{Event, PadId, button};
 use crate::log;
 
-pub struct Source(Option<Gilrs>);
+pub struct PadSource(Option<Gilrs>);
 
-impl Source {
+impl PadSource {
     pub fn open() -> Self {
         Self(Gilrs::new().inspect_err(|error| log::diagnostic(format_args!("playing without gamepads: {error}"))).ok())
     }
 
-    /// What has happened since this was last asked.
+    /// The events since the last call.
     pub fn events(&mut self) -> impl Iterator<Item = (PadId, Event)> {
         std::iter::from_fn(|| self.0.as_mut()?.next_event())
             .filter_map(|event| Some((usize::from(event.id) as PadId, translate(event.event)?)))
