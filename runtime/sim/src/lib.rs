@@ -5,6 +5,7 @@
 //! 2. Scripts run only when something happens, through a [`Host`]; all else is done here in bulk.
 //! 3. Code ([`defs::Defs`]) and data ([`World`]) stay apart, so that code can change mid-game.
 
+mod batch;
 pub mod camera;
 mod color;
 pub mod controller;
@@ -14,6 +15,7 @@ pub mod entities;
 mod error;
 pub mod geometry;
 mod hash;
+mod host;
 mod ids;
 pub mod input;
 pub mod inspect;
@@ -26,10 +28,13 @@ mod obstacles;
 pub mod pairs;
 pub mod particles;
 pub mod query;
+mod row;
 pub mod scent;
+mod scratch;
 mod snapshot;
 mod spatial;
 pub mod stats;
+mod sweep;
 pub mod trace;
 pub mod tween;
 mod value;
@@ -37,11 +42,11 @@ mod workers;
 mod world;
 
 pub use color::Color;
-pub use controller::{Arg, Host};
 pub use error::{Error, Place, Report, Result};
 pub use fastrand::Rng;
 pub use glam::{DVec2, IVec2, UVec2};
 pub use hash::WorldHasher;
+pub use host::{Arg, Host};
 pub use ids::*;
 pub use value::{Callback, Handle, Released, Value};
 pub use workers::{Vectors, Workers};

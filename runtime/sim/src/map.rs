@@ -114,6 +114,12 @@ impl Map {
         &self.tiles
     }
 
+    /// What a copy takes on the heap: the tiles, a bit each for the obstacles, and the lists.
+    pub(crate) fn bytes(&self) -> usize {
+        let lists = size_of_val(&*self.counts) + size_of_val(self.edits().unwrap_or_default());
+        size_of_val(self.tiles()) + self.cell_count() / 8 + lists
+    }
+
     /// Says which tiles can stop anything, which [`Self::obstacles`] needs to know.
     pub(crate) fn define_obstacles(&mut self, tiles: &[bool]) {
         self.obstacles.define(tiles, &self.tiles);

@@ -90,7 +90,7 @@ impl Migration<'_> {
     fn run(&self, table: &mut Table, rng: &mut Rng, revalue: &mut Revalue) {
         table.updates = self.new.has_update();
         table.on_grid = self.new.movement == Movement::Grid;
-        table.locator.invalidate();
+        table.scratch.locator.invalidate();
         table.revision += 1;
         self.fields(table, revalue);
         self.builtins(table);

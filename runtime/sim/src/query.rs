@@ -3,14 +3,15 @@
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
-use crate::defs::Selection;
+use crate::defs::pair_rule::Response;
+use crate::defs::{Selection, Slope};
 use crate::entities::{Row, Table};
 use crate::geometry::{SKIN, along, passage};
 use crate::map::TileAt;
 use crate::math::Bound;
-use crate::motion::{Obstacle, Surroundings};
-use crate::pairs::Response;
-use crate::{EntityId, KindId, World, limits};
+use crate::scent::Nose;
+use crate::sweep::{Obstacle, Surroundings};
+use crate::{EntityId, KindId, ScentId, World, limits};
 
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug)]
@@ -122,7 +123,7 @@ impl World {
                 }
                 with_margin(best.0)
             };
-            let tree = &table.locator.tree;
+            let tree = &table.scratch.locator.tree;
             tree.unfiled(table.len()).for_each(|row| limit = consider(row));
             if tree.filed > 0 {
                 tree.index.search(center, &mut limit, &mut consider);
@@ -135,6 +136,11 @@ impl World {
             }
         }
         best.2.map(|row| (row, best.0.sqrt()))
+    }
+
+    /// The uphill direction at a point, or zero.
+    pub fn gradient(&self, scent: ScentId, point: DVec2) -> DVec2 {
+        Nose::new(self.scents.field(scent), &self.map, Slope::Up, false).gradient(point)
     }
 
     /// The first solid tile, or box of a match, on a line. What the line starts inside is passed over.
@@ -157,7 +163,7 @@ impl World {
         let Some(selection) = selection else { return found };
 
         // Searching piece by piece follows a diagonal closely, and ends at the first piece with a hit.
-        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].locator.grid.filed > 0;
+        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].scratch.locator.grid.filed > 0;
         let piece = if self.map.wraps() { self.map.extent().min_element() / 2.0 } else { f64::INFINITY };
         let piece = if selection.0.iter().any(is_filed) { piece.at_most(64.0) } else { piece };
         let pieces = (travel.length() / piece).ceil().clamp(1.0, 256.0);

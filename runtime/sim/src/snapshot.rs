@@ -1,25 +1,39 @@
 //! Copies of the world, to go back to.
 //!
-//! A copy is a clone of the whole, so that nothing added to the world can be left out of it. Only what
-//! watches the game, its stats and its trace, stays with the world in play.
+//! A copy holds the game's state and the particles. It has no scratch space, no stats and no trace.
 
-use std::mem::{swap, take};
+use std::mem::take;
+use std::rc::Rc;
 
+use crate::defs::Look;
+use crate::entities::{Body, Table, Timer};
 use crate::{FieldId, Handle, Value, World};
 
 impl World {
-    pub fn snapshot(&mut self) -> Self {
-        let watchers = (take(&mut self.stats), self.trace.take());
-        let copy = self.clone();
-        (self.stats, self.trace) = watchers;
-        copy
+    /// Only between ticks.
+    pub fn snapshot(&self) -> Self {
+        Self {
+            defs: Rc::clone(&self.defs),
+            entities: self.entities.clone(),
+            map: self.map.clone(),
+            scents: self.scents.clone(),
+            contacts: self.contacts.clone(),
+            tweens: self.tweens.clone(),
+            input: self.input.clone(),
+            camera: self.camera.clone(),
+            rng: self.rng.clone(),
+            tick: self.tick,
+            particles: self.particles.clone(),
+            stats: Default::default(),
+            trace: None,
+            workers: self.workers.clone(),
+            scratch: Default::default(),
+        }
     }
 
+    /// Drops the scratch space, whose indexes are of the entities as they were.
     pub fn restore(&mut self, snapshot: &Self) {
-        let mut copy = snapshot.clone();
-        swap(&mut copy.stats, &mut self.stats);
-        swap(&mut copy.trace, &mut self.trace);
-        *self = copy;
+        *self = Self { stats: take(&mut self.stats), trace: self.trace.take(), ..snapshot.snapshot() };
     }
 
     /// The host's values in the fields of the living.
@@ -37,21 +51,19 @@ impl World {
 
     /// An estimate of the memory that a snapshot takes, which errs on the large side.
     pub fn snapshot_bytes(&self) -> usize {
-        /// Its columns, its slot, and its place in the grids that find it.
-        const ENTITY: usize = 200;
-        const KIND: usize = 1500;
-        const CONTACT: usize = 400;
+        /// The columns that every row has.
+        const ROW: usize = 64;
         const PARTICLE: usize = 64;
         const TWEEN: usize = 160;
-        const SCENT_CELL: usize = 6;
-        let kinds = self.defs.kinds.iter().zip(&self.entities.tables);
-        let kinds = kinds.map(|(def, table)| {
-            let look = if table.looks.is_some() { size_of::<crate::defs::Look>() } else { 0 };
-            let body = if table.bodies.is_some() { size_of::<crate::entities::Body>() } else { 0 };
-            KIND + table.len() * (ENTITY + look + body + size_of::<Value>() * (def.fields.len() + def.timers))
-        });
-        let cells = size_of_val(self.map.tiles()) + self.map.cell_count() * self.defs.scents.len() * SCENT_CELL;
+        let table_bytes = |table: &Table| {
+            let look = if table.looks.is_some() { size_of::<Look>() } else { 0 };
+            let body = if table.bodies.is_some() { size_of::<Body>() } else { 0 };
+            let slots = table.field_count * size_of::<Value>() + table.timer_count * size_of::<Timer>();
+            let members: usize = table.members.iter().map(|rows| size_of_val(rows) + rows.len() / 8).sum();
+            size_of::<Table>() + members + table.covered_bytes() + table.len() * (ROW + look + body + slots)
+        };
+        let entities = self.entities.id_bytes() + self.entities.tables.iter().map(table_bytes).sum::<usize>();
         let effects = self.particles.population() * PARTICLE + self.tweens.count() * TWEEN;
-        size_of::<Self>() + kinds.sum::<usize>() + cells + effects + self.contacts.count() * CONTACT
+        size_of::<Self>() + entities + self.map.bytes() + self.scents.bytes() + self.contacts.bytes() + effects
     }
 }

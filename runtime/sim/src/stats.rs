@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::entities::Table;
-use crate::{Arg, Callback, KindId, Name, StateId, World};
+use crate::{Callback, KindId, Name, StateId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -69,14 +68,6 @@ impl Stats {
     }
 }
 
-impl World {
-    /// The state that a callback's time counts against, which is that of its first entity.
-    pub fn state_served(&self, args: &[Arg]) -> Option<(KindId, StateId)> {
-        let row = args.iter().find_map(|arg| if let Arg::Entity(id) = arg { self.entities.find(*id) } else { None })?;
-        Some((row.kind, self.table(row).states[row.index()]))
-    }
-}
-
 /// Splits a run of work into laps.
 pub struct Stopwatch(Option<(Clock, Duration)>);
 
@@ -98,10 +89,10 @@ impl Stopwatch {
         }
     }
 
-    pub(crate) fn lap_state(&mut self, stats: &mut Stats, table: &Table, kind: KindId, state: StateId) {
+    pub(crate) fn lap_state(&mut self, stats: &mut Stats, kind: KindId, state: StateId, has_members: bool) {
         if let Some(time) = self.split() {
             *stats.kinds.entry(kind).or_default() += time;
-            if !table.members[state].is_clear() {
+            if has_members {
                 *stats.states.entry((kind, state)).or_default() += time;
             }
         }

@@ -9,7 +9,7 @@ use crate::defs::{Builtin, Defs};
 pub use crate::ease::{EASES, Ease};
 use crate::entities::Row;
 use crate::math::canonical_bits;
-use crate::{EntityId, FieldId, Host, Name, Value, World, controller, limits};
+use crate::{EntityId, FieldId, Name, Value, World, limits};
 
 /// A number of an entity's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,9 +36,11 @@ pub struct Tween {
 pub(crate) struct Tweens {
     /// A number has one tween at most, so a new one takes over from the old.
     running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
-    /// Every number of a call carries its message, in case others are taken over, and it is sent once.
-    messages: IndexSet<(EntityId, Name), FxBuildHasher>,
 }
+
+/// The messages of finished tweens. Every number of a call carries the message, in case others are replaced, and
+/// the set sends it once.
+pub(crate) type Messages = IndexSet<(EntityId, Name), FxBuildHasher>;
 
 impl Tweens {
     pub fn count(&self) -> usize {
@@ -70,10 +72,9 @@ impl World {
         self.tweens.running.insert((id, what), tween);
     }
 
-    fn advance_tweens(&mut self, defs: &Defs) {
+    pub(crate) fn advance_tweens(&mut self, defs: &Defs, messages: &mut Messages) {
         let paused = self.paused();
-        let Tweens { running, messages } = &mut self.tweens;
-        running.retain(|(id, what), tween| {
+        self.tweens.running.retain(|(id, what), tween| {
             let Some(row) = self.entities.find_alive(*id) else { return false };
             let (def, table, index) = (&defs.kinds[row.kind], &mut self.entities.tables[row.kind], row.index());
             if !def.runs(paused) {
@@ -107,13 +108,4 @@ impl World {
         };
         self.tweens.running = std::mem::take(&mut self.tweens.running).into_iter().filter_map(renumber).collect();
     }
-}
-
-pub(crate) fn advance(host: &impl Host, defs: &Defs) {
-    host.world().borrow_mut().advance_tweens(defs);
-    let mut messages = std::mem::take(&mut host.world().borrow_mut().tweens.messages);
-    for (id, message) in messages.drain(..) {
-        controller::send(host, defs, id, &message, &[]).unwrap_or_else(|error| host.report(error));
-    }
-    host.world().borrow_mut().tweens.messages = messages;
 }

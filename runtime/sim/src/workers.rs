@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use rayon::ThreadPool;
 use smallvec::SmallVec;
 
-use crate::entities::batch::BATCH;
+use crate::batch::BATCH;
 
 /// The widest vector instructions to use, of those that the processor has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,7 +88,6 @@ thread_local! {
 }
 
 /// What each part of a job has found, kept from tick to tick for its memory.
-#[derive(Clone)]
 pub(crate) struct Findings<T>(Vec<Vec<T>>);
 
 impl<T> Default for Findings<T> {

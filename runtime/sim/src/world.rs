@@ -1,4 +1,4 @@
-//! The whole model of a running game.
+//! The whole model of a running game, in three parts: its state, what is only for show, and scratch space.
 
 use std::rc::Rc;
 
@@ -6,40 +6,42 @@ use fastrand::Rng;
 use glam::{DVec2, UVec2};
 
 use crate::camera::Camera;
-use crate::controller::Progress;
 use crate::defs::{Builtin, Defs, KindDef, StateDef};
 use crate::entities::{Entities, Row, Table};
 use crate::input::Input;
 use crate::map::Map;
-use crate::motion::Mover;
-use crate::pairs::{Contacts, Detector};
+use crate::pairs::Contacts;
 use crate::particles::Particles;
 use crate::scent::Scents;
+use crate::scratch::Scratch;
 use crate::stats::Stats;
 use crate::trace::Trace;
 use crate::tween::Tweens;
 use crate::{EntityId, Error, FieldId, KindId, Result, ScentId, Value, Workers, bail, limits};
 
-#[derive(Clone)]
 pub struct World {
+    // The game's state, which decides all that happens next. A snapshot copies it.
     pub defs: Rc<Defs>,
     pub entities: Entities,
     pub map: Map,
     pub scents: Scents,
     pub(crate) contacts: Contacts,
     pub(crate) tweens: Tweens,
-    pub particles: Particles,
     pub input: Input,
     pub camera: Camera,
     pub rng: Rng,
     /// The tick in progress or, between ticks, the last one.
     pub tick: u32,
+
+    // Only for show: the game never reads these. A snapshot copies the particles, so that a rewind shows them. The
+    // stats and the trace are about the run, and outlast a restore.
+    pub particles: Particles,
     pub stats: Stats,
     pub trace: Option<Box<Trace>>,
+
+    // Scratch space and the means to compute, which change only how long a tick takes. A snapshot copies no scratch.
     pub workers: Workers,
-    pub(crate) progress: Progress,
-    pub(crate) mover: Mover,
-    pub(crate) detector: Detector,
+    pub(crate) scratch: Scratch,
 }
 
 impl World {
@@ -52,17 +54,15 @@ impl World {
             scents: Scents::default(),
             contacts: Contacts::default(),
             tweens: Tweens::default(),
-            particles: Particles::default(),
             input: Input::default(),
             camera: Camera::new(view),
             rng: Rng::with_seed(seed),
             tick: 0,
+            particles: Particles::default(),
             stats: Stats::default(),
             trace: None,
             workers,
-            progress: Progress::default(),
-            mover: Mover::default(),
-            detector: Detector::default(),
+            scratch: Scratch::default(),
         };
         world.redefine(Rc::default(), &mut |_, _, _| None);
         world
@@ -105,6 +105,13 @@ impl World {
 
     pub(crate) fn paused(&self) -> bool {
         self.scene().is_some_and(|scene| scene.pause)
+    }
+
+    /// The kinds that are neither paused nor dormant.
+    pub(crate) fn running_kinds<'a>(&self, defs: &'a Defs) -> impl Iterator<Item = (KindId, &'a KindDef)> + use<'a> {
+        let paused = self.paused();
+        let kinds = defs.kinds.iter().enumerate().map(|(index, def)| (KindId::new(index), def));
+        kinds.filter(move |(_, def)| def.runs(paused))
     }
 
     /// Its kind, and its place in the spawn order.

@@ -41,7 +41,7 @@ pub fn spawn(host: &impl Host, defs: &Defs, kind: KindId, fill: impl FnOnce(Row)
             return Err(error);
         }
         world.entities.tables[kind].start_timers(row.index(), 0..def.timers, def, &mut world.rng);
-        world.progress.unentered.push(id);
+        world.scratch.progress.unentered.push(id);
     }
     if let Err(error) = notify(host, &def.init, id) {
         host.world().borrow_mut().take_unentered(id);

@@ -5,7 +5,7 @@
 use super::{Host, notify};
 use crate::defs::{Defs, Rule, Transition};
 use crate::entities::Row;
-use crate::trace::{self, Switch, Verb};
+use crate::trace::{Switch, Verb};
 use crate::{EntityId, Result, StateId, World, bail, limits};
 
 /// Leaves the current state for another.
@@ -79,12 +79,7 @@ pub fn pop(host: &impl Host, defs: &Defs, id: EntityId, rule: Option<&Rule>) -> 
         table.uncover(row.index(), &covered, &defs.kinds[row.kind]);
         if world.trace.is_some() {
             drop(world);
-            trace::note_switch(
-                host,
-                id,
-                Switch { kind: row.kind, from: current, to: covered.state, verb: Verb::Pop },
-                rule,
-            );
+            trace_switch(host, id, Switch { kind: row.kind, from: current, to: covered.state, verb: Verb::Pop }, rule);
         }
     }
     Ok(())
@@ -113,7 +108,7 @@ pub(super) fn enter_first_state(host: &impl Host, defs: &Defs, id: EntityId) -> 
 
 #[inline]
 fn changeable(world: &World, id: EntityId, verb: &str) -> Result<Option<Row>> {
-    if world.progress.exiting.contains(&id) {
+    if world.scratch.progress.exiting.contains(&id) {
         bail!("{verb} can't be used inside exit, as the entity is already changing state");
     }
     Ok(world.entities.find_alive(id))
@@ -124,9 +119,9 @@ fn leave(host: &impl Host, defs: &Defs, id: EntityId, row: Row, state: StateId) 
     if exit.is_none() || !host.world().borrow().table(row).alive[row.index()] {
         return Ok(());
     }
-    host.world().borrow_mut().progress.exiting.push(id);
+    host.world().borrow_mut().scratch.progress.exiting.push(id);
     let result = notify(host, exit, id);
-    host.world().borrow_mut().progress.exiting.pop();
+    host.world().borrow_mut().scratch.progress.exiting.pop();
     result
 }
 
@@ -151,14 +146,23 @@ fn enter(
         (from, world.trace.is_some())
     };
     if is_traced {
-        trace::note_switch(host, id, Switch { kind: row.kind, from, to: state, verb }, rule);
+        trace_switch(host, id, Switch { kind: row.kind, from, to: state, verb }, rule);
     }
     notify(host, &kind.states[state].enter, id)
 }
 
+/// The world must not be borrowed.
+#[cold]
+fn trace_switch(host: &impl Host, id: EntityId, switch: Switch, rule: Option<&Rule>) {
+    let caller = host.caller();
+    if let World { trace: Some(trace), defs, tick, .. } = &mut *host.world().borrow_mut() {
+        trace.note_switch(defs, *tick, id, switch, (rule, caller), |rule| host.locate(rule));
+    }
+}
+
 impl World {
     pub(super) fn take_unentered(&mut self, id: EntityId) -> bool {
-        let unentered = &mut self.progress.unentered;
+        let unentered = &mut self.scratch.progress.unentered;
         unentered.iter().position(|other| *other == id).map(|index| unentered.remove(index)).is_some()
     }
 }

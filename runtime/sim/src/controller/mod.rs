@@ -10,60 +10,16 @@ mod tick;
 mod triggers;
 mod updates;
 
-use std::cell::RefCell;
-
 pub use lifecycle::{Placement, announce_map, despawn, replace_map, spawn};
 pub use machine::{go, pop, push};
 pub use rules::send;
 pub use tick::tick;
 
-use crate::defs::Rule;
-use crate::map::TileAt;
-use crate::pairs::Contact;
-use crate::trace::{Caller, LazyPlace};
 use crate::workers::Findings;
-use crate::{Callback, EntityId, Error, Result, Value, World};
-
-/// Whoever owns the world and runs its scripts.
-pub trait Host {
-    fn world(&self) -> &RefCell<World>;
-
-    /// Calls a script's function, and says whether its result was truthy.
-    fn call(&self, callback: &Callback, args: &[Arg]) -> Result<bool>;
-
-    /// A value of its own, for one entity, from a field's default.
-    fn copy(&self, default: &Value) -> Result<Value>;
-
-    /// Takes an error that has no script to go back to. The tick goes on.
-    fn report(&self, error: Error);
-
-    /// The script that is running, if one is.
-    fn caller(&self) -> Option<Caller>;
-
-    /// The line that a rule is written on.
-    fn locate(&self, rule: &Rule) -> LazyPlace;
-
-    /// Calls `update(entity, dt)` for each that `next` gives, reporting errors.
-    fn update_all<'a>(&self, mut next: impl FnMut() -> Option<(&'a Callback, EntityId)>) {
-        while let Some((callback, entity)) = next() {
-            if let Err(error) = self.call(callback, &[Arg::Entity(entity), Arg::Number(crate::DT)]) {
-                self.report(error);
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Arg<'a> {
-    Entity(EntityId),
-    Number(f64),
-    Values(&'a [Value]),
-    Tile(TileAt),
-    Contact(&'a Contact),
-}
+use crate::{Arg, Callback, EntityId, Host, Result};
 
 /// What the controller is in the middle of. It is empty between ticks.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Progress {
     /// Entities in `init`, whose first state has yet to be entered.
     unentered: Vec<EntityId>,

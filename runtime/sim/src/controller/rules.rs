@@ -6,7 +6,6 @@ use crate::entities::{Row, Table};
 use crate::{EntityId, KindId, Result, StateId, Value};
 
 /// A rule whose trigger held at the start of the phase.
-#[derive(Clone)]
 pub(super) struct Due {
     /// The entity's serial, then the rule's index.
     order: u64,
@@ -36,7 +35,7 @@ impl Due {
 }
 
 pub(super) fn run_due(host: &impl Host, defs: &Defs) {
-    let mut due = std::mem::take(&mut host.world().borrow_mut().progress.due);
+    let mut due = std::mem::take(&mut host.world().borrow_mut().scratch.progress.due);
     host.world().borrow_mut().sample(defs, &mut due);
     due.sort_unstable_by_key(|due| due.order);
     for few in due.chunks(Table::WARMED) {
@@ -48,7 +47,7 @@ pub(super) fn run_due(host: &impl Host, defs: &Defs) {
         }
     }
     due.clear();
-    host.world().borrow_mut().progress.due = due;
+    host.world().borrow_mut().scratch.progress.due = due;
 }
 
 /// Runs an entity's rules for a message.

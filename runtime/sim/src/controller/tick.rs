@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::{Host, rules, updates};
-use crate::defs::{Defs, KindDef};
+use crate::defs::Defs;
 use crate::stats::{Phase, Stopwatch};
-use crate::{KindId, World, pairs, tween};
+use crate::{World, pairs};
 
 /// Advances the game by one tick. Errors go to [`Host::report`], and never cut the tick short.
 pub fn tick(host: &impl Host) {
@@ -19,7 +19,7 @@ pub fn tick(host: &impl Host) {
     world().spread_scent(defs);
     finish(Phase::Scent);
     rules::run_due(host, defs);
-    tween::advance(host, defs);
+    run_tweens(host, defs);
     finish(Phase::Rules);
     updates::run(host, defs);
     finish(Phase::Update);
@@ -36,20 +36,16 @@ pub fn tick(host: &impl Host) {
     finish(Phase::Removal);
 }
 
-impl KindDef {
-    pub(crate) fn runs(&self, paused: bool) -> bool {
-        !(self.dormant || paused && self.pausable)
+fn run_tweens(host: &impl Host, defs: &Defs) {
+    let mut messages = std::mem::take(&mut host.world().borrow_mut().scratch.tween_messages);
+    host.world().borrow_mut().advance_tweens(defs, &mut messages);
+    for (id, message) in messages.drain(..) {
+        rules::send(host, defs, id, &message, &[]).unwrap_or_else(|error| host.report(error));
     }
+    host.world().borrow_mut().scratch.tween_messages = messages;
 }
 
 impl World {
-    /// The kinds that are neither paused nor dormant.
-    pub(crate) fn running_kinds<'a>(&self, defs: &'a Defs) -> impl Iterator<Item = (KindId, &'a KindDef)> + use<'a> {
-        let paused = self.paused();
-        let kinds = defs.kinds.iter().enumerate().map(|(index, def)| (KindId::new(index), def));
-        kinds.filter(move |(_, def)| def.runs(paused))
-    }
-
     fn begin_tick(&mut self, defs: &Defs) {
         self.tick += 1;
         if let Some(trace) = &mut self.trace {
@@ -57,16 +53,22 @@ impl World {
         }
         self.input.advance();
         // A script that ran out of memory can be cut off anywhere.
-        self.progress.unentered.clear();
-        self.progress.exiting.clear();
+        self.scratch.progress.unentered.clear();
+        self.scratch.progress.exiting.clear();
         for (kind, _) in self.running_kinds(defs) {
             self.entities.tables[kind].clock += 1;
         }
         self.entities.tables.iter_mut().for_each(|table| table.settled = table.len());
     }
 
+    fn spread_scent(&mut self, defs: &Defs) {
+        if !self.paused() {
+            self.scents.spread(defs, &self.entities, &mut self.map, &self.workers, &mut self.scratch.scent);
+        }
+    }
+
     fn end_tick(&mut self) {
-        self.entities.remove_despawned();
+        self.entities.remove_despawned(&mut self.scratch.kept_rows);
         self.camera.update(&self.entities, &self.map);
         self.camera.calm();
         if !self.paused() {

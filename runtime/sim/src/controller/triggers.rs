@@ -3,15 +3,15 @@
 use fearless_simd::{dispatch, prelude::*, u32x16};
 
 use super::rules::Due;
+use crate::batch::{BATCH, Batch, GRAIN};
 use crate::defs::{Amount, Defs, KindDef, Range, Trigger};
 use crate::entities::Table;
-use crate::entities::batch::{BATCH, Batch, GRAIN};
 use crate::workers::Findings;
 use crate::{KindId, ScentId, StateId, World};
 
 impl World {
     pub(super) fn sample(&mut self, defs: &Defs, due: &mut Vec<Due>) {
-        let mut triggered = std::mem::take(&mut self.progress.triggered);
+        let mut triggered = std::mem::take(&mut self.scratch.progress.triggered);
         for (kind, def) in self.running_kinds(defs) {
             let table = &self.entities.tables[kind];
             for (state, state_def) in def.states.iter().enumerate() {
@@ -25,7 +25,7 @@ impl World {
         for (kind, def) in self.running_kinds(defs).filter(|(_, def)| def.timers > 0) {
             self.sample_timers(kind, def, triggered.first(), due);
         }
-        self.progress.triggered = triggered;
+        self.scratch.progress.triggered = triggered;
     }
 
     fn sample_timers(&mut self, kind: KindId, def: &KindDef, ripe: &mut Vec<usize>, due: &mut Vec<Due>) {

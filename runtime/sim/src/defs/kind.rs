@@ -122,6 +122,10 @@ impl KindDef {
         find("state", &self.states, name).map(StateId::new)
     }
 
+    pub(crate) fn runs(&self, paused: bool) -> bool {
+        !(self.dormant || paused && self.pausable)
+    }
+
     pub fn has_update(&self) -> bool {
         !self.dormant && (self.update.is_some() || self.states.iter().any(|state| state.update.is_some()))
     }

@@ -4,6 +4,9 @@
 //! drops stays in its list, marked `dormant`, so that ids held by the world stay good.
 
 mod kind;
+mod overrides;
+pub(crate) mod pair_rule;
+pub(crate) mod pair_table;
 mod rule;
 mod selector;
 mod view;
@@ -14,8 +17,8 @@ pub use selector::*;
 pub use view::*;
 
 use crate::input::Action;
-use crate::pairs::PairTable;
 use crate::{ActionId, Error, KindId, Name, Result, ScentId, TileId};
+use pair_table::PairTable;
 
 #[derive(Clone, Debug)]
 pub struct Defs {

@@ -18,7 +18,7 @@ const FEW: usize = 16;
 const GRID_COST: usize = 4;
 const TREE_COST: usize = 16;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Locator {
     pub grid: Lazy<Grid>,
     pub tree: Lazy<Tree>,
@@ -32,7 +32,7 @@ pub(crate) struct Locator {
 }
 
 /// An index, and the rows that it is wrong about.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Lazy<T> {
     pub index: T,
     /// The rows before this are in the index. It is 0 while there is none.
@@ -87,35 +87,36 @@ impl Locator {
 impl Table {
     /// Readies [`Self::search`] for one more use.
     pub(crate) fn expect_search(&mut self, kind: KindId, def: &KindDef) {
-        self.locator.half = def.half.unwrap_or_default();
-        if self.locator.grid.is_due(self.ids.len(), GRID_COST) {
+        self.scratch.locator.half = def.half.unwrap_or_default();
+        if self.scratch.locator.grid.is_due(self.ids.len(), GRID_COST) {
             self.build_grid(kind);
         }
     }
 
     /// Readies [`Self::search`] for many uses, each visiting rows in an order that depends only on the table.
     pub(crate) fn expect_ordered_search(&mut self, kind: KindId, def: &KindDef) {
-        self.locator.half = def.half.unwrap_or_default();
-        let is_fresh = self.locator.grid.filed > 0 && self.locator.grid_built_for == (self.revision, self.population());
+        self.scratch.locator.half = def.half.unwrap_or_default();
+        let is_fresh = self.scratch.locator.grid.filed > 0
+            && self.scratch.locator.grid_built_for == (self.revision, self.population());
         if self.len() > FEW && !is_fresh {
             self.build_grid(kind);
         }
     }
 
     fn build_grid(&mut self, kind: KindId) {
-        let (half, mut items) = (self.locator.half, std::mem::take(&mut self.locator.items));
+        let (half, mut items) = (self.scratch.locator.half, std::mem::take(&mut self.scratch.locator.items));
         let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
         items.extend(self.living().map(|row| Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
-        self.locator.grid.index.build(&mut items);
-        self.locator.grid.reset(self.ids.len());
-        self.locator.grid_built_for = (self.revision, self.population());
-        self.locator.items = items;
+        self.scratch.locator.grid.index.build(&mut items);
+        self.scratch.locator.grid.reset(self.ids.len());
+        self.scratch.locator.grid_built_for = (self.revision, self.population());
+        self.scratch.locator.items = items;
     }
 
     pub(crate) fn expect_nearest(&mut self, map: &Map) {
-        let (tree, rows) = (&mut self.locator.tree, self.ids.len());
+        let (tree, rows) = (&mut self.scratch.locator.tree, self.ids.len());
         let wrapped_to = map.wraps().then(|| map.extent());
-        if std::mem::replace(&mut self.locator.tree_wrapped_to, wrapped_to) != wrapped_to {
+        if std::mem::replace(&mut self.scratch.locator.tree_wrapped_to, wrapped_to) != wrapped_to {
             tree.reset(0);
         }
         if tree.is_due(rows, TREE_COST) {
@@ -129,7 +130,7 @@ impl Table {
     /// the shift that takes `area` to the row's side of a wrapped map.
     #[inline]
     pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2) -> bool) {
-        let Lazy { index: grid, filed, strays, is_stray, .. } = &self.locator.grid;
+        let Lazy { index: grid, filed, strays, is_stray, .. } = &self.scratch.locator.grid;
         let (mut going, mut unindexed) = (true, (&[][..], 0));
         if *filed > 0 && map.can_shift(area, grid.extent) {
             map.shifts(area, grid.extent, |shift| {
@@ -140,7 +141,7 @@ impl Table {
             unindexed = (strays, *filed);
         }
         let rows = unindexed.0.iter().map(|row| *row as usize).chain(unindexed.1..self.len());
-        let (middle, half, extent) = (area[0].midpoint(area[1]), self.locator.half, map.extent());
+        let (middle, half, extent) = (area[0].midpoint(area[1]), self.scratch.locator.half, map.extent());
         let meets_one_copy = (area[1] - middle + half).cmplt(extent / 2.0).all();
         for row in rows.filter(|row| self.alive[*row]) {
             let position = self.positions[row];

@@ -1,33 +1,20 @@
 //! Every entity: one [`Table`] for each kind, and a slot for each id that says where its row is.
 
-pub(crate) mod batch;
+mod course;
 mod locator;
+mod paths;
 mod table;
 mod timers;
 mod warm;
 
+pub(crate) use course::{Course, Intent, Side};
+pub(crate) use paths::Path;
 pub use table::{Body, Table};
 pub(crate) use timers::{Covered, Timer};
 
 use crate::defs::KindDef;
+pub use crate::row::Row;
 use crate::{EntityId, KindId, Result, bail, limits};
-
-/// Where an entity's row is. Rows move only at the very end of a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Row {
-    pub kind: KindId,
-    pub index: u32,
-}
-
-impl Row {
-    pub fn new(kind: KindId, index: usize) -> Self {
-        Self { kind, index: index as u32 }
-    }
-
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -49,8 +36,6 @@ pub struct Entities {
     pub(crate) spawned: u64,
     population: usize,
     slots_in_use: usize,
-    /// Working space, for closing gaps.
-    kept: Vec<u32>,
 }
 
 impl Entities {
@@ -77,6 +62,11 @@ impl Entities {
     #[inline]
     pub(crate) fn serial(&self, row: Row) -> u64 {
         self.tables[row.kind].serials[row.index()]
+    }
+
+    /// What a copy of the lists of ids takes on the heap. They don't shrink when entities are removed.
+    pub(crate) fn id_bytes(&self) -> usize {
+        size_of_val(&*self.slots) + size_of_val(&*self.vacant) + size_of_val(&*self.roster)
     }
 
     /// Adds an entity with its kind's defaults, in its initial state, with no timer running.
@@ -112,7 +102,7 @@ impl Entities {
     }
 
     /// Ends the ids of the despawned, and closes the gaps in tables that have gathered enough.
-    pub(crate) fn remove_despawned(&mut self) {
+    pub(crate) fn remove_despawned(&mut self, kept_rows: &mut Vec<u32>) {
         if self.dying.is_empty() {
             return;
         }
@@ -128,7 +118,7 @@ impl Entities {
             }
         }
         for table in self.tables.iter_mut().filter(|table| table.wants_compacting()) {
-            table.compact(&mut self.kept);
+            table.compact(kept_rows);
             for (index, id) in table.ids.iter().enumerate() {
                 self.slots[id.slot()].row.index = index as u32;
             }

@@ -8,10 +8,10 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::locator::Locator;
-use super::{Covered, Timer};
+use super::paths::Paths;
+use super::{Course, Covered, Timer};
 use crate::defs::{Amount, Builtin, KindDef, Look, LookKey, Movement, Showing};
 use crate::math::Bound;
-use crate::motion::{Course, Paths};
 use crate::{EntityId, FieldId, StateId, Value};
 
 /// What only some kinds use.
@@ -60,10 +60,23 @@ pub struct Table {
     pub(crate) moving: bool,
     /// Goes up whenever a row is added, moved or renumbered, which outdates what indexes the table.
     pub(crate) revision: u64,
-    pub(crate) paths: Paths,
-    pub(crate) locator: Locator,
     living: usize,
     gaps: usize,
+
+    pub(crate) scratch: TableScratch,
+}
+
+/// This tick's paths, and the indexes of the positions. Neither is needed between ticks, so a clone starts empty.
+#[derive(Default)]
+pub(crate) struct TableScratch {
+    pub paths: Paths,
+    pub locator: Locator,
+}
+
+impl Clone for TableScratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Table {
@@ -157,7 +170,7 @@ impl Table {
         match builtin {
             Builtin::X | Builtin::Y => {
                 self.positions[row][usize::from(builtin == Builtin::Y)] = number;
-                self.locator.note_teleport(row);
+                self.scratch.locator.note_teleport(row);
                 self.revision += 1;
             }
             Builtin::Vx | Builtin::Vy => {
@@ -300,7 +313,7 @@ impl Table {
         self.alive.fill(true);
         self.gaps = 0;
         self.revision += 1;
-        self.locator.invalidate();
+        self.scratch.locator.invalidate();
         self.index_members(self.members.len());
     }
 

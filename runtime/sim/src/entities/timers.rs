@@ -78,6 +78,13 @@ impl Table {
         }
     }
 
+    /// What a copy of the covered states takes on the heap, at most.
+    pub(crate) fn covered_bytes(&self) -> usize {
+        const HASH_ENTRY: usize = 48;
+        let states: usize = self.covered.values().map(Vec::len).sum();
+        self.covered.capacity() * HASH_ENTRY + states * (size_of::<Covered>() + self.timer_count * size_of::<Timer>())
+    }
+
     pub(crate) fn cover(&self, row: usize) -> Covered {
         Covered { state: self.states[row], timers: self.timers_of(row).to_vec(), since: self.clock }
     }

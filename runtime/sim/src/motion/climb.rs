@@ -4,13 +4,13 @@ use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
-use super::Surroundings;
 use super::steer::as_speed;
+use crate::batch::{BATCH, Batch, GRAIN, Picks};
 use crate::defs::{Amount, Builtin, Defs, Slope};
 use crate::entities::Table;
-use crate::entities::batch::{BATCH, Batch, GRAIN, Picks};
 use crate::map::Map;
 use crate::scent::{Nose, Scents, Whiff};
+use crate::sweep::Surroundings;
 use crate::{KindId, ScentId, StateId, Workers};
 
 /// How the entities of one kind and state go by one scent.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use glam::DVec2;
 
-use crate::entities::batch::{BATCH, GRAIN, Picks};
+use crate::batch::{BATCH, GRAIN, Picks};
 use crate::geometry::SKIN;
 use crate::map::Map;
 use crate::math::Bound;

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use glam::DVec2;
 
 use crate::defs::Defs;
+use crate::defs::pair_rule::Response;
 use crate::entities::{Body, Entities, Row};
 use crate::geometry::overlaps;
 use crate::map::Map;
 use crate::math::Bound;
-use crate::pairs::Response;
 use crate::{DT, KindId, World, limits, math};
 
 /// What is left of an impulse after a tick. It carries an entity a tenth of its speed in pixels.
@@ -35,7 +35,7 @@ impl World {
         if table.bodies.is_none() && separators.is_empty() {
             return false;
         }
-        let rates = &mut self.mover.rates;
+        let rates = &mut self.scratch.mover.rates;
         rates.clear();
         rates.extend_from_slice(&table.velocities[..table.settled]);
         let limit = DVec2::splat(limits::MAGNITUDE);

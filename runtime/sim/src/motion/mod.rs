@@ -2,23 +2,17 @@
 //!
 //! Most free movers cross no grid line in a tick and so can't meet a tile. A vector pass ([`drift`])
 //! moves them all, and lists the few that did cross one. Those, and any that an entity can block, are
-//! swept one by one ([`slide`]). Grid movers have their own rules ([`course`]).
+//! swept one by one ([`slide`]). Grid movers have their own rules ([`walk`]).
 
 mod climb;
-mod course;
 mod drift;
 mod forces;
-mod path;
 mod slide;
 mod steer;
-mod sweep;
+mod walk;
 
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
-
-pub(crate) use course::Course;
-pub(crate) use path::{Path, Paths};
-pub(crate) use sweep::{Obstacle, Surroundings};
 
 use crate::defs::{Defs, Face, KindDef, Movement};
 use crate::entities::{Entities, Row, Table};
@@ -27,10 +21,10 @@ use crate::map::Map;
 use crate::math::Bound;
 use crate::spatial::{Bounds, Grid, Item};
 use crate::stats::Stopwatch;
+use crate::sweep::{Blocker, Obstacle, Surroundings};
 use crate::workers::Findings;
 use crate::{DT, KindId, World, limits, math};
 use drift::Drift;
-use sweep::Blocker;
 
 /// Something that stopped an entity, kept for the pair handlers.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +36,7 @@ pub(crate) struct Stop {
 }
 
 /// One entity's movement through a tick, as it is worked out.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Journey {
     position: DVec2,
     velocity: DVec2,
@@ -52,7 +46,7 @@ struct Journey {
 }
 
 /// Working space, and this tick's stops.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Mover {
     pub stops: Vec<Stop>,
     /// Velocities with impulses and separation added, for a kind that has any.
@@ -72,9 +66,9 @@ pub(crate) struct Mover {
 impl World {
     pub(crate) fn move_all(&mut self, defs: &Defs) {
         let paused = self.paused();
-        self.mover.stops.clear();
+        self.scratch.mover.stops.clear();
         self.map.define_obstacles(&defs.pairs.obstacles);
-        self.entities.tables.iter_mut().for_each(|table| table.paths.clear());
+        self.entities.tables.iter_mut().for_each(|table| table.scratch.paths.clear());
         let mut stopwatch = Stopwatch::start(&self.stats);
         for kind in &defs.pairs.move_order {
             if defs.kinds[*kind].runs(paused) && self.entities.tables[*kind].population() > 0 {
@@ -95,31 +89,31 @@ impl World {
             return;
         }
         if forced || blockable || on_grid {
-            table.paths.starts.extend_from_slice(&table.positions);
+            table.scratch.paths.starts.extend_from_slice(&table.positions);
         } else {
-            table.paths.drifted = table.settled;
+            table.scratch.paths.drifted = table.settled;
         }
         table.revision += 1;
-        let mut to_sweep = std::mem::take(&mut self.mover.to_sweep);
+        let mut to_sweep = std::mem::take(&mut self.scratch.mover.to_sweep);
         if blockable || on_grid {
             to_sweep.extend(table.positions[..table.settled].iter().copied().enumerate());
             table.moving = true;
         } else {
             // The despawned can still be read, so they stay where they were.
             let dying = self.entities.dying.iter().filter(|row| row.kind == kind).map(|row| row.index());
-            self.mover.resting.extend(dying.map(|row| (row, table.positions[row])));
-            let rates = if forced { &self.mover.rates } else { &table.velocities };
+            self.scratch.mover.resting.extend(dying.map(|row| (row, table.positions[row])));
+            let rates = if forced { &self.scratch.mover.rates } else { &table.velocities };
             let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
             let drift = Drift::new(&self.map, half);
             let fastest =
-                drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut self.mover.strays);
-            to_sweep.extend(self.mover.strays.drain());
-            table.paths.farthest = fastest * DT;
+                drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut self.scratch.mover.strays);
+            to_sweep.extend(self.scratch.mover.strays.drain());
+            table.scratch.paths.farthest = fastest * DT;
             table.moving = fastest > 0.0 || forced || table.settled < table.len();
-            self.mover.resting.drain(..).for_each(|(row, position)| table.positions[row] = position);
+            self.scratch.mover.resting.drain(..).for_each(|(row, position)| table.positions[row] = position);
         }
         if blockable {
-            self.mover.file_blockers(defs, &self.entities, kind);
+            self.scratch.mover.file_blockers(defs, &self.entities, kind);
         }
         let is_sparse = !(blockable || on_grid);
         for few in to_sweep.chunks(Table::WARMED) {
@@ -133,9 +127,9 @@ impl World {
             }
         }
         to_sweep.clear();
-        self.mover.to_sweep = to_sweep;
+        self.scratch.mover.to_sweep = to_sweep;
         let table = &mut self.entities.tables[kind];
-        table.locator.invalidate();
+        table.scratch.locator.invalidate();
         table.face_forward(def);
     }
 
@@ -144,16 +138,16 @@ impl World {
         let table = &self.entities.tables[row.kind];
         let velocity = table.velocities[index];
         let mut course = table.on_grid.then(|| table.body(index).course);
-        let travel = self.map.limit_laps(if forced { self.mover.rates[index] } else { velocity } * DT);
-        self.mover.blockers.clear();
+        let travel = self.map.limit_laps(if forced { self.scratch.mover.rates[index] } else { velocity } * DT);
+        self.scratch.mover.blockers.clear();
         if blockable {
             let reach = course.map_or(travel.abs(), |course| {
                 self.map.tile_size() * 2.0 + (table.body(index).impulse.abs() + course.pace) * DT
             });
-            self.mover.gather_blockers(defs, &self.entities, &self.map, row, reach);
+            self.scratch.mover.gather_blockers(defs, &self.entities, &self.map, row, reach);
         }
-        let around = Surroundings::new(defs, &self.map, row.kind, table.states[index], &self.mover.blockers);
-        let journey = &mut self.mover.journey;
+        let around = Surroundings::new(defs, &self.map, row.kind, table.states[index], &self.scratch.mover.blockers);
+        let journey = &mut self.scratch.mover.journey;
         (journey.position, journey.velocity) = (start, velocity);
         match &mut course {
             Some(course) => {
@@ -166,10 +160,10 @@ impl World {
         let table = &mut self.entities.tables[row.kind];
         let end =
             self.map.wrap(journey.position.clamp(DVec2::splat(-limits::MAGNITUDE), DVec2::splat(limits::MAGNITUDE)));
-        table.paths.record(index, start, end - journey.position, velocity, &mut journey.turns);
+        table.scratch.paths.record(index, start, end - journey.position, velocity, &mut journey.turns);
         (table.positions[index], table.velocities[index]) = (end, journey.velocity);
         let [low, high] = table.path(index).bounds(DVec2::ZERO);
-        table.paths.farthest = table.paths.farthest.at_least((end - low).max(high - end).max_element());
+        table.scratch.paths.farthest = table.scratch.paths.farthest.at_least((end - low).max(high - end).max_element());
         if let Some(course) = course {
             let body = table.body_mut(index);
             body.course = course;
@@ -188,7 +182,7 @@ impl World {
                 Obstacle::Tile(cell) => pairs.heard_tiles.contains(self.map.get(cell).index()),
                 Obstacle::Entity(other) => pairs.partners.contains(other.kind.index()),
             };
-            self.mover.stops.extend(is_heard.then_some(stop));
+            self.scratch.mover.stops.extend(is_heard.then_some(stop));
         }
     }
 }

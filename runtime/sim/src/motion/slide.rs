@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::sweep::{Hit, Obstacle, Surroundings};
 use super::{Journey, Stop};
+use crate::defs::pair_rule::Response;
 use crate::entities::Row;
 use crate::geometry::{Impact, along};
 use crate::math::Bound;
-use crate::pairs::Response;
+use crate::sweep::{Hit, Obstacle, Surroundings};
 
 /// Two axes, and room to be pushed and squeezed along each.
 const MOST_STOPS: usize = 8;

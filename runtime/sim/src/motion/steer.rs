@@ -3,9 +3,8 @@
 use glam::DVec2;
 
 use super::climb::Climber;
-use super::course::Intent;
 use crate::defs::{Aim, Defs, Slope, Steer};
-use crate::entities::{Row, Table};
+use crate::entities::{Intent, Row, Table};
 use crate::math::Bound;
 use crate::stats::Stopwatch;
 use crate::{DT, KindId, Result, ScentId, StateId, Value, World, bail, limits, math};
@@ -19,14 +18,15 @@ impl World {
         for (kind, def) in self.running_kinds(defs) {
             for (state, steer) in def.states.iter().enumerate().filter_map(|(id, it)| Some((id, it.steer.as_ref()?))) {
                 self.steer_state(defs, kind, StateId::new(state), steer);
-                stopwatch.lap_state(&mut self.stats, &self.entities.tables[kind], kind, StateId::new(state));
+                let has_members = !self.entities.tables[kind].members[state].is_clear();
+                stopwatch.lap_state(&mut self.stats, kind, StateId::new(state), has_members);
             }
         }
     }
 
     fn steer_state(&mut self, defs: &Defs, kind: KindId, state: StateId, steer: &Steer) {
         let table = &mut self.entities.tables[kind];
-        let mut members = std::mem::take(&mut self.mover.members);
+        let mut members = std::mem::take(&mut self.scratch.mover.members);
         members.clone_from(&table.members[state]);
         members.remove_range(table.settled.min(members.len())..);
         match steer.aim {
@@ -36,7 +36,7 @@ impl World {
             }
             _ => members.ones().for_each(|row| self.steer_one(Row::new(kind, row), steer)),
         }
-        self.mover.members = members;
+        self.scratch.mover.members = members;
     }
 
     fn steer_one(&mut self, row: Row, steer: &Steer) {

@@ -6,22 +6,12 @@
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Match, PairRule};
+use super::{Contact, Match, PairRule};
 use crate::defs::Defs;
 use crate::entities::{Entities, Row, Table};
 use crate::geometry::Impact;
 use crate::map::{Cell, TileAt};
 use crate::{Arg, Callback, EntityId, Host, KindId, StateId, TileId, World};
-
-/// Where two parties met, as a handler sees it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Contact {
-    pub point: DVec2,
-    /// Points at the first argument.
-    pub normal: DVec2,
-    /// The first argument's, before anything stopped it; if that is a tile, the entity's.
-    pub velocity: DVec2,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Other {
@@ -33,7 +23,6 @@ pub(super) enum Other {
 }
 
 /// Two parties that touched in this tick. Of two entities, the older is first.
-#[derive(Clone)]
 pub(super) struct Touch {
     first: Row,
     second: Other,
@@ -136,14 +125,21 @@ impl Ongoing {
 
 #[derive(Clone, Default)]
 pub(crate) struct Contacts {
-    pub(super) touches: Vec<Touch>,
     ongoing: FxHashMap<(EntityId, Partner), Ongoing>,
+}
+
+/// Scratch space: what touched in this tick, and the contacts that have ended.
+#[derive(Default)]
+pub(crate) struct ContactLists {
+    pub(super) touches: Vec<Touch>,
     ended: Vec<(Partner, Ongoing)>,
 }
 
 impl Contacts {
-    pub fn count(&self) -> usize {
-        self.ongoing.len().max(self.touches.len())
+    /// What a copy takes on the heap. A hash table is copied with its empty buckets.
+    pub fn bytes(&self) -> usize {
+        let buckets = (self.ongoing.capacity() * 8 / 7).next_power_of_two();
+        buckets * (size_of::<((EntityId, Partner), Ongoing)>() + 1)
     }
 
     pub fn forget_tiles(&mut self) {
@@ -167,7 +163,7 @@ impl Contacts {
 }
 
 pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
-    let mut touches = std::mem::take(&mut host.world().borrow_mut().contacts.touches);
+    let mut touches = std::mem::take(&mut host.world().borrow_mut().scratch.contacts.touches);
     // A stable sort would allocate.
     touches.iter_mut().zip(0..).for_each(|(touch, sequence)| touch.sequence = sequence);
     touches.sort_unstable_by_key(Touch::order);
@@ -175,7 +171,7 @@ pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
         host.world().borrow().entities.warm_for_handlers(few.iter().flat_map(Touch::rows));
         few.iter().for_each(|touch| deliver_touch(host, defs, touch));
     }
-    host.world().borrow_mut().contacts.touches = touches;
+    host.world().borrow_mut().scratch.contacts.touches = touches;
     // An `exit` may despawn something, which ends more contacts.
     while deliver_exits(host, defs) {}
 }
@@ -217,7 +213,7 @@ fn deliver_exits(host: &impl Host, defs: &Defs) -> bool {
             contact.call(host, &defs.pairs.rules[matched.rule].exit, *matched, &[parting; 2]);
         }
     }
-    host.world().borrow_mut().contacts.ended = ended;
+    host.world().borrow_mut().scratch.contacts.ended = ended;
     any
 }
 
@@ -265,7 +261,7 @@ impl World {
     /// Forgets the contacts that are over, and returns those with an `exit` to call, in spawn order.
     fn take_ended(&mut self, defs: &Defs) -> Vec<(Partner, Ongoing)> {
         let paused = self.paused();
-        let Contacts { ongoing, ended, touches } = &mut self.contacts;
+        let (ongoing, ContactLists { touches, ended }) = (&mut self.contacts.ongoing, &mut self.scratch.contacts);
         ongoing.retain(|(_, partner), contact| {
             let touching = contact.lasting && contact.seen == self.tick;
             let frozen = || contact.lasting && contact.entities().any(|(_, kind)| !defs.kinds[kind].runs(paused));

@@ -11,21 +11,21 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::contacts::{Other, Touch};
+use crate::batch::{BATCH, GRAIN, Picks};
 use crate::defs::Defs;
-use crate::entities::batch::{BATCH, GRAIN, Picks};
-use crate::entities::{Entities, Row, Table};
+use crate::entities::{Entities, Path, Row, Table};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::math::Bound;
-use crate::motion::{Obstacle, Path};
 use crate::spatial::{Bounds, Grid, Item, Sieve};
+use crate::sweep::Obstacle;
 use crate::workers::Findings;
 use crate::{KindId, Result, Workers, World, bail, limits};
 
 /// A search does this much more for a row than a plain pass.
 const SEARCH_WEIGHT: usize = 10;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Detector {
     /// The first is the shared one.
     grids: Vec<FiledKinds>,
@@ -38,7 +38,7 @@ pub(crate) struct Detector {
     touches: Findings<Touch>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct FiledKinds {
     kinds: FixedBitSet,
     grid: Grid,
@@ -145,7 +145,7 @@ impl<'a> Scene<'a> {
         if self.map.wraps() || 3 * count > tables[crowd].population() {
             return false;
         }
-        let reach = self.defs.kinds[crowd].half.unwrap_or_default() + tables[crowd].paths.farthest + SKIN;
+        let reach = self.defs.kinds[crowd].half.unwrap_or_default() + tables[crowd].scratch.paths.farthest + SKIN;
         let largest = seekers().filter_map(|kind| self.defs.kinds[kind].half).fold(DVec2::ZERO, DVec2::max);
         sieve.reset(count, (reach + largest).max_element() * 0.75);
         let (mut areas, mut living) = ([Bounds::default(); BATCH], Picks::new());
@@ -286,13 +286,13 @@ impl<'a> Scene<'a> {
 impl World {
     pub(crate) fn detect_touches(&mut self, defs: &Defs) -> Result<()> {
         let (running, paused) = (self.running_kinds(defs), self.paused());
-        self.detector.plan(defs, &self.entities, paused);
+        self.scratch.detector.plan(defs, &self.entities, paused);
         let scene = Scene { defs, entities: &self.entities, map: &self.map };
-        self.detector.file(&scene, &self.workers);
-        let touches = &mut self.contacts.touches;
+        self.scratch.detector.file(&scene, &self.workers);
+        let touches = &mut self.scratch.contacts.touches;
         touches.clear();
 
-        for stop in &self.mover.stops {
+        for stop in &self.scratch.mover.stops {
             let other = match stop.obstacle {
                 Obstacle::Tile(cell) => Other::Wall(self.map.tile_at(cell)),
                 Obstacle::Entity(row) => Other::Entity(row),
@@ -301,10 +301,10 @@ impl World {
         }
         for (kind, def) in running {
             let bodies = || self.entities.tables[kind].living().map(|row| scene.swept(Row::new(kind, row)));
-            let targets = &self.detector.targets[kind];
-            for filed in self.detector.grids.iter().filter(|filed| !filed.kinds.is_disjoint(targets)) {
-                scene.search(kind, targets, &filed.grid, &self.workers, &mut self.detector.touches);
-                touches.extend(self.detector.touches.drain());
+            let targets = &self.scratch.detector.targets[kind];
+            for filed in self.scratch.detector.grids.iter().filter(|filed| !filed.kinds.is_disjoint(targets)) {
+                scene.search(kind, targets, &filed.grid, &self.workers, &mut self.scratch.detector.touches);
+                touches.extend(self.scratch.detector.touches.drain());
             }
             if defs.pairs.kinds[kind].hears_open_tiles {
                 bodies().for_each(|body| scene.cross_open_tiles(&body, touches));

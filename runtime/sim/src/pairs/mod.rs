@@ -1,77 +1,14 @@
 //! Double dispatch for collisions: what happens when two things touch depends on both.
 //!
-//! [`table`] resolves the rules once, at load. Each tick, [`detect`] lists what touched while it
-//! moved, and [`contacts`] compares that with the last tick to call `enter`, `stay` and `exit`.
+//! The rules are resolved once, at load, into a [`PairTable`]. Each tick, `detect` lists what touched while it
+//! moved, and `contacts` compares that with the last tick to call `enter`, `stay` and `exit`.
 
 mod contacts;
 mod detect;
-mod resolve;
-mod table;
 
-pub use contacts::Contact;
-pub(crate) use contacts::{Contacts, deliver};
+pub(crate) use contacts::{ContactLists, Contacts, deliver};
 pub(crate) use detect::Detector;
-pub use table::{Class, PairTable};
 
-use crate::defs::Selector;
-use crate::{Callback, Place};
-
-#[derive(Clone, Debug)]
-pub struct PairRule {
-    pub selectors: [Selector; 2],
-    pub priority: f64,
-    pub response: Option<Response>,
-    pub enter: Option<Callback>,
-    pub stay: Option<Callback>,
-    pub exit: Option<Callback>,
-    pub place: Option<Place>,
-}
-
-impl PairRule {
-    pub fn has_handler(&self) -> bool {
-        self.enter.is_some() || self.stay.is_some() || self.exit.is_some()
-    }
-}
-
-/// What a touch does to the movement of a rule's first party.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Response {
-    #[default]
-    Pass,
-    Separate,
-    /// Blocks only a party that comes down from above.
-    OneWay,
-    Block,
-    Bounce,
-}
-
-impl Response {
-    /// Whether it stops a party that moves along `axis` in the direction of `sign`.
-    #[inline]
-    pub fn stops(self, axis: usize, sign: f64) -> bool {
-        matches!(self, Self::Block | Self::Bounce) || self == Self::OneWay && axis == 1 && sign > 0.0
-    }
-
-    pub(crate) fn can_stop(self) -> bool {
-        self.stops(1, 1.0)
-    }
-}
-
-/// A rule that applies to two parties.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Match {
-    pub rule: usize,
-    /// Whether the rule names the parties the other way round.
-    pub swapped: bool,
-}
-
-/// All that happens between two classes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Outcome {
-    /// The rules that no other overrides, in the order registered.
-    pub winners: Vec<Match>,
-    /// Those of them that have handlers.
-    pub handlers: Vec<Match>,
-    /// What happens to the movement of each party, if a rule says.
-    pub responses: [Option<Response>; 2],
-}
+pub use crate::defs::pair_rule::{Match, Outcome, PairRule, Response};
+pub use crate::defs::pair_table::{Class, PairTable};
+pub use crate::host::Contact;

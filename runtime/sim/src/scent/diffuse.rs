@@ -11,7 +11,7 @@
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
 use super::terrain::{CLOSED, NEIGHBOURS};
-use super::{Field, Spot};
+use super::{Field, Spot, Spots};
 use crate::Workers;
 use crate::defs::Diffusion;
 use crate::map::Map;
@@ -26,7 +26,7 @@ const DEEPEST: usize = 8;
 const GRAIN: usize = 300_000;
 
 /// One thread's working space.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Band {
     /// The rows above the band and then those below it, from before any thread wrote to them.
     margins: Vec<f32>,
@@ -50,12 +50,19 @@ struct Trip<'a> {
 }
 
 impl Field {
-    pub(super) fn diffuse(&mut self, model: Diffusion, map: &Map, bands: &mut Vec<Band>, workers: &Workers) {
+    pub(super) fn diffuse(
+        &mut self,
+        model: Diffusion,
+        spots: &Spots,
+        map: &Map,
+        bands: &mut Vec<Band>,
+        workers: &Workers,
+    ) {
         let (cols, rows, keep) = (map.cols(), map.rows(), 1.0 - model.decay);
         let side = keep * model.spread;
         let (own_base, own_per_neighbour) = if model.absorb { (keep - 4.0 * side, 0.0) } else { (keep, side) };
-        let strongest = self.pins.iter().fold(0.0, |strongest: f32, pin| strongest.at_least(pin.value.abs()));
-        let (terrain, masks, pins) = (&self.terrain.cells[..], &self.masks[..], &self.pins[..]);
+        let strongest = spots.pins.iter().fold(0.0, |strongest: f32, pin| strongest.at_least(pin.value.abs()));
+        let (terrain, masks, pins) = (&self.terrain.cells[..], &spots.masks[..], &spots.pins[..]);
         for done in (0..model.passes as usize).step_by(DEEPEST) {
             let depth = DEEPEST.min(model.passes as usize - done);
             let wraps = map.wraps();

@@ -11,7 +11,7 @@ use crate::math::Bound;
 
 /// Cells to spread from, strongest first: the emitters, then those reached by a straight step and
 /// by a diagonal one. Values stay `f64` on the way, so that rounding doesn't build up.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Frontier([VecDeque<(u32, f64)>; 3]);
 
 impl Frontier {
@@ -25,17 +25,17 @@ impl Frontier {
 }
 
 impl Field {
-    pub(super) fn measure(&mut self, diagonal: bool, map: &Map, frontier: &mut Frontier) {
-        if self.computed_for.as_ref() == Some(&self.pins) {
+    pub(super) fn measure(&mut self, diagonal: bool, pins: &[Spot], map: &Map, frontier: &mut Frontier) {
+        if self.computed_for.as_deref() == Some(pins) {
             return;
         }
-        self.computed_for.get_or_insert_default().clone_from(&self.pins);
+        pins.clone_into(self.computed_for.get_or_insert_default());
         let flood = Flood { map, terrain: &self.terrain.cells, diagonal };
         self.values.fill(0.0);
-        flood.run(self.pins.iter().copied(), &mut self.values, frontier);
-        if self.pins.iter().any(|pin| pin.value < 0.0) {
+        flood.run(pins.iter().copied(), &mut self.values, frontier);
+        if pins.iter().any(|pin| pin.value < 0.0) {
             let mut repulsion = vec![0.0; self.values.len()];
-            flood.run(self.pins.iter().map(|pin| Spot { value: -pin.value, ..*pin }), &mut repulsion, frontier);
+            flood.run(pins.iter().map(|pin| Spot { value: -pin.value, ..*pin }), &mut repulsion, frontier);
             self.values.iter_mut().zip(repulsion).for_each(|(value, repulsion)| *value -= repulsion);
         }
     }

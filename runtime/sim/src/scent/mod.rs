@@ -17,7 +17,7 @@ use crate::defs::{Defs, ScentDef, ScentModel};
 use crate::entities::Entities;
 use crate::map::{Map, SIDES};
 use crate::math::Bound;
-use crate::{Result, ScentId, Workers, World, bail, limits};
+use crate::{Result, ScentId, Workers, bail, limits};
 use terrain::{SOURCE, Terrain};
 
 /// Keeps sums of neighbours finite.
@@ -44,9 +44,6 @@ pub struct Field {
     terrain: Terrain,
     /// In the order of their cells, and within a cell from weakest to strongest.
     emitters: Vec<Emitter>,
-    /// The emitters and the masks, with one spot for each cell, in order.
-    pins: Vec<Spot>,
-    masks: Vec<Spot>,
     /// The pins that a distance field was last computed for, unless the map has changed since.
     computed_for: Option<Vec<Spot>>,
 }
@@ -54,6 +51,19 @@ pub struct Field {
 #[derive(Clone, Default)]
 pub struct Scents {
     fields: Vec<Field>,
+}
+
+/// One scent's emitters and masks in this tick, with one spot for each cell, in order.
+#[derive(Default)]
+struct Spots {
+    pins: Vec<Spot>,
+    masks: Vec<Spot>,
+}
+
+/// Scratch space, which the scents take turns with.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    spots: Spots,
     bands: Vec<diffuse::Band>,
     frontier: distance::Frontier,
 }
@@ -79,9 +89,16 @@ impl Field {
         values.fold(0.0, |strongest, value| if value.abs() > strongest.abs() { value } else { strongest })
     }
 
-    fn gather(&mut self, scent: ScentId, defs: &Defs, entities: &Entities, map: &Map) {
+    fn gather(
+        &mut self,
+        scent: ScentId,
+        defs: &Defs,
+        entities: &Entities,
+        map: &Map,
+        Spots { pins, masks }: &mut Spots,
+    ) {
         self.emitters.drain(..).for_each(|old| self.terrain.cells[old.spot.cell as usize] &= !SOURCE);
-        self.masks.clear();
+        masks.clear();
         let tiles = self.terrain.emitters().map(|spot| Emitter {
             spot,
             position: map.center(map.cell_of(spot.cell as usize)),
@@ -102,30 +119,30 @@ impl Field {
                     )
                 };
                 self.emitters.extend(spots(&state.emits).filter(|emitter| emitter.spot.value != 0.0));
-                self.masks
+                masks
                     .extend(spots(&state.masks).map(|mask| Spot { value: mask.spot.value.at_least(0.0), ..mask.spot }));
             }
         }
         self.emitters.iter_mut().zip(0..).for_each(|(emitter, sequence)| emitter.sequence = sequence);
         self.emitters.sort_unstable_by(|a, b| a.spot.order(&b.spot).then(a.sequence.cmp(&b.sequence)));
         self.emitters.iter().for_each(|emitter| self.terrain.cells[emitter.spot.cell as usize] |= SOURCE);
-        self.pins.clear();
+        pins.clear();
         // In one cell, the strongest attraction and the strongest repulsion add up.
-        self.pins.extend(self.emitters.chunk_by(|a, b| a.spot.cell == b.spot.cell).map(|group| {
+        pins.extend(self.emitters.chunk_by(|a, b| a.spot.cell == b.spot.cell).map(|group| {
             let (least, most) = (group[0].spot, group[group.len() - 1].spot);
             Spot { value: least.value.at_most(0.0) + most.value.at_least(0.0), ..most }
         }));
-        self.masks.sort_unstable_by(Spot::order);
-        self.masks.dedup_by(|next, kept| {
+        masks.sort_unstable_by(Spot::order);
+        masks.dedup_by(|next, kept| {
             let same = next.cell == kept.cell;
             kept.value = if same { (kept.value * next.value).at_most(f32::MAX) } else { kept.value };
             same
         });
     }
 
-    fn evaporate(&mut self, decay: f32, workers: &Workers) {
+    fn evaporate(&mut self, decay: f32, pins: &[Spot], workers: &Workers) {
         dispatch!(workers.simd, _ => self.values.iter_mut().for_each(|value| *value -= value.clamp(-decay, decay)));
-        for pin in &self.pins {
+        for pin in pins {
             let value = &mut self.values[pin.cell as usize];
             *value = if pin.value < 0.0 { value.at_most(pin.value) } else { value.at_least(pin.value) };
         }
@@ -142,6 +159,45 @@ impl Scents {
     #[inline]
     pub fn field(&self, scent: ScentId) -> &Field {
         &self.fields[scent]
+    }
+
+    /// Takes every scent one tick on.
+    pub(crate) fn spread(
+        &mut self,
+        defs: &Defs,
+        entities: &Entities,
+        map: &mut Map,
+        workers: &Workers,
+        buffers: &mut Buffers,
+    ) {
+        if map.cell_count() == 0 {
+            return;
+        }
+        let Buffers { spots, bands, frontier } = buffers;
+        for (index, (field, def)) in
+            self.fields.iter_mut().zip(&defs.scents).enumerate().filter(|(_, (_, def))| !def.dormant)
+        {
+            let scent = ScentId::new(index);
+            if field.terrain.refresh(scent, defs, map, &mut field.values) {
+                field.computed_for = None;
+            }
+            field.gather(scent, defs, entities, map, spots);
+            match def.model {
+                ScentModel::Diffuse(model) => field.diffuse(model, spots, map, bands, workers),
+                ScentModel::Trail { decay } => field.evaporate(decay, &spots.pins, workers),
+                ScentModel::Distance { diagonal } => field.measure(diagonal, &spots.pins, map, frontier),
+            }
+        }
+        map.clear_edits();
+    }
+
+    /// What a copy takes on the heap.
+    pub(crate) fn bytes(&self) -> usize {
+        let bytes = |field: &Field| {
+            let pins = field.computed_for.as_deref().unwrap_or_default();
+            size_of_val(field.values()) + field.terrain.bytes() + size_of_val(&*field.emitters) + size_of_val(pins)
+        };
+        size_of_val(&*self.fields) + self.fields.iter().map(bytes).sum::<usize>()
     }
 
     /// Empties every field, and fits it to a new map.
@@ -183,33 +239,4 @@ pub fn check_size(cells: usize, scents: &[ScentDef]) -> Result<()> {
         bail!("{passes} scent passes on {cells} cells are too many: the limit is {} cells a tick", limits::SCENT_WORK);
     }
     Ok(())
-}
-
-impl World {
-    pub(crate) fn spread_scent(&mut self, defs: &Defs) {
-        if self.paused() || self.map.cell_count() == 0 {
-            return;
-        }
-        let Scents { fields, bands, frontier } = &mut self.scents;
-        for (index, (field, def)) in
-            fields.iter_mut().zip(&defs.scents).enumerate().filter(|(_, (_, def))| !def.dormant)
-        {
-            let scent = ScentId::new(index);
-            if field.terrain.refresh(scent, defs, &self.map, &mut field.values) {
-                field.computed_for = None;
-            }
-            field.gather(scent, defs, &self.entities, &self.map);
-            match def.model {
-                ScentModel::Diffuse(model) => field.diffuse(model, &self.map, bands, &self.workers),
-                ScentModel::Trail { decay } => field.evaporate(decay, &self.workers),
-                ScentModel::Distance { diagonal } => field.measure(diagonal, &self.map, frontier),
-            }
-        }
-        self.map.clear_edits();
-    }
-
-    /// The uphill direction at a point, or zero.
-    pub fn gradient(&self, scent: ScentId, point: DVec2) -> DVec2 {
-        Nose::new(self.scents.field(scent), &self.map, crate::defs::Slope::Up, false).gradient(point)
-    }
 }

@@ -14,7 +14,7 @@ use crate::defs::Slope;
 use crate::geometry::{SKIN, along};
 use crate::map::{Cell, Map, SIDES, cell_on};
 use crate::math::Bound;
-use crate::motion::Surroundings;
+use crate::sweep::Surroundings;
 
 /// The scent on each of a cell's [`SIDES`], with uphill as the way to go. A side that is no way to
 /// go is minus infinity.

@@ -30,6 +30,12 @@ impl Terrain {
         Self { cells: vec![CRAMPED | EDGE; map.cell_count()], ..Self::default() }
     }
 
+    /// What a copy takes on the heap, at most.
+    pub fn bytes(&self) -> usize {
+        const TREE_ENTRY: usize = 24;
+        self.cells.len() + self.traits.len() + self.emitting_tiles.len() * TREE_ENTRY
+    }
+
     #[inline]
     pub fn is_open(&self, cell: usize) -> bool {
         self.cells[cell] & CLOSED == 0

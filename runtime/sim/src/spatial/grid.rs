@@ -7,10 +7,10 @@
 use glam::{DVec2, Vec2, Vec4};
 
 use crate::KindId;
-use crate::entities::Row;
-use crate::entities::batch::{BATCH, Picks};
+use crate::batch::{BATCH, Picks};
 use crate::geometry::round;
 use crate::math::Bound;
+use crate::row::Row;
 
 /// Rounding to `f32` keeps order, so boxes that overlap in `f64` at least touch here.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,7 +46,7 @@ pub struct Item {
 const BLANK: Item =
     Item { bounds: Bounds { low: Vec2::ZERO, high: Vec2::ZERO }, row: Row { kind: KindId(0), index: 0 } };
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Grid {
     levels: Vec<Level>,
     levels_in_use: usize,
@@ -54,7 +54,7 @@ pub struct Grid {
     pub extent: [DVec2; 2],
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Level {
     cells_per_pixel: f32,
     /// The size of its largest box.

@@ -6,13 +6,13 @@
 use glam::{DVec2, Vec2};
 
 use super::Bounds;
-use crate::entities::batch::{BATCH, Picks};
+use crate::batch::{BATCH, Picks};
 use crate::geometry::round;
 
 /// A run of bits is marked through a window of this many bytes.
 const WINDOW: usize = size_of::<u64>();
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Sieve {
     /// The ring, and then a window's worth of bytes that stand for its first.
     bytes: Vec<u8>,

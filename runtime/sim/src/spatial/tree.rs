@@ -4,7 +4,7 @@ use glam::DVec2;
 
 const LEAF: usize = 12;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Tree {
     /// Each node holds a stretch of these, and its children the two halves.
     points: Vec<(DVec2, u32)>,

@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::defs::{Defs, Rule, Selector};
 use crate::limits::TRACE_ENTRIES;
-use crate::{EntityId, Host, KindId, Name, Place, StateId};
+use crate::{EntityId, KindId, Name, Place, StateId};
 use tape::Tape;
 
 /// A place that is slow to find, and seldom wanted.
@@ -107,6 +107,33 @@ impl Trace {
         }
     }
 
+    /// Records a change of state, made by a rule or by the `caller`. `locate` finds where a rule is written.
+    #[cold]
+    pub(crate) fn note_switch(
+        &mut self,
+        defs: &Rc<Defs>,
+        tick: u32,
+        entity: EntityId,
+        switch: Switch,
+        (rule, caller): (Option<&Rule>, Option<Caller>),
+        locate: impl FnOnce(&Rule) -> LazyPlace,
+    ) {
+        self.follow(defs);
+        let key = (switch, rule.map(|rule| std::ptr::from_ref(rule).addr()), caller);
+        let change = self.known.entry(key).or_insert_with_key(|(.., caller)| {
+            let kind = &defs.kinds[switch.kind];
+            Rc::new(Change {
+                from: kind.states[switch.from].name.clone(),
+                to: kind.states[switch.to].name.clone(),
+                verb: switch.verb,
+                rule: rule.map(|rule| (rule.describe(defs, kind, &|name| format!("{name:.200}")), locate(rule))),
+                caller: caller.clone(),
+            })
+        });
+        self.changes[switch.kind].push(tick, (entity, Rc::clone(change)));
+        self.count_entry();
+    }
+
     /// Catches up with a reload.
     fn follow(&mut self, defs: &Rc<Defs>) {
         if self.defs.as_ptr() == Rc::as_ptr(defs) {
@@ -137,27 +164,4 @@ impl Trace {
             self.known.retain(|_, change| Rc::strong_count(change) > 1);
         }
     }
-}
-
-/// Records a change of state. The world must have a trace, and must not be borrowed.
-#[cold]
-pub(crate) fn note_switch(host: &impl Host, entity: EntityId, switch: Switch, rule: Option<&Rule>) {
-    let caller = host.caller();
-    let world = &mut *host.world().borrow_mut();
-    let Some(trace) = &mut world.trace else { return };
-    trace.follow(&world.defs);
-    let key = (switch, rule.map(|rule| std::ptr::from_ref(rule).addr()), caller);
-    let change = trace.known.entry(key).or_insert_with_key(|(.., caller)| {
-        let kind = &world.defs.kinds[switch.kind];
-        Rc::new(Change {
-            from: kind.states[switch.from].name.clone(),
-            to: kind.states[switch.to].name.clone(),
-            verb: switch.verb,
-            rule: rule
-                .map(|rule| (rule.describe(&world.defs, kind, &|name| format!("{name:.200}")), host.locate(rule))),
-            caller: caller.clone(),
-        })
-    });
-    trace.changes[switch.kind].push(world.tick, (entity, Rc::clone(change)));
-    trace.count_entry();
 }

@@ -6,9 +6,9 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::resolve::{Candidate, resolve};
-use super::{Match, Outcome, PairRule, Response};
-use crate::defs::{KindDef, Movement, Selector, Specificity, TileDef};
+use super::overrides::{Candidate, resolve};
+use super::pair_rule::{Match, Outcome, PairRule, Response};
+use super::{KindDef, Movement, Selector, Specificity, TileDef};
 use crate::{Error, KindId, Result, StateId, TileId, limits};
 
 type Interner<T> = IndexSet<T, FxBuildHasher>;

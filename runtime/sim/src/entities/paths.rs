@@ -3,19 +3,19 @@
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
+use super::Table;
 use crate::DT;
-use crate::entities::Table;
 use crate::geometry::{Impact, impact};
 use crate::math::Bound;
 use crate::spatial::Bounds;
 
 /// The paths of one table's rows. Each ends at the row's position, and most are straight.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Paths {
     /// The rows before this went straight at their velocities, unless they are bent. The rest stood still.
-    pub(super) drifted: usize,
+    pub drifted: usize,
     /// Where each row began, in place of that, for a table that didn't simply drift.
-    pub(super) starts: Vec<DVec2>,
+    pub starts: Vec<DVec2>,
     /// No path strays further than this from its end, on either axis.
     pub farthest: f64,
     bent: FixedBitSet,
@@ -24,7 +24,6 @@ pub(crate) struct Paths {
     turns: Vec<(f64, DVec2)>,
 }
 
-#[derive(Clone)]
 struct Bend {
     row: usize,
     start: DVec2,
@@ -33,7 +32,7 @@ struct Bend {
 }
 
 impl Paths {
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.starts.clear();
         (self.farthest, self.drifted) = (0.0, 0);
         if !self.bends.is_empty() {
@@ -45,14 +44,7 @@ impl Paths {
 
     /// Takes a swept row's path. `shift` moves all of it, so that it stays in one piece when its end is
     /// wrapped round the map.
-    pub(super) fn record(
-        &mut self,
-        row: usize,
-        start: DVec2,
-        shift: DVec2,
-        velocity: DVec2,
-        turns: &mut Vec<(f64, DVec2)>,
-    ) {
+    pub fn record(&mut self, row: usize, start: DVec2, shift: DVec2, velocity: DVec2, turns: &mut Vec<(f64, DVec2)>) {
         if let Some(start) = self.starts.get_mut(row).filter(|_| turns.is_empty()) {
             return *start += shift;
         }
@@ -78,12 +70,12 @@ impl Table {
     #[inline(always)]
     pub(crate) fn path(&self, row: usize) -> Path<'_> {
         let end = self.positions[row];
-        if let Some(bend) = self.paths.bend(row) {
+        if let Some(bend) = self.scratch.paths.bend(row) {
             return self.bent_path(bend);
         }
-        let stored = || self.paths.starts.get(row).copied().unwrap_or(end);
+        let stored = || self.scratch.paths.starts.get(row).copied().unwrap_or(end);
         Path {
-            start: if row < self.paths.drifted { end - self.velocities[row] * DT } else { stored() },
+            start: if row < self.scratch.paths.drifted { end - self.velocities[row] * DT } else { stored() },
             turns: &[],
             end,
         }
@@ -92,7 +84,7 @@ impl Table {
     /// For the rows from `first` on, what [`Path::bounds`] gives.
     #[inline(always)]
     pub(crate) fn swept_bounds(&self, first: usize, half: DVec2, bounds: &mut [Bounds]) {
-        let (rows, Paths { drifted, starts, bends, .. }) = (first..first + bounds.len(), &self.paths);
+        let (rows, Paths { drifted, starts, bends, .. }) = (first..first + bounds.len(), &self.scratch.paths);
         let ends = &self.positions[rows.clone()];
         let straight = |start: DVec2, end: DVec2| Bounds::new(Path { start, turns: &[], end }.bounds(half));
         let mut done = 0;
@@ -112,12 +104,12 @@ impl Table {
 
     #[inline(always)]
     fn bent_path(&self, bend: &Bend) -> Path<'_> {
-        Path { start: bend.start, turns: &self.paths.turns[bend.turns.clone()], end: self.positions[bend.row] }
+        Path { start: bend.start, turns: &self.scratch.paths.turns[bend.turns.clone()], end: self.positions[bend.row] }
     }
 
     #[inline]
     pub(crate) fn velocity_before_stop(&self, row: usize) -> DVec2 {
-        self.paths.bend(row).map_or(self.velocities[row], |bend| bend.velocity)
+        self.scratch.paths.bend(row).map_or(self.velocities[row], |bend| bend.velocity)
     }
 }
 

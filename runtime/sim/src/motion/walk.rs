@@ -3,85 +3,17 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use super::sweep::{Obstacle, Surroundings};
 use super::{Journey, Stop};
-use crate::defs::{Slope, StateDef};
-use crate::entities::Row;
+use crate::defs::StateDef;
+use crate::entities::{Course, Intent, Row, Side};
 use crate::geometry::{Impact, along};
-use crate::map::{Cell, SIDES};
+use crate::map::Cell;
 use crate::math::Bound;
 use crate::scent::{Nose, Scents};
-use crate::{DT, ScentId, limits};
-
-/// An index into [`SIDES`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Side(u8);
-
-impl Side {
-    const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
-
-    /// The side that a direction mostly points to. A diagonal goes to `tie_axis`.
-    pub fn of(direction: DVec2, tie_axis: usize) -> Option<Self> {
-        let size = direction.abs();
-        let axis = if size.x == size.y { tie_axis } else { usize::from(size.y > size.x) };
-        (size[axis] > 0.0).then(|| Self(2 * axis as u8 + u8::from(direction[axis] < 0.0)))
-    }
-
-    fn axis(self) -> usize {
-        usize::from(self.0 / 2)
-    }
-
-    fn opposite(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-
-    fn step(self) -> Cell {
-        SIDES[usize::from(self.0)]
-    }
-
-    fn unit(self) -> DVec2 {
-        self.step().as_dvec2()
-    }
-}
-
-/// How to choose at a centre, for this tick only.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Intent {
-    #[default]
-    Ahead,
-    Scent(ScentId, Slope),
-    Toward(DVec2),
-    Wander,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Course {
-    pub heading: Option<Side>,
-    /// A turn to take as soon as it is possible.
-    pub wish: Option<Side>,
-    /// The speed, which outlasts being blocked.
-    pub pace: f64,
-    pub intent: Intent,
-    /// Whether to turn back only in a dead end, for this tick.
-    pub forward_only: bool,
-    /// Whether a script has set its velocity to zero since it last moved.
-    pub halted: bool,
-}
+use crate::sweep::{Hit, Obstacle, Surroundings};
+use crate::{DT, limits};
 
 impl Course {
-    /// Reads a velocity that a script has set as a speed and a turn.
-    pub fn take_velocity(&mut self, velocity: DVec2, axis_set_last: usize) {
-        self.pace = velocity.abs().max_element();
-        self.wish = Side::of(velocity, axis_set_last);
-        self.halted = self.wish.is_none();
-    }
-
-    /// Wishes to go in a direction. Of a diagonal, the part that is a turn is the one meant.
-    pub fn turn(&mut self, direction: DVec2) {
-        let turning_axis = self.heading.map_or(0, |heading| 1 - heading.axis());
-        self.wish = Side::of(direction, turning_axis).or(self.wish);
-    }
-
     /// While an impulse outruns the mover's own pace, the mover goes its way and makes no choices.
     pub(super) fn run(
         &mut self,
@@ -136,7 +68,7 @@ impl Course {
             journey.velocity = side.unit() * self.pace;
             let length = (target - journey.position).abs().max_element();
             let rate = (target - journey.position) * (distance / length);
-            let meets = |hit: &super::sweep::Hit| hit.axis == side.axis() && hit.sign * rate[hit.axis] > 0.0;
+            let meets = |hit: &Hit| hit.axis == side.axis() && hit.sign * rate[hit.axis] > 0.0;
             let hit = around.first_blocker(journey.position, rate, now, meets);
             if let Some(hit) = hit.filter(|hit| hit.time * distance < length) {
                 journey.stop(row, around, &hit, now + hit.time);
@@ -213,12 +145,12 @@ impl Chooser<'_> {
         let map = self.around.map;
         let back = course.heading.map(Side::opposite);
         let mut open = Side::ALL.map(|side| self.obstacle(cell, side).is_none());
-        let onward = |open: [bool; 4]| Side::ALL.into_iter().filter(move |side| open[usize::from(side.0)]);
+        let onward = |open: [bool; 4]| Side::ALL.into_iter().filter(move |side| open[side.index()]);
         let has_choice = onward(open).any(|side| Some(side) != back);
         if let Some(back) = back.filter(|_| self.forward_only && has_choice) {
-            open[usize::from(back.0)] = false;
+            open[back.index()] = false;
         }
-        if let Some(wish) = course.wish.filter(|wish| open[usize::from(wish.0)]) {
+        if let Some(wish) = course.wish.filter(|wish| open[wish.index()]) {
             return Some(wish);
         }
         // Among equals, going on beats turning, and turning beats going back.
@@ -245,7 +177,7 @@ impl Chooser<'_> {
                 }
                 // A side that the scent can't enter smells of nothing, which is still a way to go.
                 let scentless = levels.iter().all(|level| *level == 0.0 || *level == f32::NEG_INFINITY);
-                best(&|side| if scentless { 0.0 } else { levels[usize::from(side.0)].into() }, true)
+                best(&|side| if scentless { 0.0 } else { levels[side.index()].into() }, true)
             }
         }
     }

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
+use crate::defs::pair_rule::Response;
 use crate::defs::{Defs, Movement};
-use crate::entities::Row;
 use crate::geometry::{SKIN, floor, overlaps, passage};
 use crate::map::{Cell, Map, cell_on};
 use crate::math::Bound;
-use crate::pairs::Response;
+use crate::row::Row;
 use crate::{KindId, StateId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Picks, from the rules that match two parties, the ones that count.
 
-use super::{Match, Outcome, PairRule};
-use crate::defs::Specificity;
+use super::Specificity;
+use super::pair_rule::{Match, Outcome, PairRule};
 use crate::math::Bound;
 
 #[derive(Clone, Copy)]
