@@ -4,42 +4,52 @@ mod common;
 
 use std::num::NonZeroUsize;
 
-use common::{Folder, Play, repository, snout, stderr, stdout};
+use common::{Folder, Play, repository};
 use snout_script::Options;
 use snout_sim::{Vectors, Workers};
 
+fn workers(threads: usize, vectors: Vectors) -> Workers {
+    Workers::new(NonZeroUsize::new(threads), vectors)
+}
+
+fn workload(name: &str, args: &[(&str, &str)], seed: u64, workers: &Workers) -> Play {
+    let args = args.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    let options = Options { args, seed, workers: workers.clone(), ..Options::default() };
+    Play::start(Folder::copy_of(&repository().join("benches/workloads").join(name)), options).checked()
+}
+
 #[test]
 fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
-    let games: [(&str, &[&str]); 3] = [
-        ("benches/workloads/swarm", &["--ticks", "4", "--arg", "entities=185000"]),
-        ("benches/workloads/scent", &["--ticks", "5", "--arg", "side=400"]),
-        ("benches/workloads/costs", &["--ticks", "10", "--arg", "size=3000", "--arg", "case=separate, from one spot"]),
+    let games: [(&str, u32, &[_]); 3] = [
+        ("swarm", 4, &[("entities", "185000")]),
+        ("scent", 5, &[("side", "400")]),
+        ("costs", 10, &[("size", "3000"), ("case", "separate, from one spot")]),
     ];
-    for (pack, args) in games {
-        let hash = |[threads, vectors, seed]: [&str; 3]| {
-            let mut command = snout();
-            command.arg(repository().join(pack)).args(args).args(["--headless", "--hash"]);
-            let output = command.args(["--threads", threads, "--vectors", vectors, "--seed", seed]).output().unwrap();
-            assert!(output.status.success(), "{}", stderr(&output));
-            stdout(&output)
+    for (name, ticks, args) in games {
+        let hash = |threads, vectors, seed| {
+            let workers = workers(threads, vectors);
+            let hash = workload(name, args, seed, &workers).ticks(ticks).game.hash().unwrap();
+            assert_eq!(workers.shared_jobs() > 0, threads > 1, "{name} on {threads} threads");
+            hash
         };
-        let expected = hash(["1", "512", "1"]);
-        for settings in [["2", "512", "1"], ["2", "256", "1"], ["1", "128", "1"]] {
-            assert_eq!(hash(settings), expected, "{pack} with {settings:?}");
+        let expected = hash(1, Vectors::Widest, 1);
+        for (threads, vectors) in [(2, Vectors::Widest), (2, Vectors::Bits256), (1, Vectors::Bits128)] {
+            assert_eq!(hash(threads, vectors, 1), expected, "{name} on {threads} threads with {vectors:?}");
         }
-        assert_ne!(hash(["1", "512", "2"]), expected);
+        assert_ne!(hash(1, Vectors::Widest, 2), expected);
     }
 }
 
 #[test]
 fn the_picture_is_the_same_at_any_thread_count_and_vector_width() {
-    for case in ["sprite", "translucent sprite", "rotated sprite"] {
+    for case in ["draw: sprite", "draw: translucent sprite", "draw: rotated sprite"] {
         let picture = |threads, vectors| {
-            let args = vec![("case".to_owned(), format!("draw: {case}")), ("size".to_owned(), "15100".to_owned())];
-            let options =
-                Options { args, workers: Workers::new(NonZeroUsize::new(threads), vectors), ..Options::default() };
-            let mut play = Play::start(Folder::copy_of(&repository().join("benches/workloads/costs")), options);
-            play.ticks(2).game.draw();
+            let workers = workers(threads, vectors);
+            let mut play = workload("costs", &[("case", case), ("size", "15100")], 0, &workers);
+            play.ticks(2);
+            let before = workers.shared_jobs();
+            play.game.draw();
+            assert_eq!(workers.shared_jobs() > before, threads > 1, "{case} on {threads} threads");
             play.game.canvas().to_png().unwrap()
         };
         assert!(picture(1, Vectors::Widest) == picture(3, Vectors::Bits128), "{case}");
@@ -74,8 +84,7 @@ const CROWD: &str = "
 fn a_steady_tick_allocates_nothing() {
     // The larger map's scent is shared between threads.
     for (side, threads, stretch) in [(24, 1, 60), (400, 2, 6)] {
-        let options =
-            Options { workers: Workers::new(NonZeroUsize::new(threads), Vectors::Widest), ..Options::default() };
+        let options = Options { workers: workers(threads, Vectors::Widest), ..Options::default() };
         let mut play = Play::start(Folder::new(&[("scripts/main.lua", CROWD)]), options).checked();
         play.eval(&format!("populate({side}, 300)"));
         let mut allocations =
@@ -84,6 +93,7 @@ fn a_steady_tick_allocates_nothing() {
         // A list grows when a tick sets a record, so what counts is that most stretches have none at all.
         let counts: Vec<u64> = (0..5).map(|_| allocations(stretch).count_total).collect();
         assert!(counts.iter().filter(|count| **count == 0).count() >= 3, "{counts:?}");
+        assert_eq!(play.game.world().workers.shared_jobs() > 0, threads > 1);
     }
 }
 
@@ -98,4 +108,23 @@ fn an_entity_with_two_numeric_fields_takes_under_256_bytes() {
         play.ticks(3);
     });
     assert!((64..256).contains(&(memory.bytes_current / COUNT)), "{} bytes", memory.bytes_current / COUNT);
+}
+
+#[test]
+fn a_snapshot_copies_no_scratch_space_and_knows_its_size() {
+    let mut play = Play::new(CROWD);
+    play.eval("populate(100, 4000)");
+    play.ticks(20);
+    let measure = |play: &Play| {
+        let (world, mut copy) = (play.game.world(), None);
+        let bytes = allocation_counter::measure(|| copy = Some(world.snapshot())).bytes_current as usize;
+        (bytes, world.snapshot_bytes())
+    };
+    let (bytes, estimate) = measure(&play);
+    assert!((bytes..bytes * 5 / 4).contains(&estimate), "{bytes} bytes, estimated at {estimate}");
+
+    play.eval("for i = 1, 30 do world.near('ant', i, i, 9) world.nearest('ant', i, i) end");
+    let counts = play.game.world().stats.fast_paths;
+    assert!(counts.grid_searches > 0 && counts.tree_searches > 0);
+    assert_eq!(measure(&play), (bytes, estimate));
 }

@@ -2,57 +2,11 @@
 
 mod common;
 
-use common::{Folder, Play};
-use image::{Rgba, RgbaImage};
-use snout_script::Options;
+use common::Play;
+use snout_sim::stats::FastPaths;
 
-/// Two frames of these sides, with holes, and with translucent pixels if it is `misty`.
-fn blotches(width: u32, height: u32, misty: bool, rng: &mut fastrand::Rng) -> RgbaImage {
-    let alphas = [0, 255, 255, 255, if misty { 128 } else { 255 }];
-    RgbaImage::from_fn(2 * width, height, |_, _| Rgba([rng.u8(..), rng.u8(..), rng.u8(..), alphas[rng.usize(..5)]]))
-}
-
-#[test]
-fn leaving_out_hidden_sprites_changes_no_pixel() {
-    const SCRIPT: &str = "
-        local FRAMES = { small = { 9, 7 }, misty = { 16, 16 }, wide = { 41, 19 } }
-        for name, frame in FRAMES do
-            for _, suffix in { '', '_posed' } do
-                -- A `draw` makes each entity a run of its own, in which nothing is hidden.
-                local draw = if args.alone == 'true' then function() end else nil
-                entity(name .. suffix, { view = { sprite = name .. '.png', frame = frame, origin = { 3, 2 }, draw = draw } })
-            end
-        end
-        entity('game', { init = function()
-            map.load({ size = args.wrap == 'true' and { 11, 6 } or { 30, 20 }, wrap = args.wrap == 'true' })
-            camera.move(77.3, 60.6)
-            for _ = 1, 4000 do
-                local name, posed = ({ 'small', 'small', 'misty', 'wide' })[math.random(4)], math.random() < 0.5
-                local e = spawn(name .. (posed and '_posed' or ''), { x = math.random() * 200 - 20, y = math.random() * 140 - 20 })
-                if posed then
-                    local view = e.view
-                    view.frame, view.flip_x, view.flip_y = math.random(0, 1), math.random() < 0.5, math.random() < 0.5
-                    view.alpha, view.tint = math.random() < 0.2 and 0.5 or 1, math.random() < 0.2 and '#f80' or '#fff'
-                    view.rotation = math.random() < 0.05 and 1 or 0
-                end
-            end
-        end })";
-    for (seed, wrap) in [(1, false), (2, true), (3, false), (4, true)] {
-        let picture = |alone: bool| {
-            let manifest = "[window]\nwidth = 101\nheight = 67";
-            let folder = Folder::new(&[("scripts/main.lua", SCRIPT), ("pack.toml", manifest), ("assets/keep", "")]);
-            let rng = &mut fastrand::Rng::with_seed(seed);
-            for (name, width, height) in [("small", 9, 7), ("misty", 16, 16), ("wide", 41, 19)] {
-                let path = folder.path().join(format!("assets/{name}.png"));
-                blotches(width, height, name == "misty", rng).save(path).unwrap();
-            }
-            let args = vec![("alone".to_owned(), alone.to_string()), ("wrap".to_owned(), wrap.to_string())];
-            let mut play = Play::start(folder, Options { seed, args, ..Options::default() }).checked();
-            play.ticks(1).game.draw();
-            play.checked().game.canvas().bytes().to_vec()
-        };
-        assert!(picture(false) == picture(true), "seed {seed}");
-    }
+fn fast_paths(play: &Play) -> FastPaths {
+    play.game.world().stats.fast_paths
 }
 
 /// Tiles of an awkward size, a tenth of them walls, and `scatter(kind, count, speed)`.
@@ -80,7 +34,7 @@ fn a_crowd_smells_and_steers_as_each_of_it_would_alone() {
         hunt = { update = function(self) self:follow('s', self.speed) end, on = { { after = 0.3, go = 'shy' } } },
         shy = { update = function(self) self:flee('s', 30) end, on = { { after = 0.2, go = 'idle' } } }";
     for wrap in [false, true] {
-        let [rules, hand] = [by_rules, by_hand].map(|states| {
+        let [(rules, in_bulk), (hand, alone)] = [by_rules, by_hand].map(|states| {
             let mut play = Play::new(&format!(
                 "{FIELD} scent('s')
                 entity('prey', {{ size = {{ 3, 3 }}, emits = {{ s = 1 }} }})
@@ -90,9 +44,12 @@ fn a_crowd_smells_and_steers_as_each_of_it_would_alone() {
                 }})"
             ));
             play.eval(&format!("lay_out({wrap}) scatter('prey', 12, 30) scatter('dog', 700, 40)"));
-            play.ticks(90).eval("local all = {} for i, e in world.all('dog') do all[i] = `{e.state} {e.x} {e.y}` end return table.concat(all, ',')")
+            let all = play.ticks(90).eval("local all = {} for i, e in world.all('dog') do all[i] = `{e.state} {e.x} {e.y}` end return table.concat(all, ',')");
+(all, fast_paths(&play))
         });
         assert!(rules == hand, "wrap {wrap}");
+        assert!(in_bulk.smell_passes > 0 && in_bulk.vector_steers > 1000, "{in_bulk:?}");
+        assert_eq!((alone.smell_passes, alone.vector_steers), (0, 0));
         assert!(["idle", "hunt", "shy"].iter().all(|state| rules.contains(state)));
     }
 }
@@ -129,6 +86,8 @@ fn every_pair_that_overlaps_is_reported_once() {
         play.eval(&format!("lay_out({wrap}) scatter('ant', 1100, 100) scatter('eater', {}, 200)", 900 / seeker));
         let overlaps: f64 = (0..8).map(|_| play.ticks(1).number("check()")).sum();
         assert!(overlaps > 100.0, "{overlaps}");
+        // The filter is for a map that doesn't wrap.
+        assert_eq!(fast_paths(&play).filtered_out > 0, !wrap, "wrap {wrap}, size {seeker}");
     }
 }
 
@@ -148,6 +107,93 @@ fn walls_that_come_and_go_stop_a_drifting_crowd() {
             end",
         );
     }
+    assert!(fast_paths(&play).unswept_moves > 600 * 120 / 2);
+}
+
+#[test]
+fn a_grid_that_is_kept_finds_what_a_new_one_does() {
+    let [(kept, reused), (rebuilt, never)] = ["", "coin.x = coin.x"].map(|disturb| {
+        let mut play = Play::new(&format!(
+            "{FIELD} entity('coin', {{ size = {{ 3, 3 }} }}) entity('thief', {{ size = {{ 3, 3 }} }}) taken = {{}}
+            collide('thief', 'coin', function(_, coin) table.insert(taken, tostring(coin)) coin:despawn() end)"
+        ));
+        play.eval("lay_out(false) scatter('coin', 500, 0) scatter('thief', 20, 150)");
+        for _ in 0..40 {
+            play.ticks(1).eval(&format!("local coin = world.first('coin') {disturb}"));
+        }
+        (play.eval("assert(#taken > 10) return table.concat(taken, ',')"), fast_paths(&play).reused_grids)
+    });
+    assert_eq!(kept, rebuilt);
+    assert!(reused > 20 && never == 0, "{reused}, {never}");
+}
+
+#[test]
+fn an_index_answers_a_query_as_a_scan_does() {
+    // Some are off the map, by a little or by many laps, and a slab is larger than half of it.
+    const SCRIPT: &str = "
+        entity('dot', { size = { 4, 4 }, tags = { 'thing' } })
+        entity('slab', { size = { 300, 2 }, tags = { 'thing' } })
+        function populate(spread)
+            for i = 1, 80 do
+                local reach = if i % 9 == 0 then spread else 1
+                spawn(if i % 4 == 0 then 'slab' else 'dot', { x = math.random() * 343 * reach, y = math.random() * 287 * reach })
+            end
+        end
+        function ask(n)
+            local x, y, found = n * 37 % 400 - 30, n * 91 % 330 - 20, {}
+            for i, e in world.near('thing', x, y, 10 + n * 7 % 200) do found[i] = tostring(e) end
+            local hit = world.raycast(x, y, x + n * 53 % 900 - 450, y + n * 29 % 40 - 20, 'thing')
+            return `{table.concat(found, ',')} {(world.nearest('thing', x, y))} {hit and hit.entity} {hit and hit.distance}`
+        end";
+    for (wrap, spread) in [(false, 3), (true, 3), (true, 100)] {
+        let mut play = Play::new(SCRIPT);
+        play.eval(&format!("map.load({{ size = {{ 49, 41 }}, tile_size = 7, wrap = {wrap} }}) populate({spread})"));
+        let (snapshot, questions) = (play.game.snapshot().unwrap(), 0..60);
+        let ask = |play: &mut Play, question: u32| play.eval(&format!("ask({question})"));
+        let scanned: Vec<String> = questions
+            .clone()
+            .map(|question| {
+                play.game.restore(&snapshot).unwrap();
+                ask(&mut play, question)
+            })
+            .collect();
+        assert_eq!(fast_paths(&play).tree_searches, 0);
+        let grid_searches = fast_paths(&play).grid_searches;
+
+        play.eval("for n = 1, 20 do ask(n) end");
+        let indexed: Vec<String> = questions.map(|question| ask(&mut play, question)).collect();
+        assert_eq!(indexed, scanned, "wrap {wrap}, spread {spread}");
+        let counts = fast_paths(&play);
+        assert!(counts.grid_searches > grid_searches + 200 && counts.tree_searches > 100, "{counts:?}");
+    }
+}
+
+#[test]
+fn neither_a_query_from_draw_nor_a_restore_changes_how_a_crowd_separates() {
+    const SCRIPT: &str = "
+        entity('rat', { size = { 6, 6 }, steer = { wander = true, speed = 20 } })
+        collide('rat', 'rat', { response = 'separate' })
+        local function add(count)
+            for _ = 1, count do spawn('rat', { x = math.random() * 40, y = math.random() * 40 }) end
+        end
+        entity('game', {
+            init = function() add(200) end,
+            update = function() world.first('rat'):despawn() add(2) end,
+            view = { draw = function() for i = 1, 20 do world.near('rat', i, i, 5) end end },
+        })";
+    let play = |between: fn(&mut Play)| {
+        let mut play = Play::new(SCRIPT);
+        (0..20).for_each(|_| between(play.ticks(1)));
+        (play.game.hash().unwrap(), fast_paths(&play).grid_searches > 0)
+    };
+    let (hash, _) = play(|_| {});
+    assert_eq!(play(|play| play.game.draw()), (hash, true));
+    let draw_and_restore = |play: &mut Play| {
+        play.game.draw();
+        let snapshot = play.game.snapshot().unwrap();
+        play.game.restore(&snapshot).unwrap();
+    };
+    assert_eq!(play(draw_and_restore), (hash, true));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use glam::{DVec2, I64Vec2, UVec2};
 
 use crate::Color;
 use snout_sim::geometry::floor;
+use snout_sim::map::{Cell, Map};
 use snout_sim::{Error, Result, Workers};
 
 /// A pixel, which may lie far outside the canvas.
@@ -73,6 +74,18 @@ impl Canvas {
         if let Some(bounds) = bounds {
             self.clip = self.clipped([self.pixel_at(DVec2::ZERO), self.pixel_at(bounds)]).unwrap_or_default();
         }
+    }
+
+    /// The corners of the part of the world that shows.
+    pub(crate) fn visible(&self) -> [DVec2; 2] {
+        self.clip.map(|pixel| pixel.as_dvec2() + self.corner)
+    }
+
+    /// The cells that show, and those within `margin` pixels of showing.
+    pub(crate) fn visible_cells(&self, map: &Map, margin: f64) -> impl Iterator<Item = Cell> + use<> {
+        let [low, high] = self.visible();
+        let (low, high) = (map.cell(low - margin).max(Cell::ZERO), (map.cell(high + margin) + 1).min(map.size()));
+        (low.y..high.y).flat_map(move |row| (low.x..high.x).map(move |col| Cell::new(col, row)))
     }
 
     /// Has `parts` threads each run `draw` on a band of the clip, all but one on a spare canvas.

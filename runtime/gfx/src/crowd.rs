@@ -2,24 +2,18 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use crate::draw_list::Entry;
 use crate::figure::Figure;
-use crate::scene::Entry;
+use crate::scene::Scene;
 use crate::{Canvas, Gallery};
 use snout_sim::defs::KindDef;
 use snout_sim::entities::{Row, Table};
 use snout_sim::map::Map;
-use snout_sim::{KindId, StateId, World};
+use snout_sim::{KindId, StateId};
 
 /// Upright pictures that are worth a thread, and how many of those a turned one costs.
 const GRAIN: usize = 5000;
 const TURNED_WEIGHT: usize = 12;
-
-/// Working space.
-#[derive(Default)]
-pub(crate) struct Crowd {
-    /// A canvas for each thread that helps.
-    spares: Vec<Canvas>,
-}
 
 /// The part of the world that drawing reads, which threads can share.
 #[derive(Clone, Copy)]
@@ -44,15 +38,14 @@ impl<'a> Cast<'a> {
     }
 }
 
-impl Crowd {
-    pub fn draw(&mut self, world: &World, gallery: &Gallery, canvas: &mut Canvas, run: &[Entry]) {
-        let cast = Cast { gallery, kinds: &world.defs.kinds, tables: &world.entities.tables, map: &world.map };
-        let is_turned = run.first().and_then(Entry::row).is_some_and(|row| !cast.figure(row).pose.is_plain());
-        let parts = world.workers.parts(run.len() * if is_turned { TURNED_WEIGHT } else { 1 }, GRAIN);
-        canvas.in_bands(&world.workers, parts, &mut self.spares, |band| {
-            dispatch!(band.simd, simd => band.entities(simd, cast, run));
-        });
-    }
+/// A long run is split into bands of the canvas, one for each thread. All but the first use one of the `spares`.
+pub(crate) fn draw(Scene { world, gallery, .. }: Scene, run: &[Entry], canvas: &mut Canvas, spares: &mut Vec<Canvas>) {
+    let cast = Cast { gallery, kinds: &world.defs.kinds, tables: &world.entities.tables, map: &world.map };
+    let is_turned = run.first().and_then(Entry::row).is_some_and(|row| !cast.figure(row).pose.is_plain());
+    let parts = world.workers.parts(run.len() * if is_turned { TURNED_WEIGHT } else { 1 }, GRAIN);
+    canvas.in_bands(&world.workers, parts, spares, |band| {
+        dispatch!(band.simd, simd => band.entities(simd, cast, run));
+    });
 }
 
 impl Canvas {

@@ -38,13 +38,13 @@ impl Pose {
     }
 
     #[inline(always)]
-    pub(crate) fn flips(&self) -> BVec2 {
+    fn flips(&self) -> BVec2 {
         BVec2::new(self.flip_x, self.flip_y)
     }
 
     /// From the top left of an upright sprite, as it is drawn, to its position.
     #[inline(always)]
-    pub(crate) fn anchor(&self, sheet: &Sheet) -> DVec2 {
+    fn anchor(&self, sheet: &Sheet) -> DVec2 {
         DVec2::select(self.flips(), sheet.frame_size().as_dvec2() - self.origin, self.origin)
     }
 

@@ -3,9 +3,9 @@
 use fearless_simd::Simd;
 use smallvec::SmallVec;
 
-use crate::figure::pose;
-use crate::scenery::Scenery;
-use crate::{Canvas, Gallery};
+use crate::Canvas;
+use crate::figure::{Figure, pose};
+use crate::scene::Scene;
 use snout_sim::defs::{Picture, ViewDef};
 use snout_sim::map::Cell;
 use snout_sim::math::Bound;
@@ -23,7 +23,7 @@ fn shows(view: &ViewDef) -> bool {
 }
 
 /// The layers on which the map has something to draw, each once.
-pub(crate) fn layers(world: &World, scenery: Option<&Scenery>) -> SmallVec<[f32; 32]> {
+pub(crate) fn layers(Scene { world, scenery, .. }: Scene) -> SmallVec<[f32; 32]> {
     let scenery = scenery.into_iter().flat_map(|scenery| &scenery.planes).map(|plane| plane.layer);
     let mut layers: SmallVec<_> = views(world).map(|view| view.layer as f32).chain(scenery).collect();
     layers.sort_unstable_by(f32::total_cmp);
@@ -33,14 +33,7 @@ pub(crate) fn layers(world: &World, scenery: Option<&Scenery>) -> SmallVec<[f32;
 
 impl Canvas {
     #[inline(always)]
-    pub(crate) fn tiles<S: Simd>(
-        &mut self,
-        simd: S,
-        world: &World,
-        gallery: &Gallery,
-        scenery: Option<&Scenery>,
-        layer: f32,
-    ) {
+    pub(crate) fn tiles<S: Simd>(&mut self, simd: S, Scene { world, gallery, scenery }: Scene, layer: f32) {
         let map = &world.map;
         if let Some(scenery) = scenery {
             self.scenery(world, scenery, layer);
@@ -67,7 +60,7 @@ impl Canvas {
                 let sides = [Cell::NEG_Y, Cell::X, Cell::Y, Cell::NEG_X].into_iter().enumerate();
                 frame += sides.map(|(bit, side)| u32::from(joins(cell + side)) << bit).sum::<u32>();
             }
-            self.picture(simd, gallery, view, frame, size(view), map.center(cell), &pose(view, &view.look, size(view)));
+            self.picture(simd, &Figure::of_tile(gallery, view, frame, size(view)), map.center(cell));
         }
     }
 }

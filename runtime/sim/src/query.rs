@@ -64,6 +64,7 @@ impl World {
         for (kind, states) in &selection.0 {
             self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind]);
             let table = &self.entities.tables[*kind];
+            self.stats.fast_paths.grid_searches += u64::from(table.scratch.locator.grid.filed > 0);
             // The margin keeps rounding from hiding, in the grid, a row that a scan would find.
             table.search(&self.map, [area[0] - SKIN, area[1] + SKIN], |row, shift| {
                 if states.contains(table.states[row].index()) {
@@ -126,6 +127,7 @@ impl World {
             let tree = &table.scratch.locator.tree;
             tree.unfiled(table.len()).for_each(|row| limit = consider(row));
             if tree.filed > 0 {
+                self.stats.fast_paths.tree_searches += 1;
                 tree.index.search(center, &mut limit, &mut consider);
                 let reach = (self.map.extent() / 2.0).min(DVec2::splat(limit.sqrt()));
                 self.map.shifts([center - reach, center + reach], [DVec2::ZERO, self.map.extent()], |shift| {

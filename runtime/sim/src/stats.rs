@@ -1,4 +1,4 @@
-//! Where a game's time goes.
+//! Where a game's time goes, and how often each fast path runs.
 
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ pub struct Cost {
 /// The time since any fixed moment.
 pub type Clock = fn() -> Duration;
 
-/// Totals since they were last reset. Nothing is measured without a `clock`.
+/// Totals since they were last reset. No time is measured without a `clock`.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
     pub clock: Option<Clock>,
@@ -57,6 +57,25 @@ pub struct Stats {
     pub callbacks: FxHashMap<Name, Cost>,
     /// The time that each state takes to steer, and that callbacks take for the entities in it.
     pub states: FxHashMap<(KindId, StateId), Duration>,
+    pub fast_paths: FastPaths,
+}
+
+/// How much work each fast path has taken on, so that a test can tell that it ran.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FastPaths {
+    /// Passes that sampled a `smell` trigger for all the entities in a state.
+    pub smell_passes: u64,
+    /// Entities that were steered by a scent in vector lanes, and needed no slow path.
+    pub vector_steers: u64,
+    /// Moves that needed no sweep.
+    pub unswept_moves: u64,
+    /// Entities that pair detection ruled out before it built a grid.
+    pub filtered_out: u64,
+    /// Grids that pair detection kept from the tick before.
+    pub reused_grids: u64,
+    /// Searches of a kind that had its grid, and its k-d tree.
+    pub grid_searches: u64,
+    pub tree_searches: u64,
 }
 
 impl Stats {

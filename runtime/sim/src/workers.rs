@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use fearless_simd::Level;
 use rayon::ThreadPool;
@@ -22,6 +24,7 @@ pub enum Vectors {
 pub struct Workers {
     pub simd: Level,
     threads: usize,
+    shared_jobs: Arc<AtomicU64>,
 }
 
 impl Default for Workers {
@@ -47,7 +50,12 @@ impl Workers {
             (Vectors::Bits256, best) => best.as_avx2().map_or(best, fearless_simd::Simd::level),
             (_, best) => best,
         };
-        Self { simd, threads: threads.min(Self::USEFUL_THREADS) }
+        Self { simd, threads: threads.min(Self::USEFUL_THREADS), shared_jobs: Arc::default() }
+    }
+
+    /// How many jobs this and its clones have split between threads.
+    pub fn shared_jobs(&self) -> u64 {
+        self.shared_jobs.load(Ordering::Relaxed)
     }
 
     /// Into how many parts to cut `work`, when less than `grain` is not worth a thread.
@@ -74,6 +82,7 @@ impl Workers {
         let mut parts: SmallVec<[_; Self::MOST_PARTS]> = parts.into_iter().map(Some).collect();
         let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).use_current_thread().build().ok();
         if parts.len() > 1 && POOL.with(|pool| pool.get_or_init(start).is_some()) {
+            self.shared_jobs.fetch_add(1, Ordering::Relaxed);
             fork(&mut parts, &job);
         } else {
             parts.into_iter().flatten().for_each(job);

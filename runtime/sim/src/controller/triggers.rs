@@ -17,6 +17,8 @@ impl World {
             for (state, state_def) in def.states.iter().enumerate() {
                 for (index, rule) in state_def.rules.iter().enumerate().filter(|(_, rule)| rule.timer().is_none()) {
                     self.sample_trigger(def, table, StateId::new(state), &rule.trigger, &mut triggered);
+                    self.stats.fast_paths.smell_passes +=
+                        u64::from(matches!(rule.trigger, Trigger::Smell(..)) && !table.members[state].is_clear());
                     due.extend(triggered.drain().map(|row| Due::new(kind, table, row, index)));
                 }
             }

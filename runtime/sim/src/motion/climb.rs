@@ -1,5 +1,7 @@
 //! Steers free movers by a scent, one at a time or by the crowd.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
@@ -59,22 +61,32 @@ impl<'a> Climber<'a> {
         self.nose.careful_velocity(position, &around, speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
     }
 
-    /// Does for each of `members` what [`Self::velocity`] would.
-    pub fn steer_all(&self, workers: &Workers, table: &mut Table, members: &FixedBitSet, speed: Amount) {
+    /// Does for each of `members` what [`Self::velocity`] would, and returns how many needed no slow path.
+    pub fn steer_all(&self, workers: &Workers, table: &mut Table, members: &FixedBitSet, speed: Amount) -> u64 {
         if members.is_clear() {
-            return;
+            return 0;
         }
         let mut velocities = std::mem::take(&mut table.velocities);
-        let (share, simd) = (workers.share(velocities.len(), GRAIN), workers.simd);
+        let (share, simd, fast) = (workers.share(velocities.len(), GRAIN), workers.simd, AtomicU64::new(0));
         workers.run(velocities.chunks_mut(share).enumerate(), |(part, velocities)| {
-            dispatch!(simd, _ => self.steer_rows(table, members, speed, part * share, velocities));
+            let count = dispatch!(simd, _ => self.steer_rows(table, members, speed, part * share, velocities));
+            fast.fetch_add(count as u64, Ordering::Relaxed);
         });
         (table.velocities, table.moving) = (velocities, true);
+        fast.into_inner()
     }
 
     /// `velocities` are those of the rows from `first` on, and are missing from `table`.
     #[inline(always)]
-    fn steer_rows(&self, table: &Table, members: &FixedBitSet, speed: Amount, first: usize, velocities: &mut [DVec2]) {
+    fn steer_rows(
+        &self,
+        table: &Table,
+        members: &FixedBitSet,
+        speed: Amount,
+        first: usize,
+        velocities: &mut [DVec2],
+    ) -> usize {
+        let mut fast = 0;
         let (mut batch, mut doubtful, mut careful) = (Batch::new(), Picks::new(), Picks::new());
         let mut lanes =
             Lanes { doubts: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
@@ -99,6 +111,7 @@ impl<'a> Climber<'a> {
             careful.choose(doubtful.iter(), |lane| {
                 self.nose.needs_care(batch.cells[usize::from(places[lane])], lanes.doubts[lane])
             });
+            fast += places.len() - careful.as_slice().len();
             for lane in careful.iter() {
                 let place = usize::from(places[lane]);
                 let DVec2 { x, y } = self.careful_velocity(positions[place], velocities[place], lanes.speeds[lane]);
@@ -108,6 +121,7 @@ impl<'a> Climber<'a> {
                 table.steer(first + place, &mut velocities[place], DVec2::new(*x, *y));
             }
         }
+        fast
     }
 
     #[inline(always)]

@@ -108,6 +108,7 @@ impl World {
             let fastest =
                 drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut self.scratch.mover.strays);
             to_sweep.extend(self.scratch.mover.strays.drain());
+            self.stats.fast_paths.unswept_moves += (table.settled - to_sweep.len()) as u64;
             table.scratch.paths.farthest = fastest * DT;
             table.moving = fastest > 0.0 || forced || table.settled < table.len();
             self.scratch.mover.resting.drain(..).for_each(|(row, position)| table.positions[row] = position);

@@ -32,7 +32,7 @@ impl World {
         match steer.aim {
             Aim::Scent(scent, slope) if !table.on_grid => {
                 let climber = Climber::new(defs, &self.map, &self.scents, (kind, state), (scent, slope));
-                climber.steer_all(&self.workers, table, &members, steer.speed);
+                self.stats.fast_paths.vector_steers += climber.steer_all(&self.workers, table, &members, steer.speed);
             }
             _ => members.ones().for_each(|row| self.steer_one(Row::new(kind, row), steer)),
         }

@@ -18,6 +18,7 @@ use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::math::Bound;
 use crate::spatial::{Bounds, Grid, Item, Sieve};
+use crate::stats::FastPaths;
 use crate::sweep::Obstacle;
 use crate::workers::Findings;
 use crate::{KindId, Result, Workers, World, bail, limits};
@@ -75,13 +76,14 @@ impl Detector {
         }
     }
 
-    fn file(&mut self, scene: &Scene, workers: &Workers) {
+    fn file(&mut self, scene: &Scene, workers: &Workers, counts: &mut FastPaths) {
         for filed in self.grids.iter_mut().filter(|filed| !filed.kinds.is_clear()) {
             let revisions = filed.kinds.ones().map(|kind| (kind, scene.entities.tables[kind].revision));
             let is_still = revisions.clone().eq(filed.revisions.iter().copied());
             filed.revisions.clear();
             filed.revisions.extend(revisions);
             if is_still && filed.is_whole {
+                counts.reused_grids += 1;
                 continue;
             }
             filed.is_whole = true;
@@ -93,6 +95,7 @@ impl Detector {
                 {
                     scene.sift(kind, &self.sieve, workers, &mut self.sifted);
                     self.items.extend(self.sifted.drain());
+                    counts.filtered_out += (table.population() - self.items.len()) as u64;
                     filed.is_whole = false;
                 } else {
                     self.items.extend(table.living().map(|row| scene.item(Row::new(kind, row))));
@@ -288,7 +291,7 @@ impl World {
         let (running, paused) = (self.running_kinds(defs), self.paused());
         self.scratch.detector.plan(defs, &self.entities, paused);
         let scene = Scene { defs, entities: &self.entities, map: &self.map };
-        self.scratch.detector.file(&scene, &self.workers);
+        self.scratch.detector.file(&scene, &self.workers, &mut self.stats.fast_paths);
         let touches = &mut self.scratch.contacts.touches;
         touches.clear();
 
