@@ -5,7 +5,6 @@ use snout_sim::ScentId;
 use snout_sim::defs::ScentModel;
 
 use super::Session;
-use crate::timeline::Cause;
 
 impl Session {
     /// Runs Lua, as [`Game::eval`] does. If it changes the game, that counts as an [`edit`](Self::edit).
@@ -37,7 +36,7 @@ impl Session {
     fn note_edit(&mut self) {
         if self.game.has_started() {
             self.recorder.iter_mut().for_each(|recorder| recorder.end("the game was edited"));
-            self.keep(Cause::Edit);
+            self.add_keyframe();
         }
     }
 
@@ -46,7 +45,7 @@ impl Session {
         for (scent, model) in self.tuned.clone() {
             let is_stale = self.game.world().defs.scents.get(scent).is_some_and(|scent| scent.model != model);
             if is_stale && self.game.world_mut().tune_scent(ScentId::new(scent), model).is_ok() {
-                self.keep(Cause::Edit);
+                self.add_keyframe();
             }
         }
     }

@@ -15,7 +15,7 @@ use snout_script::{Error, Game, Pack};
 use snout_sim::defs::ScentModel;
 
 use crate::journal::{Journal, Tone};
-use crate::timeline::{Cause, Motion, Timeline};
+use crate::timeline::{Motion, Timeline};
 
 /// How long a file may be missing or empty before that is taken to be meant.
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
@@ -173,7 +173,7 @@ impl Session {
                 (self.load_error, self.error_is_logged) = (None, false);
                 self.recorder.iter_mut().for_each(|recorder| recorder.observe(&self.game));
                 if had_started {
-                    self.keep(Cause::Reload);
+                    self.timeline.iter_mut().for_each(|timeline| timeline.history.add_reload(&mut self.game));
                 }
                 Some(notes)
             }

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::Session;
-use crate::timeline::{Cause, Motion, Timeline};
+use crate::timeline::{Motion, Timeline};
 
 impl Session {
     /// A shipped game has none.
@@ -58,9 +58,10 @@ impl Session {
         let result = self.game.silently(|game| history.go_to(game, target.min(history.settled())));
         // An error that is met again was logged the first time.
         self.error_is_logged = self.game.error().is_some();
+        // A restore that runs out of memory may leave the game half restored.
         if let Err(error) = result {
             self.game.add_notices(vec![error.to_string()]);
-            self.recorder.iter_mut().for_each(|recorder| recorder.end("a rewind was not exact"));
+            self.recorder.iter_mut().for_each(|recorder| recorder.end("a rewind failed"));
         }
         if self.tick_now() < target {
             self.run_ahead(target);
@@ -93,8 +94,8 @@ impl Session {
         self.timeline.iter_mut().for_each(|timeline| timeline.set_mark(mark.clone()));
     }
 
-    pub(super) fn keep(&mut self, cause: Cause) {
-        self.timeline.iter_mut().for_each(|timeline| timeline.history.keep(&mut self.game, cause));
+    pub(super) fn add_keyframe(&mut self) {
+        self.timeline.iter_mut().for_each(|timeline| timeline.history.add_keyframe(&mut self.game));
     }
 
     pub(super) fn tick_now(&self) -> u32 {

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 
 use snout_script::snapshot::Snapshot;
 use snout_script::{Game, Result};
-use snout_sim::bail;
 use snout_sim::input::Frame;
 
 pub const TICKS: u32 = 3600;
@@ -20,17 +19,10 @@ const WORK_PER_KEYFRAME: u32 = 25;
 /// What regular keyframes may fill. The rest is for the others, and for input.
 const REGULAR_BYTES: usize = MOST_BYTES / 4 * 3;
 
-/// Why a keyframe is there. Running ticks again can't get past the last two.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cause {
-    Play,
-    Edit,
-    Reload,
-}
-
 struct Keyframe {
     snapshot: Snapshot,
-    cause: Cause,
+    /// Whether the code changed at this tick.
+    is_reload: bool,
 }
 
 #[derive(Default)]
@@ -56,7 +48,7 @@ impl History {
         let tick = game.world().tick;
         let mut history = Self { start: tick, settled: tick, ..Self::default() };
         if game.has_started() {
-            history.keep(game, Cause::Play);
+            history.add_keyframe(game);
         }
         history
     }
@@ -75,7 +67,7 @@ impl History {
     }
 
     pub fn reloads(&self) -> impl Iterator<Item = u32> {
-        let reloads = self.keyframes.iter().filter(|it| it.cause == Cause::Reload).map(|it| it.snapshot.tick());
+        let reloads = self.keyframes.iter().filter(|it| it.is_reload).map(|it| it.snapshot.tick());
         reloads.filter(|tick| self.span().contains(tick))
     }
 
@@ -111,7 +103,7 @@ impl History {
         // The file may change, and an error may be one of time or memory, so neither can be counted on to recur.
         let is_unrepeatable = game.files_read() != files_read || game.error().is_some();
         if self.is_due() || is_unrepeatable && !self.is_failing {
-            self.keep(game, Cause::Play);
+            self.add_keyframe(game);
         }
     }
 
@@ -123,13 +115,12 @@ impl History {
     }
 
     /// Makes the game, as it is now, the last thing known to have happened.
-    pub fn keep(&mut self, game: &mut Game, mut cause: Cause) {
+    pub fn add_keyframe(&mut self, game: &mut Game) {
         let (started, tick) = (Instant::now(), game.world().tick);
         self.unsettle_after(tick);
-        if let Some(replaced) = self.keyframes.pop_back_if(|last| last.snapshot.tick() == tick) {
-            cause = cause.max(replaced.cause);
-        }
-        let failure = game.snapshot().map(|snapshot| self.keyframes.push_back(Keyframe { snapshot, cause })).err();
+        let replaced = self.keyframes.pop_back_if(|last| last.snapshot.tick() == tick);
+        let is_reload = replaced.is_some_and(|replaced| replaced.is_reload);
+        let failure = game.snapshot().map(|snapshot| self.keyframes.push_back(Keyframe { snapshot, is_reload })).err();
         if let Some(error) = &failure {
             self.notices.extend((!self.is_failing).then(|| format!("rewinding is off: {error}")));
             (self.keyframes, self.inputs, self.start) = (VecDeque::new(), VecDeque::new(), tick);
@@ -137,6 +128,12 @@ impl History {
         self.trim();
         (self.tried_at, self.work, self.is_failing) = (tick, Duration::ZERO, failure.is_some());
         self.costs = [started.elapsed(), self.costs[0]];
+    }
+
+    /// Adds a keyframe for a game that has just been reloaded.
+    pub fn add_reload(&mut self, game: &mut Game) {
+        self.add_keyframe(game);
+        self.keyframes.back_mut().into_iter().for_each(|keyframe| keyframe.is_reload = true);
     }
 
     fn trim(&mut self) {
@@ -150,11 +147,11 @@ impl History {
         }
     }
 
-    /// Takes the game to a tick that is settled, as it was then. It fails if it can only come close.
+    /// Takes the game to a tick that is settled, as it was then.
     pub fn go_to(&mut self, game: &mut Game, tick: u32) -> Result<()> {
         let now = game.world().tick;
         if now == self.settled && self.tried_at != now && now != tick {
-            self.keep(game, Cause::Play);
+            self.add_keyframe(game);
         }
         let Some(keyframe) = self.keyframe_for(tick).filter(|_| now != tick) else { return Ok(()) };
         let is_on_the_way = (keyframe.tick()..tick).contains(&now) && game.error().is_none();
@@ -163,18 +160,11 @@ impl History {
         }
         let from = game.world().tick;
         (from..tick).filter_map(|before| self.input_after(before)).for_each(|input| game.tick_with(input.clone()));
-        match keyframe.suspended_coroutine().filter(|_| !is_on_the_way) {
-            Some(place) => bail!("{place}: this coroutine can't be rewound, so the game may not be as it was"),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
-    /// The latest will do, unless it has a coroutine in it. One from before that began will make it anew.
+    /// The latest at or before a tick.
     fn keyframe_for(&self, tick: u32) -> Option<&Snapshot> {
-        let mut earlier = self.keyframes.iter().rev().skip_while(|it| it.snapshot.tick() > tick).peekable();
-        let latest = *earlier.peek()?;
-        let is_whole = |keyframe: &&Keyframe| keyframe.snapshot.suspended_coroutine().is_none();
-        let whole = earlier.find(|it| is_whole(it) || it.cause != Cause::Play).filter(is_whole);
-        Some(&whole.unwrap_or(latest).snapshot)
+        self.keyframes.iter().rev().map(|it| &it.snapshot).find(|snapshot| snapshot.tick() <= tick)
     }
 }

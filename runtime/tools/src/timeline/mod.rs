@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use snout_script::Game;
 
-pub(crate) use history::{Cause, History};
+pub(crate) use history::History;
 pub use history::{MOST_BYTES, TICKS};
 
 /// The slowest and the fastest that a game can be played.
