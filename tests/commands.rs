@@ -267,6 +267,35 @@ fn check_looks_up_the_names_in_code_that_has_not_run() {
 }
 
 #[test]
+fn check_looks_up_every_argument_and_option_that_is_declared_as_a_name() {
+    let groups: &[(&str, &[&str])] = &[
+        ("unknown kind", &["spawn(N)", "world.all(N)", "world.first(N)", "world.count(N)", "world.near(N, 0, 0, 1)"]),
+        (
+            "unknown kind",
+            &["world.nearest(N, 0, 0)", "world.send(N, 'm')", "world.raycast(0, 0, 1, 1, N)", "game:is(N)"],
+        ),
+        ("unknown state", &["game:go(N)", "game:push(N)"]),
+        ("unknown scent", &["world.smell(N, 0, 0)", "world.gradient(N, 0, 0)", "game:smell(N)"]),
+        ("unknown scent", &["game:follow(N, 1)", "game:flee(N, 1)"]),
+        ("unknown tile", &["map.count(N)", "map.find(N)", "map.set(0, 0, N)"]),
+        ("unknown action", &["input.down(N)", "input.pressed(N)", "input.released(N)"]),
+        ("unknown font", &["draw.text('', 0, 0, { font = N })", "draw.text_width('', { font = N })"]),
+        ("nope", &["draw.sprite(N, 0, 0)", "map.load({ file = N })"]),
+        ("nope", &["audio.load(N)", "audio.play(N)", "audio.music(N)", "audio.stop(N)"]),
+        ("nope", &["draw.pixel(0, 0, N)", "draw.text('', 0, 0, N)", "draw.circle(0, 0, 1, N)"]),
+        ("nope", &["draw.rect(0, 0, 1, 1, N)", "draw.line(0, 0, 1, 1, N)", "draw.text('', 0, 0, { color = N })"]),
+        ("nope", &["draw.sprite(args.path, 0, 0, { tint = N })", "world.particles(0, 0, { colors = { '#fff', N } })"]),
+    ];
+    let line = |message: &str, call: &str| format!("{} -- error: {message}\n", call.replace('N', "'nope'"));
+    let body: String =
+        groups.iter().flat_map(|(message, calls)| calls.iter().map(|call| line(message, call))).collect();
+    check_marked(&[("scripts/main.lua", &format!("entity('game', {{}}) function unused()\n{body}end"))]);
+    // Start-up and the scan both meet this one.
+    let init = "entity('game', { init = function() world.particles(0, 0, { colors = { 'red' } }) end }) -- error: red";
+    check_marked(&[("scripts/main.lua", init)]);
+}
+
+#[test]
 fn check_finds_no_fault_in_code_that_only_looks_wrong() {
     let main = r#"require("library")
     if args.hard then require("boss") end

@@ -1,4 +1,7 @@
 -- Snout's Lua API. Positions are in pixels with y down, times in seconds, angles in radians.
+--
+-- `snout check` reads this file too. It looks up each argument and option whose type is `Color`, `Selector`, or one
+-- of the `...Name` and `...Path` aliases, and takes a function marked "Top level only." for a definition.
 
 --- A live thing in the world. Besides these members it has the fields of its kind's `model`.
 export type Entity = {
@@ -23,19 +26,19 @@ export type Entity = {
 	--- What it shows now, whose keys can be set.
 	read view: View,
 	--- Leaves the current state and enters another, at once.
-	go: (self: Entity, state: string) -> (),
+	go: (self: Entity, state: StateName) -> (),
 	--- Covers the current state with another.
-	push: (self: Entity, state: string) -> (),
+	push: (self: Entity, state: StateName) -> (),
 	--- Returns to the covered state, timers intact.
 	pop: (self: Entity) -> (),
 	--- Runs the entity's rules for a message, at once.
 	send: (self: Entity, message: string, ...any) -> (),
 	--- The scent in the entity's cell.
-	smell: (self: Entity, scent: string) -> number,
+	smell: (self: Entity, scent: ScentName) -> number,
 	--- Heads up a scent for this tick.
-	follow: (self: Entity, scent: string, speed: number) -> (),
+	follow: (self: Entity, scent: ScentName, speed: number) -> (),
 	--- Heads down a scent for this tick.
-	flee: (self: Entity, scent: string, speed: number) -> (),
+	flee: (self: Entity, scent: ScentName, speed: number) -> (),
 	--- Asks a grid mover to turn as soon as it can.
 	turn: (self: Entity, dx: number, dy: number, speed: number?) -> (),
 	--- Adds a fading push that steering doesn't overwrite.
@@ -43,7 +46,7 @@ export type Entity = {
 	--- Eases numeric fields, and under `view` its `alpha`, `scale` and `rotation`, to new values.
 	tween: (self: Entity, goals: { [string]: any }, seconds: number, options: TweenOptions?) -> (),
 	--- Whether the entity matches a selector.
-	is: (self: Entity, selector: string) -> boolean,
+	is: (self: Entity, selector: Selector) -> boolean,
 	--- Removes it. It can be read until the tick ends, and twice is harmless.
 	despawn: (self: Entity) -> (),
 	[string]: any,
@@ -82,6 +85,39 @@ export type View = {
 --- `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
 export type Color = string
 
+--- Picks entities: a kind, a tag or `"*"`, optionally with a state, as in `"ghost:scared"`.
+export type Selector = string
+
+--- A name given to `entity`.
+export type KindName = string
+
+--- The state to enter: a key of the kind's `states`.
+export type StateName = string
+
+--- A name given to `tile`.
+export type TileName = string
+
+--- A name given to `scent`.
+export type ScentName = string
+
+--- A built-in input action, or a name given to `input.bind`.
+export type ActionName = string
+
+--- A name given to `font`.
+export type FontName = string
+
+--- The name that the call defines.
+export type NewName = string
+
+--- A file under `assets/`.
+export type AssetPath = string
+
+--- A PNG or Aseprite file under `assets/`.
+export type ImagePath = string
+
+--- A WAV or Ogg file under `assets/`.
+export type SoundPath = string
+
 --- A number, or the name of a field that holds one.
 export type Amount = number | string
 
@@ -91,7 +127,7 @@ export type Animation = { [number]: number, fps: number?, loop: boolean? }
 --- How a kind, a state or a tile looks.
 export type ViewDefinition = {
 	--- A PNG or Aseprite file under `assets/`. An Aseprite file brings its frames, and its tags as animations.
-	sprite: string?,
+	sprite: ImagePath?,
 	--- The size of one frame of the sheet. Frames count from 0, left to right, then down.
 	frame: { number }?,
 	--- The frame to show when no animation plays.
@@ -133,7 +169,7 @@ export type Rule = {
 	--- Again and again. A range is drawn afresh each time.
 	every: (Amount | { Amount })?,
 	--- Each tick that this scent is `above` or `below` a level.
-	smell: string?,
+	smell: ScentName?,
 	--- Each tick that this field is `above` or `below` a level.
 	field: string?,
 	--- The level for `smell` or `field`.
@@ -142,9 +178,9 @@ export type Rule = {
 	--- When it is sent this message.
 	message: string?,
 	--- An input action.
-	pressed: string?,
+	pressed: ActionName?,
 	--- When it goes up.
-	released: string?,
+	released: ActionName?,
 	--- `true`, or the name of one animation.
 	animation_end: (boolean | string)?,
 	-- A message's arguments are `never`, since the checker refuses to narrow `any` to an annotation.
@@ -152,9 +188,9 @@ export type Rule = {
 	--- Runs before any change of state. It gets a message's arguments, as `when` does.
 	run: ((self: Entity, ...never) -> ())?,
 	--- The state to go to.
-	go: string?,
+	go: StateName?,
 	--- The state to cover the current one with.
-	push: string?,
+	push: StateName?,
 	--- Returns to the covered state.
 	pop: boolean?,
 	--- Lets `go` re-enter the current state.
@@ -164,9 +200,9 @@ export type Rule = {
 --- Sets the velocity each tick, with no Lua. With only `speed`, the entity keeps its heading.
 export type Steer = {
 	--- A scent to head up.
-	follow: string?,
+	follow: ScentName?,
 	--- A scent to head down.
-	flee: string?,
+	flee: ScentName?,
 	--- A selector, for its nearest match, or a field that holds an entity.
 	seek: string?,
 	--- Heads about at random.
@@ -205,7 +241,7 @@ export type State = {
 --- What `entity` and `extend` take.
 export type Kind = {
 	--- A kind to inherit everything from, pairs included.
-	extends: string?,
+	extends: KindName?,
 	--- More names that selectors find it by.
 	tags: { string }?,
 	--- The collision box, centred on `x, y`. With no size there are no pairs.
@@ -221,7 +257,7 @@ export type Kind = {
 	masks: { [string]: Amount }?,
 	steer: Steer?,
 	--- The first state. It must be given if there are several.
-	initial: string?,
+	initial: StateName?,
 	states: { [string]: State }?,
 	--- Rules for every state.
 	on: { Rule }?,
@@ -299,7 +335,7 @@ export type Scent = {
 --- A map comes from one of `file`, `rows` and `size`.
 export type MapSource = {
 	--- A text map or a Tiled map under `assets/`.
-	file: string?,
+	file: AssetPath?,
 	--- Lines of characters.
 	rows: { string }?,
 	--- Columns and rows of empty floor.
@@ -346,15 +382,15 @@ export type TextOptions = {
 	align: string?,
 	--- Wraps lines at this many pixels.
 	width: number?,
-	--- A name given to `font`.
-	font: string?,
+	--- The default is the built-in font.
+	font: FontName?,
 	--- A whole number.
 	scale: number?,
 }
 
 --- A font comes from a PNG of equal frames, or from a TrueType or OpenType file.
 export type Font = {
-	file: string,
+	file: AssetPath,
 	--- PNG: the size of a frame.
 	frame: { number }?,
 	--- PNG: the character in each frame. The default is ASCII, from the space on.
@@ -430,21 +466,21 @@ export type Test = {
 }
 
 --- Defines a kind of entity. Top level only.
-declare function entity(name: string, definition: Kind): ()
+declare function entity(name: NewName, definition: Kind): ()
 --- Defines a kind of tile. Top level only.
-declare function tile(name: string, definition: TileDefinition?): ()
+declare function tile(name: NewName, definition: TileDefinition?): ()
 --- Defines a scent. Top level only.
-declare function scent(name: string, definition: Scent?): ()
+declare function scent(name: NewName, definition: Scent?): ()
 --- Says what happens when two selectors touch. A function alone is `enter`. Top level only.
 declare function collide(first: string, second: string, rule: Handler | Pair): ()
 --- Changes a kind: tables merge, `on` and `tags` grow, and callbacks run after the old. Top level only.
-declare function extend(kind: string, changes: Kind): ()
+declare function extend(kind: KindName, changes: Kind): ()
 --- Defines a font for `draw.text`. Top level only.
-declare function font(name: string, definition: Font): ()
+declare function font(name: NewName, definition: Font): ()
 --- Defines a test, which runs in a game of its own. Only under `tests/`.
 declare function test(name: string, body: (t: Test) -> (), options: { seed: number?, args: { [string]: string }? }?): ()
 --- Makes an entity, then runs its `init` and its first `enter`.
-declare function spawn(kind: string, fields: { [string]: any }?): Entity
+declare function spawn(kind: KindName, fields: { [string]: any }?): Entity
 
 --- The entity of kind `"game"`.
 declare game: Entity
@@ -456,23 +492,23 @@ declare args: { [string]: string? }
 --- The entities, and the scent among them.
 declare world: {
 	--- Every match, in spawn order.
-	all: (selector: string) -> { Entity },
+	all: (selector: Selector) -> { Entity },
 	--- The earliest spawned of the matches.
-	first: (selector: string) -> Entity?,
+	first: (selector: Selector) -> Entity?,
 	--- How many entities match.
-	count: (selector: string) -> number,
+	count: (selector: Selector) -> number,
 	--- The matches whose centres are within `radius`, in spawn order.
-	near: (selector: string, x: number, y: number, radius: number) -> { Entity },
+	near: (selector: Selector, x: number, y: number, radius: number) -> { Entity },
 	--- The nearest match and its distance.
-	nearest: (selector: string, x: number, y: number, radius: number?) -> (Entity?, number?),
+	nearest: (selector: Selector, x: number, y: number, radius: number?) -> (Entity?, number?),
 	--- The first solid tile, or match of `selector`, on a line. A box around the start is skipped.
-	raycast: (x1: number, y1: number, x2: number, y2: number, selector: string?) -> Hit?,
+	raycast: (x1: number, y1: number, x2: number, y2: number, selector: Selector?) -> Hit?,
 	--- Sends a message to every match, at once.
-	send: (selector: string, message: string, ...any) -> (),
+	send: (selector: Selector, message: string, ...any) -> (),
 	--- The scent in the cell under a point.
-	smell: (scent: string, x: number, y: number) -> number,
+	smell: (scent: ScentName, x: number, y: number) -> number,
 	--- The uphill direction, of length 1, or 0, 0 where there is none.
-	gradient: (scent: string, x: number, y: number) -> (number, number),
+	gradient: (scent: ScentName, x: number, y: number) -> (number, number),
 	--- Throws specks from a point. They are only for show: nothing can touch or find them.
 	particles: (x: number, y: number, options: Particles?) -> (),
 	--- Ticks since the start, at 60 a second.
@@ -490,7 +526,7 @@ declare map: {
 	--- Columns and rows count from 0. Empty floor is nil.
 	get: (col: number, row: number) -> string?,
 	--- Changes a cell. Nil makes it empty floor.
-	set: (col: number, row: number, tile: string?) -> (),
+	set: (col: number, row: number, tile: TileName?) -> (),
 	--- Whether a cell's tile is solid.
 	solid: (col: number, row: number) -> boolean,
 	--- The column and row under a point.
@@ -498,9 +534,9 @@ declare map: {
 	--- The point in the middle of a cell.
 	center: (col: number, row: number) -> (number, number),
 	--- How many cells hold a tile.
-	count: (tile: string) -> number,
+	count: (tile: TileName) -> number,
 	--- Every cell that holds a tile, row by row.
-	find: (tile: string) -> { Tile },
+	find: (tile: TileName) -> { Tile },
 	--- Columns and rows.
 	size: () -> (number, number),
 }
@@ -508,13 +544,13 @@ declare map: {
 --- Keys, the mouse and gamepads, by the actions that they are bound to.
 declare input: {
 	--- Names an action, or changes its keys.
-	bind: (action: string, keys: { string }) -> (),
+	bind: (action: NewName, keys: { string }) -> (),
 	--- Whether one of an action's keys is held. Players count from 1, and nil is any.
-	down: (action: string, player: number?) -> boolean,
+	down: (action: ActionName, player: number?) -> boolean,
 	--- Whether it went down since the last tick.
-	pressed: (action: string, player: number?) -> boolean,
+	pressed: (action: ActionName, player: number?) -> boolean,
 	--- Whether it went up since the last tick.
-	released: (action: string, player: number?) -> boolean,
+	released: (action: ActionName, player: number?) -> boolean,
 	--- The direction held, no longer than 1.
 	vector: (player: number?) -> (number, number),
 	--- The pointer, in canvas pixels.
@@ -529,7 +565,7 @@ declare draw: {
 	width: number,
 	height: number,
 	--- Draws an image from `assets/`, or one frame of it.
-	sprite: (path: string, x: number, y: number, options: SpriteOptions?) -> (),
+	sprite: (path: ImagePath, x: number, y: number, options: SpriteOptions?) -> (),
 	--- `y` is the top of the first line. Lines are 10 pixels apart.
 	text: (text: string | number, x: number, y: number, style: (Color | TextOptions)?) -> (),
 	--- How many pixels wide `text` would draw it.
@@ -557,13 +593,13 @@ declare camera: {
 --- Sound effects and music.
 declare audio: {
 	--- Decodes a file now, so that playing it later doesn't hold up a frame. Allowed at top level.
-	load: (path: string) -> (),
+	load: (path: SoundPath) -> (),
 	--- Plays a WAV or Ogg file from `assets/`.
-	play: (path: string, options: SoundOptions?) -> (),
+	play: (path: SoundPath, options: SoundOptions?) -> (),
 	--- Changes the music, unless it is playing already. Nil ends it.
-	music: (path: string?, options: MusicOptions?) -> (),
+	music: (path: SoundPath?, options: MusicOptions?) -> (),
 	--- Stops a file wherever it is playing or, with nil, everything.
-	stop: (path: string?, options: { fade: number? }?) -> (),
+	stop: (path: SoundPath?, options: { fade: number? }?) -> (),
 	--- Sets the volume of everything, or of `"music"` or `"effects"`, and returns it. Nil only reads it.
 	volume: (level: number?, group: string?) -> number,
 }

@@ -86,11 +86,6 @@ pub fn module_path(pack: &Pack, name: &str, caller: Place) -> Result<String> {
     program::module_path(pack, name, || Some(caller.clone()))
 }
 
-/// The fields and methods that every entity has.
-pub fn entity_members() -> impl Iterator<Item = &'static str> {
-    crate::api::Member::ALL.iter().map(|(name, _)| *name)
-}
-
 fn sorted_keys(tables: &[Table]) -> Vec<String> {
     let keys = tables.iter().flat_map(Table::pairs::<String, mlua::Value>).flatten().map(|(key, _)| key);
     Vec::from_iter(keys.collect::<BTreeSet<_>>())

@@ -1,13 +1,13 @@
 //! Finds undeclared globals, and functions that the API doesn't have.
 
 use rustc_hash::FxHashSet;
-use snout_script::{API_DEFINITIONS, Game};
+use snout_script::Game;
 use snout_sim::{Error, Result};
 
 use super::Findings;
 use super::provided::{self, Api};
 use super::receivers::Receivers;
-use super::scan::Use;
+use super::scan::{Signatures, Use};
 use super::scripts::Script;
 
 /// One pack's globals.
@@ -20,9 +20,15 @@ struct Globals<'a> {
     is_complete: bool,
 }
 
-pub(super) fn check(game: &Game, scripts: &[Script], receivers: &Receivers, findings: &mut Findings) -> Result<()> {
+pub(super) fn check(
+    game: &Game,
+    signatures: &Signatures,
+    scripts: &[Script],
+    receivers: &Receivers,
+    findings: &mut Findings,
+) -> Result<()> {
     let api = &provided::api()?;
-    let snouts_own: Vec<&str> = api.keys().map(String::as_str).filter(|name| is_snouts_own(name)).collect();
+    let snouts_own: Vec<&str> = signatures.globals().collect();
     for pack in 0..game.packs().len() {
         let declared = api.keys().map(String::as_str).collect();
         let mut globals = Globals { game, api, pack, declared, is_complete: true };
@@ -39,10 +45,6 @@ pub(super) fn check(game: &Game, scripts: &[Script], receivers: &Receivers, find
         }
     }
     Ok(())
-}
-
-fn is_snouts_own(name: &str) -> bool {
-    [format!("declare {name}:"), format!("declare function {name}(")].iter().any(|it| API_DEFINITIONS.contains(it))
 }
 
 fn reads_any(script: &Script, globals: &[&str]) -> bool {

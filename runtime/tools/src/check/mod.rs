@@ -17,7 +17,7 @@ mod states;
 
 use std::rc::Rc;
 
-use snout_script::{Game, Options, Pack};
+use snout_script::{API_DEFINITIONS, Game, Options, Pack};
 use snout_sim::defs::Defs;
 use snout_sim::{Error, Result};
 
@@ -25,6 +25,7 @@ use crate::testing;
 pub use pairs::pair_effects;
 pub use provided::{Api, api};
 use receivers::Receivers;
+use scan::Signatures;
 use states::Machine;
 
 /// Of errors, and of warnings.
@@ -50,7 +51,7 @@ impl Findings {
         let gist = |error: &Error| Some(error.message.rsplit_once("unknown ")?.1.split('"').nth(1)?.to_owned());
         let is_same = |other: &Error| {
             other.place == error.place
-                && (other.message == error.message || gist(other).is_some_and(|it| Some(it) == gist(&error)))
+                && (other.message.ends_with(&error.message) || gist(other).is_some_and(|it| Some(it) == gist(&error)))
         };
         if !self.is_full() && !self.errors.iter().any(is_same) {
             self.errors.push(error);
@@ -100,10 +101,11 @@ impl Report {
             None => (Rc::clone(&game.world().defs), Known::Nothing),
         };
 
-        let scripts = scripts::read(&game, &mut findings);
+        let signatures = Signatures::parse(API_DEFINITIONS)?;
+        let scripts = scripts::read(&game, &signatures, &mut findings);
         let receivers = Receivers::new(&game, &defs, &scripts)?;
-        globals::check(&game, &scripts, &receivers, &mut findings)?;
-        names::check(&game, known, &scripts, &receivers, &mut findings);
+        globals::check(&game, &signatures, &scripts, &receivers, &mut findings)?;
+        names::check(&game, &signatures, known, &scripts, &receivers, &mut findings);
         let mut machines = Vec::new();
         if known == Known::All {
             machines = states::machines(&scripts, &receivers);

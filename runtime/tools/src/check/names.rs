@@ -3,28 +3,36 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use snout_assets::Asset;
 use snout_gfx::Color;
-use snout_script::{Game, tooling};
+use snout_script::Game;
 use snout_sim::defs::{Defs, KindDef, Named, Selector};
 use snout_sim::{Error, Result};
 
 use super::receivers::{Holders, Receivers};
-use super::scan::{Sort, Use};
+use super::scan::{NameType, Signatures, Use};
 use super::scripts::Script;
 use super::{Findings, Known};
 
 struct Lookup<'a> {
     game: &'a Game,
+    signatures: &'a Signatures,
     defs: &'a Defs,
     known: Known,
     /// What scripts would define under other arguments.
     conditional: FxHashSet<&'a str>,
-    answers: FxHashMap<(Sort, &'a str), Result<()>>,
+    answers: FxHashMap<(NameType, &'a str), Result<()>>,
 }
 
 /// A name that won't be found, and whether that is certain.
 type Fault = (Error, bool);
 
-pub(super) fn check(game: &Game, known: Known, scripts: &[Script], receivers: &Receivers, findings: &mut Findings) {
+pub(super) fn check(
+    game: &Game,
+    signatures: &Signatures,
+    known: Known,
+    scripts: &[Script],
+    receivers: &Receivers,
+    findings: &mut Findings,
+) {
     let Defs { kinds, tiles, scents, actions, .. } = receivers.defs;
     let defined = kinds.iter().map(Named::name).chain(tiles.iter().map(Named::name));
     let defined: FxHashSet<&str> =
@@ -37,7 +45,7 @@ pub(super) fn check(game: &Game, known: Known, scripts: &[Script], receivers: &R
         })
     });
     let (conditional, answers) = (conditional.collect(), FxHashMap::default());
-    let mut lookup = Lookup { game, defs: receivers.defs, known, conditional, answers };
+    let mut lookup = Lookup { game, signatures, defs: receivers.defs, known, conditional, answers };
     // A script that was left out speaks of things that are only there with it.
     for script in scripts.iter().filter(|script| !script.is_left_out()) {
         for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
@@ -57,11 +65,13 @@ impl<'a> Lookup<'a> {
         // If no script has a method of its own by that name, only an entity can have it.
         let is_entity = |receiver, method: &str| holders(receiver).is_some() || !receivers.is_own_word(method);
         match what {
-            Use::Named(sort, name) => self.named(*sort, name),
-            Use::Method { receiver, method, sort, name } if is_entity(receiver, method) => self.named(*sort, name),
-            Use::Transition { receiver, push, state: Some(state) }
+            Use::Named(name_type, name) => self.named(*name_type, name),
+            Use::Method { receiver, method, name_type, name } if is_entity(receiver, method) => {
+                self.named(*name_type, name)
+            }
+            Use::Transition { receiver, method, state: Some(state) }
                 if self.known >= Known::States
-                    && is_entity(receiver, if *push { "push" } else { "go" })
+                    && is_entity(receiver, method)
                     && !self.conditional.contains(&**state) =>
             {
                 self.of_kinds("state", state, holders(receiver), |kind| {
@@ -69,7 +79,7 @@ impl<'a> Lookup<'a> {
                 })
             }
             Use::Member(receiver, name) if self.known == Known::All => {
-                let members = || tooling::entity_members().map(|name| &*name);
+                let members = || self.signatures.entity_members();
                 self.of_kinds("field", name, Some(holders(receiver)?), |kind| {
                     kind.fields.iter().filter_map(Named::name).chain(members()).collect()
                 })
@@ -78,35 +88,35 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    fn named(&mut self, sort: Sort, name: &'a str) -> Option<Fault> {
+    fn named(&mut self, name_type: NameType, name: &'a str) -> Option<Fault> {
         let (game, defs) = (self.game, self.defs);
-        let needs = match sort {
-            Sort::Image | Sort::Sound | Sort::Asset | Sort::Color => Known::Nothing,
-            Sort::Selector => Known::States,
-            Sort::Font => Known::All,
+        let needs = match name_type {
+            NameType::Image | NameType::Sound | NameType::Asset | NameType::Color => Known::Nothing,
+            NameType::Selector => Known::States,
+            NameType::Font => Known::All,
             _ => Known::Names,
         };
         if self.known < needs || name.split(':').next().is_some_and(|name| self.conditional.contains(name)) {
             return None;
         }
-        let look_up = || match sort {
-            Sort::Tile | Sort::TileOrKind if name == " " => Ok(()),
-            Sort::Kind => defs.kind(name).map(drop),
-            Sort::Selector => Selector::parse(name, &defs.kinds, &[]).map(drop),
-            Sort::Tile => defs.tile(name).map(drop),
-            Sort::TileOrKind => defs.tile(name).map(drop).or_else(|_| defs.kind(name).map(drop)).map_err(|_| {
+        let look_up = || match name_type {
+            NameType::Tile | NameType::TileOrKind if name == " " => Ok(()),
+            NameType::Kind => defs.kind(name).map(drop),
+            NameType::Selector => Selector::parse(name, &defs.kinds, &[]).map(drop),
+            NameType::Tile => defs.tile(name).map(drop),
+            NameType::TileOrKind => defs.tile(name).map(drop).or_else(|_| defs.kind(name).map(drop)).map_err(|_| {
                 let names = defs.tiles.iter().filter_map(Named::name).chain(defs.kinds.iter().filter_map(Named::name));
                 Error::unknown("tile or kind", name, names)
             }),
-            Sort::Scent => defs.scent(name).map(drop),
-            Sort::Action => defs.action(name).map(drop),
-            Sort::Font => game.gallery().font(name).map(drop),
-            Sort::Image => game.load_image(name),
-            Sort::Sound => game.load_sound(name),
-            Sort::Asset => Asset::find(game.packs(), name).map(drop),
-            Sort::Color => Color::parse(name).map(drop),
+            NameType::Scent => defs.scent(name).map(drop),
+            NameType::Action => defs.action(name).map(drop),
+            NameType::Font => game.gallery().font(name).map(drop),
+            NameType::Image => game.load_image(name),
+            NameType::Sound => game.load_sound(name),
+            NameType::Asset => Asset::find(game.packs(), name).map(drop),
+            NameType::Color => Color::parse(name).map(drop),
         };
-        self.answers.entry((sort, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))
+        self.answers.entry((name_type, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))
     }
 
     /// Looks for a name among those that the holders' kinds have, or any kind if they aren't known.

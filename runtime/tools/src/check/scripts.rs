@@ -5,7 +5,7 @@ use snout_script::{Game, tooling};
 use snout_sim::{Error, Name, Place};
 
 use super::Findings;
-use super::scan::{self, Mention, Scan, Use};
+use super::scan::{self, Mention, Scan, Signatures, Use};
 use crate::testing;
 
 /// The parser takes a few hundred times a file's size in memory, and so large a script is data.
@@ -47,7 +47,7 @@ impl Script {
     }
 }
 
-pub(super) fn read(game: &Game, findings: &mut Findings) -> Vec<Script> {
+pub(super) fn read(game: &Game, signatures: &Signatures, findings: &mut Findings) -> Vec<Script> {
     let mut scripts = Vec::new();
     for (index, pack) in game.packs().iter().enumerate() {
         if let Err(error) = pack.manifest() {
@@ -58,7 +58,7 @@ pub(super) fn read(game: &Game, findings: &mut Findings) -> Vec<Script> {
             let file: Name = pack.display(&path).into();
             let compile = |text: String| game.check_syntax(&file, &text).map(|()| text);
             let scanned = match pack.read_text(&path).and_then(compile) {
-                Ok(text) if text.len() <= LARGEST_SCANNED => scan::scan(&text),
+                Ok(text) if text.len() <= LARGEST_SCANNED => scan::scan(&text, signatures),
                 Ok(_) => Err(Error::new(format!("it is over {} MiB", LARGEST_SCANNED >> 20))),
                 Err(error) => {
                     findings.error(error);

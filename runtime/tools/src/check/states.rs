@@ -37,14 +37,15 @@ pub(super) fn machines(scripts: &[Script], receivers: &Receivers) -> Vec<Machine
     for script in scripts.iter().filter(|script| !script.is_test) {
         is_loose |= script.scan.is_opaque && script.is_used;
         for what in script.uses() {
-            let Use::Transition { receiver, push, state } = what else { continue };
+            let Use::Transition { receiver, method, state } = what else { continue };
+            let push = method == "push";
             match (receivers.holders(script, receiver), state) {
                 (None, None) => is_loose = true,
-                (None, Some(state)) => _ = loose.insert((&**state, *push)),
+                (None, Some(state)) => _ = loose.insert((&**state, push)),
                 (Some(holders), None) => holders.iter().for_each(|(kind, _)| machines[*kind].is_open = true),
                 (Some(holders), Some(state)) => holders.iter().for_each(|&(kind, from)| {
                     let to = kinds[kind].states.iter().position(|it| *it.name == **state);
-                    machines[kind].jumps.extend(to.map(|to| Jump { from, to, push: *push }));
+                    machines[kind].jumps.extend(to.map(|to| Jump { from, to, push }));
                 }),
             }
         }

@@ -1,32 +1,12 @@
-//! Knows which arguments of the API are names.
+//! Finds the names in calls of the API, by its signatures, and in the tables that describe states and maps.
 
 use full_moon::ast::{Call, Expression, FunctionArgs, FunctionCall, Index, Prefix, Suffix, TableConstructor, Var};
 use full_moon::tokenizer::TokenReference;
 
+use super::signatures::{Found, Role, Signature, Type};
 use super::syntax::{Argument, bare, entries, get, word};
 use super::walk::Walker;
-use super::{Receiver, Sort, Use};
-
-/// The argument of a function that is a name, and what sort.
-fn named_argument(function: &str) -> Option<(usize, Sort)> {
-    Some(match function {
-        "spawn" => (0, Sort::Kind),
-        "world.all" | "world.first" | "world.count" | "world.near" | "world.nearest" | "world.send" => {
-            (0, Sort::Selector)
-        }
-        "world.raycast" => (4, Sort::Selector),
-        "world.smell" | "world.gradient" => (0, Sort::Scent),
-        "map.count" | "map.find" => (0, Sort::Tile),
-        "map.set" => (2, Sort::Tile),
-        "input.down" | "input.pressed" | "input.released" => (0, Sort::Action),
-        "draw.sprite" => (0, Sort::Image),
-        "audio.load" | "audio.play" | "audio.music" => (0, Sort::Sound),
-        "draw.pixel" => (2, Sort::Color),
-        "draw.text" | "draw.circle" => (3, Sort::Color),
-        "draw.rect" | "draw.line" => (4, Sort::Color),
-        _ => return None,
-    })
-}
+use super::{NameType, Receiver, Use};
 
 /// A call of a global, or of a member of one.
 pub(super) struct GlobalCall<'a> {
@@ -37,7 +17,7 @@ pub(super) struct GlobalCall<'a> {
     is_last: bool,
 }
 
-impl Walker {
+impl Walker<'_> {
     pub fn global_call<'a>(&self, prefix: &Prefix, suffixes: &[&'a Suffix]) -> Option<GlobalCall<'a>> {
         let Prefix::Name(name) = prefix else { return None };
         let global = word(name).filter(|name| self.local(name).is_none())?;
@@ -55,13 +35,15 @@ impl Walker {
         self.global_call(call.prefix(), &call.suffixes().collect::<Vec<_>>())
     }
 
-    /// What one of `functions` finds, if an expression calls it.
-    fn found_by(&self, expression: &Expression, functions: &[&str]) -> Option<Receiver> {
+    /// The entities that an expression gives, if it calls a query that returns what is `wanted`.
+    fn found_by(&self, expression: &Expression, wanted: Found) -> Option<Receiver> {
         let Expression::FunctionCall(call) = bare(expression) else { return None };
         let call = self.whole_call(call).filter(|call| call.is_last)?;
         match Argument::at(call.args, 0)? {
-            Argument::Other(list) if ["ipairs", "pairs"].contains(&&*call.function) => self.found_by(list, functions),
-            selector if functions.contains(&&*call.function) => Some(Receiver::Matching(selector.text()?.to_owned())),
+            Argument::Other(list) if ["ipairs", "pairs"].contains(&&*call.function) => self.found_by(list, wanted),
+            selector if self.signatures.finds(self.signatures.function(&call.function)?) == Some(wanted) => {
+                Some(Receiver::Matching(selector.text()?.to_owned()))
+            }
             _ => None,
         }
     }
@@ -69,12 +51,12 @@ impl Walker {
     pub fn value_of(&self, expression: &Expression) -> Receiver {
         match bare(expression) {
             Expression::Var(Var::Name(name)) => self.variable(name),
-            _ => self.found_by(expression, &["spawn", "world.first", "world.nearest"]).unwrap_or(Receiver::Unknown),
+            _ => self.found_by(expression, Found::Entity).unwrap_or(Receiver::Unknown),
         }
     }
 
     pub fn items_of(&self, expression: &Expression) -> Receiver {
-        self.found_by(expression, &["world.all", "world.near"]).unwrap_or(Receiver::Unknown)
+        self.found_by(expression, Found::List).unwrap_or(Receiver::Unknown)
     }
 
     /// Reads a name with all that follows it, such as `world.first("pig"):go("hurt")`.
@@ -106,25 +88,20 @@ impl Walker {
         if let Some((table, member)) = function.split_once('.') {
             self.mention(start, |_| Use::Function { table: table.to_owned(), member: member.to_owned() });
         }
-        if let Some((index, sort)) = named_argument(function) {
-            self.names(Argument::at(args, index), |name| Use::Named(sort, name));
+        if let Some(signature) = self.signatures.function(function) {
+            self.scan.defines |= signature.is_top_level_only && self.is_top_level();
+            self.arguments(start, signature, None, args);
         }
         let (first, second) = (Argument::at(args, 0), Argument::at(args, 1));
         match (&**function, first.and_then(Argument::text), second) {
             ("require", ..) => self.names(first, Use::Module),
-            ("entity" | "tile" | "scent" | "font" | "input.bind", ..) => self.names(first, Use::Definition),
             // A script that probes for a global knows that it may be missing.
             ("rawget" | "rawset", ..) => self.names(second, |name| Use::Assignment { name, declares: true }),
             ("spawn", Some(kind), Some(Argument::Table(fields))) => {
                 entries(fields).for_each(|(key, ..)| self.member(Receiver::Matching(kind.to_owned()), key));
             }
-            ("draw.text", ..) => self.font(Argument::at(args, 3)),
-            ("draw.text_width", ..) => self.font(second),
-            ("map.load", ..) if let Some(Argument::Table(source)) = first => self.map_file(source),
             _ => {}
         }
-        let defines = ["entity", "tile", "scent", "collide", "extend", "font"].contains(&&**function);
-        self.scan.defines |= defines && self.is_top_level();
     }
 
     fn member(&mut self, receiver: Receiver, name: &TokenReference) {
@@ -135,29 +112,44 @@ impl Walker {
 
     fn method(&mut self, receiver: Receiver, token: &TokenReference, args: &FunctionArgs) {
         self.member(receiver.clone(), token);
-        let (Some(method), Some(first)) = (word(token), Argument::at(args, 0)) else { return };
-        let sort = match method {
-            "smell" | "follow" | "flee" => Sort::Scent,
-            "is" => Sort::Selector,
-            "go" | "push" => {
-                for choice in first.choices() {
-                    let (receiver, push) = (receiver.clone(), method == "push");
-                    self.mention(choice.unwrap_or(token), |it| Use::Transition {
-                        receiver,
-                        push,
-                        state: choice.map(|_| it),
-                    });
+        if let Some(signature) = word(token).and_then(|name| self.signatures.method(name)) {
+            self.arguments(token, signature, Some(&receiver), args);
+        }
+    }
+
+    /// Mentions the names in a call's arguments. Only a method has a `receiver`.
+    fn arguments(
+        &mut self,
+        callee: &TokenReference,
+        signature: &Signature,
+        receiver: Option<&Receiver>,
+        args: &FunctionArgs,
+    ) {
+        let (signatures, method) = (self.signatures, || word(callee).unwrap_or_default().to_owned());
+        let numbered = (usize::from(receiver.is_some())..).zip(Argument::all(args));
+        for (value, role) in numbered.flat_map(|(index, it)| signatures.names_in_argument(signature, index, it)) {
+            match (role, receiver) {
+                (Role::Definition, _) => self.names(Some(value), Use::Definition),
+                // Starting the game checks what is in a definition.
+                _ if signature.is_top_level_only => {}
+                (Role::Lookup(name_type), None) => self.names(Some(value), |name| Use::Named(name_type, name)),
+                (Role::Lookup(name_type), Some(receiver)) => self.names(Some(value), |name| Use::Method {
+                    receiver: receiver.clone(),
+                    method: method(),
+                    name_type,
+                    name,
+                }),
+                (Role::State, _) => {
+                    for choice in value.choices() {
+                        self.mention(choice.unwrap_or(callee), |name| Use::Transition {
+                            receiver: receiver.cloned().unwrap_or(Receiver::Unknown),
+                            method: method(),
+                            state: choice.map(|_| name),
+                        });
+                    }
                 }
-                return;
             }
-            _ => return,
-        };
-        self.names(Some(first), |name| Use::Method {
-            receiver: receiver.clone(),
-            method: method.to_owned(),
-            sort,
-            name,
-        });
+        }
     }
 
     /// Reads the tables that are recognisable wherever they are: a kind's states, and a map's source.
@@ -167,24 +159,19 @@ impl Walker {
         }
         let has_cells = get(table, "file").or(get(table, "rows")).is_some();
         let (Some(Argument::Table(legend)), true) = (get(table, "legend"), has_cells) else { return };
-        self.map_file(table);
+        for (value, role) in self.signatures.names_in(Argument::Table(table), &Type::Reference("MapSource".to_owned()))
+        {
+            if let Role::Lookup(name_type) = role {
+                self.names(Some(value), |name| Use::Named(name_type, name));
+            }
+        }
         for (.., meaning) in entries(legend) {
             if let Argument::Table(parts) = meaning {
-                self.names(get(parts, "tile"), |name| Use::Named(Sort::Tile, name));
-                self.names(get(parts, "spawn"), |name| Use::Named(Sort::Kind, name));
+                self.names(get(parts, "tile"), |name| Use::Named(NameType::Tile, name));
+                self.names(get(parts, "spawn"), |name| Use::Named(NameType::Kind, name));
             }
-            self.names(Some(meaning), |name| Use::Named(Sort::TileOrKind, name));
+            self.names(Some(meaning), |name| Use::Named(NameType::TileOrKind, name));
         }
-    }
-
-    fn font(&mut self, style: Option<Argument>) {
-        if let Some(Argument::Table(style)) = style {
-            self.names(get(style, "font"), |name| Use::Named(Sort::Font, name));
-        }
-    }
-
-    fn map_file(&mut self, source: &TableConstructor) {
-        self.names(get(source, "file"), |name| Use::Named(Sort::Asset, name));
     }
 
     /// Mentions each string that an argument may be.

@@ -1,17 +1,20 @@
 //! Lists the names that a script spells out, and what it uses each for. Nothing is run or looked up.
 
 mod calls;
+mod signatures;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use full_moon::visitors::Visitor;
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_sim::{Error, Result};
+use snout_sim::Result;
+
+pub(super) use signatures::Signatures;
 
 /// A comment that says this keeps its line out of the report.
 const IGNORE: &str = "snout: ignore";
-/// The parser recurses as deep as Luau lets code nest, with far larger frames.
-const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(super) struct Scan {
@@ -46,31 +49,31 @@ pub(super) enum Use {
         member: String,
     },
     Module(String),
-    Named(Sort, String),
+    Named(NameType, String),
     /// A field or method of what may be an entity.
     Member(Receiver, String),
     /// `go` or `push`, to a state that is `None` if the script works it out.
     Transition {
         receiver: Receiver,
-        push: bool,
+        method: String,
         state: Option<String>,
     },
-    /// A method's name and the name that is its first argument.
+    /// A method's name and the name that is an argument.
     Method {
         receiver: Receiver,
         method: String,
-        sort: Sort,
+        name_type: NameType,
         name: String,
     },
-    /// The name given to `entity`, `tile`, `scent`, `font` or `input.bind`.
+    /// The name given to `entity`, `input.bind` or the like.
     Definition(String),
     /// A key of a `states` table.
     StateDefinition(String),
 }
 
 /// What a string names.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Sort {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum NameType {
     Kind,
     Selector,
     Tile,
@@ -105,19 +108,12 @@ impl Scan {
 }
 
 /// `text` must be something that Luau compiles.
-pub(super) fn scan(text: &str) -> Result<Scan> {
-    let walk = || {
-        let ast = full_moon::parse(text).map_err(|errors| errors[0].range().0.line())?;
-        let mut walker = walk::Walker::default();
-        walker.visit_ast(&ast);
-        Ok(walker.scan)
-    };
-    let walked = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, walk);
-        thread.map(std::thread::ScopedJoinHandle::join).map_err(|error| Error::new(error.to_string()))
-    });
-    let unreadable = |line: usize| Error::new(format!("the checker can't follow line {line}"));
-    let mut scan = walked?.unwrap_or(Err(1)).map_err(unreadable)?;
+pub(super) fn scan(text: &str, signatures: &Signatures) -> Result<Scan> {
+    let mut scan = syntax::with_ast(text, |ast| {
+        let mut walker = walk::Walker::new(signatures);
+        walker.visit_ast(ast);
+        walker.scan
+    })?;
     let ignored: FxHashSet<u32> =
         (1..).zip(text.lines()).filter(|(_, it)| it.contains(IGNORE)).map(|it| it.0).collect();
     scan.mentions.iter_mut().for_each(|mention| mention.may_fail |= ignored.contains(&mention.line));

@@ -1,7 +1,21 @@
-//! Small questions about the syntax tree.
+//! Parses Luau, and reads names, arguments and table fields out of the syntax tree.
 
-use full_moon::ast::{BinOp, Expression, Field, FunctionArgs, TableConstructor};
+use full_moon::ast::{Ast, BinOp, Expression, Field, FunctionArgs, TableConstructor};
 use full_moon::tokenizer::{TokenReference, TokenType};
+use snout_sim::{Error, Result};
+
+/// The parser recurses as deep as Luau lets code nest, with far larger frames.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Parses text and reads its tree, on a thread whose stack is deep enough.
+pub(super) fn with_ast<T: Send>(text: &str, read: impl FnOnce(&Ast) -> T + Send) -> Result<T> {
+    let parse = || full_moon::parse(text).map(|ast| read(&ast)).map_err(|errors| errors[0].range().0.line());
+    let parsed = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, parse);
+        thread.map(std::thread::ScopedJoinHandle::join).map_err(|error| Error::new(error.to_string()))
+    });
+    parsed?.unwrap_or(Err(1)).map_err(|line| Error::new(format!("the checker can't follow line {line}")))
+}
 
 pub(super) fn line(token: &TokenReference) -> u32 {
     token.token().start_position().line() as u32
@@ -48,6 +62,13 @@ impl<'a> Argument<'a> {
             FunctionArgs::TableConstructor(table) if index == 0 => Some(Self::Table(table)),
             _ => None,
         }
+    }
+
+    pub fn all(args: &'a FunctionArgs) -> impl Iterator<Item = Self> {
+        let in_parentheses =
+            if let FunctionArgs::Parentheses { arguments, .. } = args { Some(arguments) } else { None };
+        let later = in_parentheses.into_iter().flatten().skip(1).map(Self::of);
+        Self::at(args, 0).into_iter().chain(later)
     }
 
     pub fn text(self) -> Option<&'a str> {

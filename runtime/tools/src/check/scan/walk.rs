@@ -13,10 +13,10 @@ use full_moon::visitors::Visitor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{Argument, entry, line, word};
-use super::{Mention, Receiver, Scan, Use};
+use super::{Mention, Receiver, Scan, Signatures, Use};
 
-#[derive(Default)]
-pub(super) struct Walker {
+pub(super) struct Walker<'s> {
+    pub signatures: &'s Signatures,
     pub scan: Scan,
     /// What each local name holds, innermost last.
     locals: FxHashMap<String, Vec<Receiver>>,
@@ -38,7 +38,12 @@ fn address<T>(node: &T) -> usize {
     std::ptr::from_ref(node).addr()
 }
 
-impl Walker {
+impl<'s> Walker<'s> {
+    pub fn new(signatures: &'s Signatures) -> Self {
+        let (scan, locals, scopes, awaited, repeats, targets) = Default::default();
+        Self { signatures, scan, locals, scopes, awaited, repeats, targets, functions: 0, pcalls: 0, types: 0 }
+    }
+
     pub fn is_top_level(&self) -> bool {
         self.functions == 0
     }
@@ -111,7 +116,7 @@ impl Walker {
     }
 }
 
-impl Visitor for Walker {
+impl Visitor for Walker<'_> {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.push(Vec::new());
         for (name, value) in self.awaited.remove(&address(block)).unwrap_or_default() {
