@@ -1,4 +1,4 @@
-//! Text maps, the `map` table, and the questions that `world` answers, those against brute force.
+//! Text maps, the `map` table, and `world`'s queries, which are compared with brute force.
 
 mod common;
 

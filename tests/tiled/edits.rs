@@ -40,7 +40,7 @@ fn objects_move_go_and_come() {
 }
 
 #[test]
-fn an_object_with_new_properties_is_spawned_afresh_and_links_follow_it() {
+fn an_object_with_new_properties_is_spawned_again_and_links_follow_it() {
     let mut play = play(&objects(
         r#"<object id="1" type="thing"><properties><property name="value" type="object" value="2"/></properties></object>
         <object id="2" gid="4"/>"#,

@@ -51,6 +51,8 @@ fn properties_of_every_type_set_fields() {
         (">a\r\nb\rc", "v == 'a\\nb\\nc'", "true"),
         (r#"type="int" value="-3">"#, "v + 1", "-2"),
         (r#"type="float" value="0.1">"#, "v == 0.1", "true"),
+        (r#"type="float" value="1234.56789012">"#, "v == 1234.56789012", "true"),
+        (">a &lt; &#233; <![CDATA[<b>]]>", "v", "a < é <b>"),
         (r#"type="bool" value="false">"#, "v == false", "true"),
         (r##"type="color" value="#80102030">"##, "v", "#10203080"),
         (r#"type="color" value="">"#, "#v", "0"),

@@ -24,7 +24,10 @@ fn mistakes_name_the_file_and_the_line() {
         (with_property(r#"name="wroth" value="""#), r#"unknown field "wroth"; did you mean "worth"?"#),
         (with_property(r#"name="vx" value="fast""#), r#""vx" must be an int or a float"#),
         (with_property(r#"name="vx" type="float" value="NaN""#), r#""vx" must be"#),
-        (with_property(r#"name="worth" type="int" value="many""#), "Invalid property value"),
+        (
+            with_property(r#"name="worth" type="int" value="many""#),
+            r#"the property "worth" is not a valid int: "many""#,
+        ),
         (objects(r#"<object x="NaN"/>"#), r#""x" must be a number"#),
         (objects(r#"<object><polyline points="0,0 inf,0"/></object>"#), "must be a number"),
         (objects(r#"<object gid="1" width="99999" height="4"/>"#), "a side must be from 1 to 8192"),
@@ -36,7 +39,7 @@ fn mistakes_name_the_file_and_the_line() {
                 + &layer("", "1,1").replace("1,1", "1"),
             "but has 1",
         ),
-        (layer("", "1,x"), "invalid digit"),
+        (layer("", "1,x"), r#"a cell must be a tile's number, not "x""#),
         (layer("", "1").replace("csv", "base46"), r#"did you mean "base64"?"#),
         (layer("", "1").replace("csv", "base64"), "the layer's data is damaged"),
         (r#"<imagelayer><image source="Tiles.png"/></imagelayer>"#.to_owned(), "letter case matters"),
@@ -86,9 +89,9 @@ fn oversized_maps_are_refused() {
 }
 
 #[test]
-fn a_layer_is_inflated_no_further_than_its_size() {
+fn a_layer_is_decompressed_no_further_than_its_size() {
     for compression in ["zlib", "gzip", "zstd"] {
-        // The end is cut off, so that inflating it all would give another error.
+        // The end is cut off, so that decompressing it all would give another error.
         let text = base64(compression, &vec![0; 1 << 20]);
         let data = format!(r#"<data encoding="base64" compression="{compression}">{}</data>"#, &text[..text.len() - 8]);
         let map = tmx(4, 4, &format!(r#"<layer width="4" height="4">{data}</layer>"#));
@@ -97,7 +100,7 @@ fn a_layer_is_inflated_no_further_than_its_size() {
 }
 
 #[test]
-fn a_tilesets_count_is_not_believed() {
+fn a_tilesets_own_counts_are_ignored() {
     let folder = pack("level.tmx", tmx(4, 4, &layer("", "8")));
     folder.edit("assets/tiles.tsx", r#"tilecount="8" columns="4""#, r#"tilecount="4000000000" columns="0""#);
     folder.edit("assets/level.tmx", "source=", r#"tilecount="4000000000" tilewidth="4" tileheight="4" source="#);

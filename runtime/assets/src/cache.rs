@@ -1,75 +1,60 @@
-//! The files under `assets/`. A later pack's file stands in for an earlier pack's at the same path.
+//! The cache of decoded images and sounds. Scripts look files up on every frame, so a hit never allocates.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use snout_gfx::Image;
-use snout_sim::defs::Animation;
-use snout_sim::{Result, TICKS_PER_SECOND, bail};
+use snout_sim::{Result, bail};
 
+use crate::asset::{Asset, FOLDER};
 use crate::pack::{self, Pack};
 use crate::sound::{self, Sound};
 use crate::{aseprite, limits};
 
-const FOLDER: &str = "assets";
-
-/// A file that a script has named.
-pub struct Asset<'a> {
-    pub pack: &'a Pack,
-    /// From the root of the pack.
-    pub path: String,
-}
-
-impl<'a> Asset<'a> {
-    pub fn find(packs: &'a [Pack], name: &str) -> Result<Self> {
-        if let Some(asset) = Self::at(packs, &pack::normalize(FOLDER, name)?) {
-            return Ok(asset);
-        }
-        let names = packs.iter().flat_map(|pack| pack.files(FOLDER)).map(|path| path[FOLDER.len() + 1..].to_owned());
-        Err(pack::not_found("asset", name, names))
-    }
-
-    fn at(packs: &'a [Pack], path: &str) -> Option<Self> {
-        packs.iter().rev().find(|pack| pack.has(path)).map(|pack| Self { pack, path: path.to_owned() })
-    }
-
-    /// Reads the file and makes something of it, naming the file in any error.
-    pub fn decode<T>(&self, decode: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
-        decode(self.pack.read(&self.path)?).map_err(|error| error.within(self.pack.display(&self.path)))
-    }
-}
-
-/// Decoded files, by their paths from the root of the pack. Its clones share them.
+/// Its clones share the decoded data.
 #[derive(Clone, Default)]
 pub struct Assets {
-    images: FxHashMap<String, Arc<Image>>,
-    sounds: FxHashMap<String, Sound>,
+    images: ByName<Arc<Image>>,
+    sounds: ByName<Sound>,
     pixels: u64,
-    frames: usize,
+    /// Per channel.
+    samples: usize,
 }
 
 impl Assets {
     pub fn image(&mut self, packs: &[Pack], name: &str) -> Result<Arc<Image>> {
-        match cached(&self.images, name)? {
-            Some(image) => Ok(Arc::clone(image)),
-            None => self.read_image(Asset::find(packs, name)?),
-        }
+        self.images.get(name)?.map_or_else(|| self.read_image(Asset::find(packs, name)?), Ok)
     }
 
     pub fn sound(&mut self, packs: &[Pack], name: &str) -> Result<Sound> {
-        match cached(&self.sounds, name)? {
-            Some(sound) => Ok(sound.clone()),
-            None => self.read_sound(Asset::find(packs, name)?),
-        }
+        self.sounds.get(name)?.map_or_else(|| self.read_sound(Asset::find(packs, name)?), Ok)
     }
 
     /// The sound at a path from the root of the pack, if it has been decoded.
     pub fn loaded_sound(&self, path: &str) -> Option<&Sound> {
-        self.sounds.get(path)
+        self.sounds.entries.get(&key(path))
+    }
+
+    /// A copy in which the files at `changed` have been read again, so that a half-saved one fails the reload and
+    /// not the game. A deleted file is dropped, and fails when it is next asked for.
+    pub fn refreshed(&self, packs: &[Pack], changed: &[String]) -> Result<Self> {
+        let mut fresh = self.clone();
+        for path in changed {
+            let asset = || Asset::at(packs, path);
+            if let Some(image) = fresh.images.entries.remove(&key(path)) {
+                fresh.pixels -= image.pixels().len() as u64;
+                asset().map(|asset| fresh.read_image(asset)).transpose()?;
+            }
+            if let Some(sound) = fresh.sounds.entries.remove(&key(path)) {
+                fresh.samples -= sound.data.frames.len();
+                asset().map(|asset| fresh.read_sound(asset)).transpose()?;
+            }
+        }
+        Ok(fresh)
     }
 
     fn read_image(&mut self, asset: Asset) -> Result<Arc<Image>> {
-        let image = Arc::new(asset.decode(|bytes| match &*extension(&asset.path) {
+        let image = Arc::new(asset.decode(|bytes| match &*pack::extension(&asset.path) {
             "aseprite" | "ase" => aseprite::decode(&bytes),
             _ => Image::from_png(&bytes),
         })?);
@@ -77,57 +62,61 @@ impl Assets {
             bail!("too many images: the limit is {} pixels in all", limits::IMAGE_PIXELS);
         }
         self.pixels += image.pixels().len() as u64;
-        self.images.insert(asset.path, Arc::clone(&image));
+        self.images.entries.insert(key(&asset.path), Arc::clone(&image));
         Ok(image)
     }
 
     fn read_sound(&mut self, asset: Asset) -> Result<Sound> {
         let data = asset.decode(|bytes| {
             let data = sound::decode(bytes)?;
-            if self.frames + data.frames.len() > limits::ALL_FRAMES {
+            if self.samples + data.frames.len() > limits::ALL_FRAMES {
                 bail!("too much sound: the limit is {} samples per channel in all", limits::ALL_FRAMES);
             }
             Ok(data)
         })?;
-        self.frames += data.frames.len();
+        self.samples += data.frames.len();
         let sound = Sound { path: asset.path.as_str().into(), data };
-        self.sounds.insert(asset.path, sound.clone());
+        self.sounds.entries.insert(key(&asset.path), sound.clone());
         Ok(sound)
     }
+}
 
-    /// A copy in which the files at `changed` have been read again, so that a half-saved one fails
-    /// the reload and not the game. One that is gone is dropped: if it is still wanted, that fails too.
-    pub fn refreshed(&self, packs: &[Pack], changed: &[String]) -> Result<Self> {
-        let mut fresh = self.clone();
-        for path in changed {
-            let asset = || Asset::at(packs, path);
-            if let Some(image) = fresh.images.remove(path) {
-                fresh.pixels -= image.pixels().len() as u64;
-                asset().map(|asset| fresh.read_image(asset)).transpose()?;
-            }
-            if let Some(sound) = fresh.sounds.remove(path) {
-                fresh.frames -= sound.data.frames.len();
-                asset().map(|asset| fresh.read_sound(asset)).transpose()?;
-            }
-        }
-        Ok(fresh)
+/// Files by their normalised paths from `assets/`, which is how scripts nearly always spell them.
+#[derive(Clone)]
+struct ByName<T> {
+    entries: FxHashMap<String, T>,
+    /// Reused to normalise other spellings, such as `./pig.png`.
+    scratch: String,
+}
+
+impl<T> Default for ByName<T> {
+    fn default() -> Self {
+        Self { entries: FxHashMap::default(), scratch: String::new() }
     }
 }
 
-fn cached<'a, T>(files: &'a FxHashMap<String, T>, name: &str) -> Result<Option<&'a T>> {
-    Ok(files.get(&pack::normalize(FOLDER, name)?))
+impl<T: Clone> ByName<T> {
+    fn get(&mut self, name: &str) -> Result<Option<T>> {
+        if let Some(entry) = self.entries.get(name) {
+            return Ok(Some(entry.clone()));
+        }
+        pack::normalize_into(&mut self.scratch, FOLDER, name)?;
+        make_key(&mut self.scratch);
+        Ok(self.entries.get(&self.scratch).cloned())
+    }
 }
 
-/// A file name's extension, in lower case.
-pub fn extension(name: &str) -> String {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+fn key(path: &str) -> String {
+    let mut key = path.to_owned();
+    make_key(&mut key);
+    key
 }
 
-/// An animation from an editor, which gives each frame a time in milliseconds.
-pub fn timed_animation(name: &str, frames: impl Iterator<Item = (u32, u32)>, looping: bool) -> Animation {
-    let ends = frames.scan(0.0, |elapsed, (frame, milliseconds)| {
-        *elapsed += f64::from(milliseconds.max(1));
-        Some((frame, *elapsed * TICKS_PER_SECOND / 1000.0))
-    });
-    Animation { name: name.into(), frames: ends.collect(), looping }
+/// Turns a path from the root of the pack into one from `assets/`.
+fn make_key(path: &mut String) {
+    if path.strip_prefix(FOLDER).is_some_and(|rest| rest.starts_with('/')) {
+        path.drain(..=FOLDER.len());
+    } else {
+        path.insert_str(0, "../");
+    }
 }

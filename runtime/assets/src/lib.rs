@@ -3,12 +3,19 @@
 //! Every file is untrusted: a bad one gives an error that names it, never a panic or a hang. Nothing here touches
 //! the disk, since a pack reads through the [`pack::Source`] that it is given.
 
+mod animation;
 mod aseprite;
+mod asset;
 mod cache;
+pub mod font;
 pub mod limits;
+pub mod maps;
 pub mod pack;
+mod plain;
 pub mod sound;
 
-pub use cache::{Asset, Assets, extension, timed_animation};
-pub use pack::Pack;
+pub use asset::Asset;
+pub use cache::Assets;
+pub use pack::{Pack, extension};
+pub use plain::Plain;
 pub use sound::Sound;

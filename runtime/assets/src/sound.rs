@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
 use snout_sim::{Error, Name, Result, bail};
-use symphonia::core::errors::Error as Fault;
+use symphonia::core::errors::Error as DecodeError;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 use symphonia::default::{get_codecs, get_probe};
@@ -15,7 +15,7 @@ use crate::limits::FILE_FRAMES;
 
 /// The mixer steps through every sample, so its work grows with the rate.
 const RATES: RangeInclusive<u32> = 1000..=384_000;
-const CUT_SHORT: &str = "the sound is cut short or damaged";
+const TRUNCATED: &str = "the sound is cut short or damaged";
 const NOT_A_SOUND: &str = "this is not a WAV or Ogg Vorbis sound";
 
 /// A decoded file. Its clones share their samples.
@@ -28,7 +28,7 @@ pub struct Sound {
 
 pub fn decode(bytes: Vec<u8>) -> Result<StaticSoundData> {
     // symphonia is safe Rust, but not every number in a file is checked before it is used.
-    std::panic::catch_unwind(|| read(bytes)).unwrap_or_else(|_| Err(Error::new(CUT_SHORT)))
+    std::panic::catch_unwind(|| read(bytes)).unwrap_or_else(|_| Err(Error::new(TRUNCATED)))
 }
 
 fn read(bytes: Vec<u8>) -> Result<StaticSoundData> {
@@ -46,25 +46,25 @@ fn read(bytes: Vec<u8>) -> Result<StaticSoundData> {
     if !(1..=2).contains(&channels) {
         bail!("the sound has {channels} channels; save it as mono or stereo");
     }
-    let promised = check_length(track.num_frames.unwrap_or(0))?;
+    let declared_length = check_length(track.num_frames.unwrap_or(0))?;
 
     let mut decoder = get_codecs().make_audio_decoder(format, &Default::default()).map_err(explain)?;
     let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
     let mut next_packet = || match reader.next_packet() {
         // A WAV that was written to a pipe doesn't say how long it is.
-        Err(Fault::IoError(_)) if is_wav && track.num_frames.is_none() => Ok(None),
+        Err(DecodeError::IoError(_)) if is_wav && track.num_frames.is_none() => Ok(None),
         packet => packet.map_err(explain),
     };
     while let Some(packet) = next_packet()? {
         if packet.track_id == track.id {
             decoder.decode(&packet).map_err(explain)?.copy_to_vec_interleaved(&mut samples);
             let pairs = samples.chunks_exact(channels);
-            frames.extend(pairs.map(|pair| Frame::new(audible(pair[0]), audible(pair[channels - 1]))));
+            frames.extend(pairs.map(|pair| Frame::new(sanitized(pair[0]), sanitized(pair[channels - 1]))));
             check_length(frames.len() as u64)?;
         }
     }
-    if frames.len() < promised {
-        bail!("{CUT_SHORT}");
+    if frames.len() < declared_length {
+        bail!("{TRUNCATED}");
     }
     Ok(StaticSoundData { sample_rate, frames: frames.into(), settings: Default::default(), slice: None })
 }
@@ -77,15 +77,15 @@ fn check_length(frames: u64) -> Result<usize> {
 }
 
 /// A file of floats can hold anything, and one NaN would silence the whole mix.
-fn audible(sample: f32) -> f32 {
+fn sanitized(sample: f32) -> f32 {
     if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) }
 }
 
-fn explain(fault: Fault) -> Error {
-    Error::new(match fault {
-        Fault::IoError(_) => CUT_SHORT.to_owned(),
-        Fault::Unsupported(detail) => format!("{NOT_A_SOUND} that Snout can play ({detail})"),
-        Fault::ResetRequired => "the file holds several sounds end to end; save it as one".to_owned(),
-        fault => format!("{CUT_SHORT} ({fault})"),
+fn explain(error: DecodeError) -> Error {
+    Error::new(match error {
+        DecodeError::IoError(_) => TRUNCATED.to_owned(),
+        DecodeError::Unsupported(detail) => format!("{NOT_A_SOUND} that Snout can play ({detail})"),
+        DecodeError::ResetRequired => "the file holds several sounds end to end; save it as one".to_owned(),
+        other => format!("{TRUNCATED} ({other})"),
     })
 }

@@ -5,7 +5,7 @@ use snout_sim::defs::Animation;
 
 use super::bytes::Bytes;
 use super::{TAGS, check_count, damaged};
-use crate::timed_animation;
+use crate::animation::timed_animation;
 
 /// The name of the one animation of a file that has frames and no tags.
 const UNTAGGED: &str = "default";

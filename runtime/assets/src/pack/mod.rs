@@ -4,18 +4,22 @@
 //! letter case matters on every system. The pack remembers what each read gave, to tell when that changes.
 
 mod manifest;
+mod path;
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
-use snout_sim::{Error, Place, Result, bail};
+use snout_sim::{Error, Place, Result};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use manifest::{Manifest, Window};
+pub use path::{extension, normalize, not_found, parent};
+pub(crate) use path::{join, normalize_into};
 
 /// Where a pack's files are kept. Paths are as [`Source::list`] spells them, joined by `/`.
 pub trait Source {
@@ -36,19 +40,20 @@ pub trait Source {
     }
 }
 
+/// A file as it was when last read.
 #[derive(Clone, Copy, Default)]
-struct Seen {
+struct FileState {
     /// `None` if it was missing, empty or unreadable.
-    digest: Option<u64>,
+    hash: Option<u64>,
     exists: bool,
     stamp: Option<SystemTime>,
-    /// Two reads have differed, so whatever it holds now, something has used other contents.
-    wavered: bool,
+    /// If so, the game has used other contents than it holds now, whatever those are.
+    changed_between_reads: bool,
 }
 
-impl Seen {
+impl FileState {
     fn differs_from(self, other: Self) -> bool {
-        self.wavered || (self.digest, self.exists) != (other.digest, other.exists)
+        self.changed_between_reads || (self.hash, self.exists) != (other.hash, other.exists)
     }
 }
 
@@ -58,7 +63,7 @@ pub struct Pack {
     /// What messages put before its paths: nothing for the game, `name/` for a mod.
     prefix: String,
     /// Each file that has been asked for.
-    seen: RefCell<FxHashMap<String, Seen>>,
+    seen: RefCell<BTreeMap<String, FileState>>,
     listings: RefCell<FxHashMap<String, Rc<[String]>>>,
     is_off: Cell<bool>,
     reads: Cell<u64>,
@@ -116,13 +121,13 @@ impl Pack {
     /// The paths of the files under a folder, in order, leaving out hidden ones.
     pub fn files(&self, folder: &str) -> Vec<String> {
         // Links can make a folder contain itself.
-        const MOST: usize = 100_000;
-        const DEEPEST: usize = 16;
+        const MAX_ENTRIES: usize = 100_000;
+        const MAX_DEPTH: usize = 16;
         let (mut files, mut pending, mut visited) = (Vec::new(), vec![(folder.to_owned(), 0)], 0);
-        while let Some((path, depth)) = pending.pop().filter(|_| visited < MOST) {
+        while let Some((path, depth)) = pending.pop().filter(|_| visited < MAX_ENTRIES) {
             visited += 1;
             let names = self.list(&path);
-            let visible = names.iter().filter(|name| !name.starts_with('.') && depth < DEEPEST);
+            let visible = names.iter().filter(|name| !name.starts_with('.') && depth < MAX_DEPTH);
             pending.extend(visible.map(|name| (join(&path, name), depth + 1)));
             files.extend((names.is_empty() && depth > 0).then_some(path));
         }
@@ -143,21 +148,21 @@ impl Pack {
     /// Whether there is such a file. If there comes to be one, that counts as a change.
     pub fn has(&self, path: &str) -> bool {
         let found = self.locate(path).is_some();
-        // A script could ask after new names without end.
-        const MOST_REMEMBERED: usize = 100_000;
-        if !found && self.count_in_use() < MOST_REMEMBERED {
-            self.seen.borrow_mut().insert(path.to_owned(), Seen::default());
+        // A script could ask for new names without end.
+        const MAX_REMEMBERED: usize = 100_000;
+        if !found && self.count_in_use() < MAX_REMEMBERED {
+            self.seen.borrow_mut().insert(path.to_owned(), FileState::default());
         }
         found
     }
 
     /// `path` must come from [`normalize`].
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let (bytes, seen) = self.look_at(path);
+        let (bytes, seen) = self.read_with_state(path);
         self.reads.update(|count| count + 1);
         let mut all = self.seen.borrow_mut();
         let first = all.entry(path.to_owned()).or_insert(seen);
-        first.wavered = first.differs_from(seen);
+        first.changed_between_reads = first.differs_from(seen);
         bytes
     }
 
@@ -165,14 +170,14 @@ impl Pack {
         self.reads.get()
     }
 
-    fn look_at(&self, path: &str) -> (Result<Vec<u8>>, Seen) {
+    fn read_with_state(&self, path: &str) -> (Result<Vec<u8>>, FileState) {
         let Some(located) = self.locate(path) else {
-            return (Err(Error::new(format!("there is no file {}", self.display(path)))), Seen::default());
+            return (Err(Error::new(format!("there is no file {}", self.display(path)))), FileState::default());
         };
         let stamp = self.source.stamp(&located);
         let bytes = self.source.read(&located).map_err(|error| error.within(self.display(path)));
-        let digest = bytes.as_ref().ok().filter(|bytes| !bytes.is_empty()).map(|bytes| xxh3_64(bytes));
-        (bytes, Seen { digest, exists: true, stamp, wavered: false })
+        let hash = bytes.as_ref().ok().filter(|bytes| !bytes.is_empty()).map(|bytes| xxh3_64(bytes));
+        (bytes, FileState { hash, exists: true, stamp, changed_between_reads: false })
     }
 
     /// Reads UTF-8, or whatever a byte order mark says.
@@ -187,29 +192,27 @@ impl Pack {
 
     /// The line of a file that a byte of its text is on.
     pub fn place(&self, path: &str, text: &str, offset: usize) -> Place {
-        let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count() as u32;
-        Place { file: self.display(path).into(), line }
+        Place { file: self.display(path).into(), line: line_at(text, offset) }
     }
 
-    /// The files that would now read differently, which from here on count as seen.
+    /// The files that have changed since they were read or since the last call, in order.
     pub fn take_changes(&self) -> Vec<String> {
         self.listings.borrow_mut().clear();
         let mut seen = self.seen.borrow_mut();
         let mut changed = Vec::new();
         for (path, before) in seen.iter_mut() {
-            if before.wavered || before.stamp.is_none() || before.stamp != self.source.stamp(path) {
-                let now = self.look_at(path).1;
+            if before.changed_between_reads || before.stamp.is_none() || before.stamp != self.source.stamp(path) {
+                let now = self.read_with_state(path).1;
                 changed.extend(before.differs_from(now).then(|| path.clone()));
                 *before = now;
             }
         }
-        changed.sort();
         changed
     }
 
     /// Whether a file was missing or empty when last seen, as it is for a moment while an editor saves it.
     pub fn is_blank(&self, path: &str) -> bool {
-        self.seen.borrow().get(path).is_some_and(|seen| seen.digest.is_none())
+        self.seen.borrow().get(path).is_some_and(|seen| seen.hash.is_none())
     }
 
     /// The files that have been asked for, whether or not they are there. None ever leaves the list.
@@ -222,45 +225,7 @@ impl Pack {
     }
 }
 
-fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-/// Where `path` leads from a folder of the pack, with no `.` or `..` left in it.
-pub fn normalize(folder: &str, path: &str) -> Result<String> {
-    if path.len() > 1024 {
-        bail!("the path \"{path:.40}...\" is too long");
-    }
-    if path.starts_with(['/', '\\']) || path.contains(':') {
-        bail!("\"{path}\" is an absolute path, and a pack can only use its own files");
-    }
-    if path.contains('\\') {
-        bail!("\"{path}\" has a backslash; write \"{}\", which works on every system", path.replace('\\', "/"));
-    }
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if parts.pop().is_none() => {
-                bail!("\"{path}\" leads out of the pack, which can only use its own files")
-            }
-            ".." => {}
-            part => parts.push(part),
-        }
-    }
-    Ok(parts.join("/"))
-}
-
-/// The folder that a path is in.
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The error for a file that isn't there, which says so if only the letter case is wrong.
-pub fn not_found(what: &str, name: &str, known: impl IntoIterator<Item = String>) -> Error {
-    let known: Vec<String> = known.into_iter().collect();
-    match known.iter().find(|other| other.to_lowercase() == name.to_lowercase()) {
-        Some(right) => Error::new(format!("unknown {what} \"{name}\"; letter case matters, so write \"{right}\"")),
-        None => Error::unknown(what, name, known),
-    }
+/// The line, from 1, that a byte of a text is on.
+pub(crate) fn line_at(text: &str, offset: usize) -> u32 {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count() as u32
 }

@@ -1,31 +1,30 @@
 //! Reads `font(name, { ... })`.
 
+use snout_assets::font;
 use snout_gfx::{Font, Sheet};
 use snout_sim::{Result, UVec2, limits};
 
 use super::Context;
 use crate::node::Node;
-use snout_assets::Asset;
 
 pub(super) fn font(cx: &Context, node: &Node) -> Result<Font> {
     let rt = cx.call.rt;
     let Some(file) = node.get("file") else {
         return Err(node.error("a font needs a \"file\": a PNG, TrueType or OpenType"));
     };
-    let font = if file.text()?.to_lowercase().ends_with(".png") {
+    if font::is_bitmap(file.text()?) {
         node.record(&["file", "frame", "characters"])?;
         let frame = node.read("frame", |frame| frame.pair(|side| side.whole(1, limits::FONT_SIZE)))?;
         let frame = frame.ok_or_else(|| node.error("a PNG font needs the size of a \"frame\", such as { 8, 8 }"))?;
         let image = file.resolve(|path| rt.assets.borrow_mut().image(&rt.packs, path))?;
         let sheet = Sheet::new(image, Some(UVec2::from(frame))).map_err(|error| node.blame(error))?;
         match node.get("characters") {
-            Some(characters) => characters.resolve(|characters| Font::from_sheet(&sheet, characters.chars()))?,
-            None => Font::from_sheet(&sheet, (' '..='~').take(sheet.frame_count() as usize))?,
+            Some(characters) => characters.resolve(|characters| font::from_sheet(&sheet, Some(characters))),
+            None => font::from_sheet(&sheet, None),
         }
     } else {
         let size = node.record(&["file", "size"])?.read("size", |size| size.whole(1, limits::FONT_SIZE))?;
         let size = size.ok_or_else(|| node.error("a TrueType or OpenType font needs a \"size\" in pixels"))?;
-        file.resolve(|path| Asset::find(&rt.packs, path)?.decode(|bytes| Font::from_outlines(&bytes, size)))?
-    };
-    Ok(font)
+        file.resolve(|path| font::from_outlines(&rt.packs, path, size))
+    }
 }

@@ -1,63 +1,28 @@
-//! What each character of a text map stands for.
+//! Reads the `legend` option of `map.load`.
 
-use std::borrow::Cow;
-
-use rustc_hash::FxHashMap;
+use snout_assets::maps::{Legend, LegendEntry};
 use snout_sim::controller::Placement;
 use snout_sim::defs::{Builtin, Defs, Named, find};
 use snout_sim::{DVec2, Error, FieldId, Result, TileId, Value};
-use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
 
 use crate::node::{Data, Node};
 use crate::vm::Call;
 
-#[derive(Clone, Default)]
-pub(super) struct Entry {
-    pub tile: TileId,
-    pub spawn: Option<Placement>,
+pub(super) fn read(call: Call, defs: &Defs, options: &Node) -> Result<Legend> {
+    let mut legend = Legend::default();
+    for (character, node) in options.entries("legend")? {
+        legend.insert(character, entry(call, defs, node)?).map_err(|error| node.blame(error))?;
+    }
+    Ok(legend)
 }
 
-pub(super) struct Legend(FxHashMap<String, Entry>);
-
-/// A character as a reader sees it, in one spelling however an editor saved its accents.
-pub(super) fn spelling(character: &str) -> Cow<'_, str> {
-    if character.is_ascii() { character.into() } else { character.nfc().collect::<String>().into() }
-}
-
-impl Legend {
-    pub fn read(call: Call, defs: &Defs, options: &Node) -> Result<Self> {
-        let mut entries = FxHashMap::from_iter([(" ".to_owned(), Entry::default())]);
-        for (character, node) in options.entries("legend")? {
-            if character.graphemes(true).count() != 1 {
-                return Err(node.error("a legend's key must be one character"));
-            }
-            entries.insert(spelling(character).into_owned(), entry(call, defs, node)?);
-        }
-        Ok(Self(entries))
-    }
-
-    pub fn get(&self, character: &str) -> Option<&Entry> {
-        self.0.get(&*spelling(character))
-    }
-
-    pub fn unknown(&self, character: &str, col: usize, row: usize) -> Error {
-        let mut known: Vec<&str> = self.0.keys().map(String::as_str).filter(|key| *key != " ").collect();
-        known.sort_unstable();
-        let known = if known.is_empty() { "nothing".to_owned() } else { known.join(" ") };
-        Error::new(format!(
-            "unknown map character {character:?} at row {row}, column {col} (counting from 0); the legend has {known}"
-        ))
-    }
-}
-
-fn entry(call: Call, defs: &Defs, node: &Node) -> Result<Entry> {
+fn entry(call: Call, defs: &Defs, node: &Node) -> Result<LegendEntry> {
     let placement = |kind| Placement { kind, position: DVec2::ZERO, builtins: Vec::new(), fields: Vec::new() };
     if let Data::Text(_) = node.data {
         return node.resolve(|name| match (defs.tile(name), defs.kind(name)) {
-            _ if name == " " => Ok(Entry::default()),
-            (Ok(tile), _) => Ok(Entry { tile, spawn: None }),
-            (_, Ok(kind)) => Ok(Entry { tile: TileId::EMPTY, spawn: Some(placement(kind)) }),
+            _ if name == " " => Ok(LegendEntry::default()),
+            (Ok(tile), _) => Ok(LegendEntry { tile, spawn: None }),
+            (_, Ok(kind)) => Ok(LegendEntry { tile: TileId::EMPTY, spawn: Some(placement(kind)) }),
             _ => {
                 let names = defs.tiles.iter().filter_map(Named::name).chain(defs.kinds.iter().filter_map(Named::name));
                 Err(Error::unknown("tile or kind", name, names))
@@ -80,5 +45,5 @@ fn entry(call: Call, defs: &Defs, node: &Node) -> Result<Entry> {
         };
         spawn.fields.push((FieldId::new(field), value));
     }
-    Ok(Entry { tile: node.read("tile", |tile| tile.resolve(|name| defs.tile(name)))?.unwrap_or_default(), spawn })
+    Ok(LegendEntry { tile: node.read("tile", |tile| tile.resolve(|name| defs.tile(name)))?.unwrap_or_default(), spawn })
 }

@@ -3,9 +3,9 @@
 use snout_sim::{Result, bail};
 
 /// Of the map, its tilesets and its templates together.
-pub const TEXT_BYTES: usize = 128 << 20;
-/// A template's size times the objects that use templates, since each gets a copy.
-pub const TEMPLATE_BYTES: usize = 256 << 20;
+pub const TEXT_BYTES: u64 = 128 << 20;
+/// Of the templates, counted again for each object that uses one, since each gets a copy.
+pub const TEMPLATE_BYTES: u64 = 256 << 20;
 pub const FILES: usize = 4096;
 /// Layers, objects, properties and the like, in one file.
 pub const ELEMENTS: usize = 1_000_000;
@@ -17,9 +17,9 @@ pub const LAYERS: usize = 1024;
 pub const QUANTITY: f64 = 1e9;
 /// Of all the tiles in use, counting each flip, size and frame.
 pub const STAMP_PIXELS: u64 = 64 << 20;
-const LAYER_CELLS: usize = 2 * snout_sim::limits::MAP_CELLS;
+const LAYER_CELLS: u64 = 2 * snout_sim::limits::MAP_CELLS as u64;
 
-pub fn check_layer_cells(cells: usize) -> Result<()> {
+pub fn check_layer_cells(cells: u64) -> Result<()> {
     if cells > LAYER_CELLS {
         bail!("the layers are too large: the limit is {LAYER_CELLS} cells in all");
     }
