@@ -8,6 +8,7 @@ use std::process::Command;
 
 use common::{Folder, Play};
 use flate2::{Compression, write::ZlibEncoder};
+use snout_assets::Assets;
 use snout_gfx::{Color, Image};
 use snout_script::Options;
 use snout_sim::Rng;
@@ -189,6 +190,74 @@ fn a_tilemaps_tiles_may_be_flipped() {
     assert_eq!(reds, [[1, 2, 2, 1], [3, 4, 4, 3], [3, 4, 1, 3], [1, 2, 2, 4]]);
 }
 
+#[test]
+fn each_blend_mode_mixes_two_opaque_layers_by_its_formula() {
+    let cases = [
+        ("normal", "#3264c8"),
+        ("multiply", "#273100"),
+        ("screen", "#d3b0c8"),
+        ("overlay", "#a76200"),
+        ("darken", "#326400"),
+        ("lighten", "#c87dc8"),
+        ("colour dodge", "#f9ce00"),
+        ("colour burn", "#000000"),
+        ("hard light", "#4e6291"),
+        ("soft light", "#ae6f00"),
+        ("difference", "#9619c8"),
+        ("exclusion", "#ac7fc8"),
+        ("hue", "#508aff"),
+        ("saturation", "#b77f21"),
+        ("colour", "#5789ed"),
+        ("luminosity", "#8f5900"),
+        ("addition", "#fae1c8"),
+        ("subtract", "#961900"),
+        ("divide", "#ffff00"),
+    ];
+    let file = |mode: u16| {
+        let top = block(&[&words(&[0x2004, 1, 0, 0, 0, 0, mode, 255, 0, 0])]);
+        let pixel = |layer, rgba: [u8; 4]| cel(layer, 0, 0, &[&words(&[1, 1]), &rgba[..]].concat());
+        let chunks = vec![layer(1, 0, 0), top, pixel(0, [200, 125, 0, 255]), pixel(1, [50, 100, 200, 255])];
+        aseprite([1, 1], &[(100, chunks)])
+    };
+    for (mode, (name, expected)) in (0..).zip(cases) {
+        assert_eq!(show("a.ase", &file(mode), "").pixel(0, 0), expected, "{name}");
+    }
+    assert!(refusal("a.ase", &file(19)).ends_with("a layer has an unknown blend mode"));
+}
+
+#[test]
+fn a_later_palette_changes_only_the_colours_that_it_lists() {
+    let palette = |first: u16, reds: &[u16]| {
+        let colors: Vec<u16> = reds.iter().flat_map(|red| [0, *red, 0xff00]).collect();
+        block(&[&words(&[0x2019, 3, 0, first, 0, first + reds.len() as u16 - 1, 0, 0, 0, 0, 0]), &words(&colors)])
+    };
+    let file = |indices: [u8; 2]| {
+        let pixels = || cel(0, 0, 0, &[&words(&[2, 1]), &indices[..]].concat());
+        let first = vec![palette(0, &[0, 1, 2]), layer(1, 0, 0), pixels()];
+        let mut file = aseprite([2, 1], &[(100, first), (100, vec![palette(2, &[9]), pixels()])]);
+        // Eight bits to a pixel.
+        file[12] = 8;
+        file
+    };
+    for (index, expected) in [(0, [1, 2]), (1, [1, 9])] {
+        let mut play = show("a.ase", &file([1, 2]), &format!("index = {index}"));
+        assert_eq!([0, 1].map(|x| red(&mut play, x, 0)), expected);
+    }
+    assert!(refusal("a.ase", &file([1, 3])).ends_with("a pixel's colour is not in the palette"));
+}
+
+#[test]
+fn a_cached_image_is_found_by_any_spelling_without_allocating() {
+    let folder = Folder::new(&[]);
+    folder.write("assets/art/a.png", png(1, 1));
+    folder.write("art/a.png", png(2, 2));
+    let (packs, mut assets) = ([snout::folder::open(folder.path()).unwrap()], Assets::default());
+    let names = ["art/a.png", "./art//a.png", "../assets/art/a.png", "../art/a.png", "art/../../art/a.png"];
+    let mut look_up = || names.map(|name| assets.image(&packs, name).unwrap().size().x);
+    assert_eq!((look_up(), packs[0].reads()), ([1, 1, 1, 2, 2], 2));
+    assert_eq!(allocation_counter::measure(|| assert_eq!(look_up(), [1, 1, 1, 2, 2])).count_total, 0);
+}
+
 fn png(width: u32, height: u32) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     image::GrayImage::new(width, height).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
@@ -225,8 +294,8 @@ fn an_oversized_file_is_refused_by_name() {
 }
 
 #[test]
-fn a_cel_is_inflated_no_further_than_its_size() {
-    // The end is cut off, so that inflating it all would fail.
+fn a_cel_is_decompressed_no_further_than_its_size() {
+    // The end is cut off, so that decompressing it all would fail.
     let endless = zlib(&vec![255; 1 << 20]);
     let cel = cel(0, 2, 0, &[&words(&[1, 1]), &endless[..endless.len() / 2]].concat());
     assert_eq!(red(&mut show("a.ase", &aseprite([1, 1], &[(100, vec![layer(1, 0, 0), cel])]), ""), 0, 0), 255);

@@ -2,7 +2,7 @@
 
 use snout_sim::Result;
 
-use super::damaged;
+use super::errors::damaged;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bytes<'a>(pub &'a [u8]);
@@ -17,12 +17,17 @@ impl<'a> Bytes<'a> {
         Ok(self)
     }
 
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let bytes = self.take(N)?;
+        Ok(std::array::from_fn(|index| bytes[index]))
+    }
+
     pub fn byte(&mut self) -> Result<u8> {
         Ok(self.take(1)?[0])
     }
 
     pub fn word(&mut self) -> Result<u16> {
-        Ok(u16::from_le_bytes([self.byte()?, self.byte()?]))
+        self.array().map(u16::from_le_bytes)
     }
 
     pub fn pair(&mut self) -> Result<[u16; 2]> {
@@ -30,7 +35,7 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn dword(&mut self) -> Result<u32> {
-        Ok(u32::from(self.word()?) | u32::from(self.word()?) << 16)
+        self.array().map(u32::from_le_bytes)
     }
 
     pub fn string(&mut self) -> Result<&'a [u8]> {

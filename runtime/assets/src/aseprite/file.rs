@@ -1,41 +1,42 @@
 //! The structure of an Aseprite file: its layers, and the cels of each frame. No pixels are read here.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use snout_gfx::Image;
 use snout_sim::{Result, UVec2};
 
 use super::bytes::Bytes;
-use super::cel::{Cel, Tileset};
-use super::{FRAMES, LAYERS, PIXELS, check_count, damaged};
+use super::cel::{Cel, ColorMode, Tileset};
+use super::errors::{MAX_FRAMES, MAX_LAYERS, MAX_PIXELS, check_count, damaged};
+use super::palette::Palette;
 
 const FILE_MAGIC: u16 = 0xa5e0;
-pub(super) const FRAME_MAGIC: u16 = 0xf1fa;
+const FRAME_MAGIC: u16 = 0xf1fa;
 
 const OLD_PALETTE: u16 = 0x0004;
 const OLDEST_PALETTE: u16 = 0x0011;
-pub(super) const LAYER: u16 = 0x2004;
-pub(super) const CEL: u16 = 0x2005;
+const LAYER: u16 = 0x2004;
+const CEL: u16 = 0x2005;
 const TAGS: u16 = 0x2018;
 const PALETTE: u16 = 0x2019;
 const TILESET: u16 = 0x2023;
 
-pub(super) struct File<'a> {
-    pub header: &'a [u8],
+pub(super) struct Sprite<'a> {
     pub size: UVec2,
-    pub bytes_per_pixel: usize,
-    pub transparent_index: u8,
+    pub color_mode: ColorMode,
     has_layer_opacity: bool,
+    /// If so, the old palette chunks only repeat it for old readers.
+    has_new_palette: bool,
     pub layers: Vec<Layer>,
-    pub frames: Vec<Frame<'a>>,
-    pub tilesets: FxHashMap<u32, Tileset<'a>>,
+    pub frames: Vec<SpriteFrame<'a>>,
+    pub tilesets: BTreeMap<u32, Tileset<'a>>,
     pub tags: Option<Bytes<'a>>,
 }
 
 pub(super) struct Layer {
-    pub flags: u16,
-    /// Whether it and all the groups around it are.
+    pub is_background: bool,
+    /// False if it is hidden, in a hidden group, or a reference layer.
     pub is_visible: bool,
     depth: u16,
     pub blend_mode: u16,
@@ -43,50 +44,51 @@ pub(super) struct Layer {
     pub tileset: Option<u32>,
 }
 
-pub(super) struct Frame<'a> {
+pub(super) struct SpriteFrame<'a> {
     pub milliseconds: u16,
-    /// The type and the body of the palette chunk in force, if the sprite is indexed.
-    pub palette: Option<(u16, &'a [u8])>,
+    pub palette: Rc<Palette>,
     /// By layer.
     pub cels: BTreeMap<usize, Cel<'a>>,
 }
 
-impl<'a> File<'a> {
+impl<'a> Sprite<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let mut rest = Bytes(bytes);
-        let header = rest.take(128)?;
-        let mut fields = Bytes(header);
+        let mut fields = Bytes(rest.take(128)?);
         let (magic, count) = (fields.skip(4)?.word()?, fields.word()?);
         let (size, depth) = (UVec2::from(fields.pair()?.map(u32::from)), fields.word()?);
-        if magic != FILE_MAGIC || count == 0 || ![8, 16, 32].contains(&depth) {
-            return Err(damaged("its header is wrong"));
-        }
+        let (flags, transparent) = (fields.dword()?, fields.skip(10)?.byte()?);
+        let color_mode = match (magic, count, depth) {
+            (FILE_MAGIC, 1.., 32) => ColorMode::Rgba,
+            (FILE_MAGIC, 1.., 16) => ColorMode::Grayscale,
+            (FILE_MAGIC, 1.., 8) => ColorMode::Indexed { transparent },
+            _ => return Err(damaged("its header is wrong")),
+        };
         Image::check_size(size)?;
-        check_count("frames", count.into(), FRAMES as u64)?;
-        check_count("pixels", u64::from(size.element_product()) * u64::from(count), PIXELS)?;
-        let mut file = Self {
-            header,
+        check_count("frames", count.into(), MAX_FRAMES)?;
+        check_count("pixels", u64::from(size.element_product()) * u64::from(count), MAX_PIXELS)?;
+        let mut sprite = Self {
             size,
-            bytes_per_pixel: usize::from(depth / 8),
-            has_layer_opacity: fields.dword()? & 1 != 0,
-            transparent_index: fields.skip(10)?.byte()?,
+            color_mode,
+            has_layer_opacity: flags & 1 != 0,
+            has_new_palette: false,
             layers: Vec::new(),
             frames: Vec::new(),
-            tilesets: FxHashMap::default(),
+            tilesets: BTreeMap::new(),
             tags: None,
         };
-        (0..count).try_for_each(|_| file.frame(rest.block()?))?;
-        Ok(file)
+        (0..count).try_for_each(|_| sprite.frame(rest.block()?))?;
+        Ok(sprite)
     }
 
     fn frame(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
         if bytes.word()? != FRAME_MAGIC {
             return Err(damaged("a frame's header is wrong"));
         }
-        let (few_chunks, milliseconds, many_chunks) = (bytes.word()?, bytes.word()?, bytes.skip(2)?.dword()?);
-        let palette = self.frames.last().and_then(|frame| frame.palette);
-        let mut frame = Frame { milliseconds, palette, cels: BTreeMap::new() };
-        for _ in 0..if many_chunks > 0 { many_chunks } else { few_chunks.into() } {
+        let (old_count, milliseconds, chunk_count) = (bytes.word()?, bytes.word()?, bytes.skip(2)?.dword()?);
+        let palette = self.frames.last().map(|frame| Rc::clone(&frame.palette)).unwrap_or_default();
+        let mut frame = SpriteFrame { milliseconds, palette, cels: BTreeMap::new() };
+        for _ in 0..if chunk_count > 0 { chunk_count } else { old_count.into() } {
             let mut chunk = bytes.block()?;
             match chunk.word()? {
                 LAYER => self.layer(chunk)?,
@@ -100,10 +102,15 @@ impl<'a> File<'a> {
                 }
                 TAGS => self.tags = Some(chunk),
                 TILESET => _ = self.tilesets.insert(chunk.dword()?, Tileset::parse(chunk)?),
-                // An old palette may follow the new one, for old readers.
-                OLD_PALETTE | OLDEST_PALETTE if matches!(frame.palette, Some((PALETTE, _))) => {}
-                kind @ (PALETTE | OLD_PALETTE | OLDEST_PALETTE) if self.bytes_per_pixel == 1 => {
-                    frame.palette = Some((kind, palette_body(kind, chunk)?));
+                // Only an indexed sprite needs its palette.
+                _ if !matches!(self.color_mode, ColorMode::Indexed { .. }) => {}
+                PALETTE => {
+                    self.has_new_palette = true;
+                    Rc::make_mut(&mut frame.palette).update(chunk)?;
+                }
+                kind @ (OLD_PALETTE | OLDEST_PALETTE) if !self.has_new_palette => {
+                    let bits = if kind == OLD_PALETTE { 8 } else { 6 };
+                    Rc::make_mut(&mut frame.palette).update_from_old(chunk, bits)?;
                 }
                 _ => {}
             }
@@ -114,15 +121,16 @@ impl<'a> File<'a> {
 
     fn layer(&mut self, mut chunk: Bytes) -> Result<()> {
         const VISIBLE: u16 = 1;
+        const BACKGROUND: u16 = 8;
         const REFERENCE: u16 = 64;
         const TILEMAP: u16 = 2;
-        check_count("layers", self.layers.len() as u64 + 1, LAYERS as u64)?;
+        check_count("layers", self.layers.len() as u64 + 1, MAX_LAYERS)?;
         let (flags, kind, depth) = (chunk.word()?, chunk.word()?, chunk.word()?);
         let (blend_mode, opacity) = (chunk.skip(4)?.word()?, chunk.byte()?);
         chunk.skip(3)?.string()?;
         let group = self.layers.iter().rfind(|layer| layer.depth < depth);
         self.layers.push(Layer {
-            flags,
+            is_background: flags & BACKGROUND != 0,
             is_visible: flags & (VISIBLE | REFERENCE) == VISIBLE && group.is_none_or(|group| group.is_visible),
             depth,
             blend_mode,
@@ -130,16 +138,5 @@ impl<'a> File<'a> {
             tileset: (kind == TILEMAP).then(|| chunk.dword()).transpose()?,
         });
         Ok(())
-    }
-}
-
-/// A palette is read again for each frame, so it must be small.
-fn palette_body<'a>(kind: u16, chunk: Bytes<'a>) -> Result<&'a [u8]> {
-    const LARGEST: usize = 1 << 16;
-    let last_color = if kind == PALETTE { { chunk }.skip(8)?.dword()? } else { 0 };
-    if chunk.0.len().max(last_color as usize) > LARGEST {
-        Err(damaged("its palette is too large"))
-    } else {
-        Ok(chunk.0)
     }
 }

@@ -4,20 +4,18 @@ use snout_sim::Result;
 use snout_sim::defs::Animation;
 
 use super::bytes::Bytes;
-use super::{TAGS, check_count, damaged};
+use super::errors::{MAX_TAG_FRAMES, MAX_TAGS, check_count, damaged};
 use crate::animation::timed_animation;
 
 /// The name of the one animation of a file that has frames and no tags.
 const UNTAGGED: &str = "default";
-/// In all the animations together, with their repeats written out.
-const STEPS: u64 = 1 << 16;
 
 /// `times` holds each frame's milliseconds.
 pub(super) fn animations(chunk: Option<Bytes>, times: &[u32]) -> Result<Vec<Animation>> {
     let timed = |frame: u32| (frame, times[frame as usize]);
     let mut chunk = chunk.unwrap_or(Bytes(&[0; 10]));
     let count = chunk.word()?;
-    check_count("tags", count.into(), TAGS as u64)?;
+    check_count("tags", count.into(), MAX_TAGS)?;
     chunk.skip(8)?;
     let (mut animations, mut steps) = (Vec::new(), 0);
     for _ in 0..count {
@@ -28,7 +26,7 @@ pub(super) fn animations(chunk: Option<Bytes>, times: &[u32]) -> Result<Vec<Anim
             return Err(damaged(format!("the tag \"{name:.40}\" is wrong")));
         }
         steps += u64::from(last - first + 1) * u64::from(repeats.max(1));
-        check_count("frames in its tags", steps, STEPS)?;
+        check_count("frames in its tags", steps, MAX_TAG_FRAMES)?;
         let frames = order((first..=last).collect(), direction, repeats);
         animations.push(timed_animation(&name, frames.into_iter().map(timed), repeats == 0));
     }
@@ -39,7 +37,7 @@ pub(super) fn animations(chunk: Option<Bytes>, times: &[u32]) -> Result<Vec<Anim
 }
 
 /// The frames of a whole play, or of one loop if there are no `repeats`. Each way of a ping-pong
-/// counts as a repeat, and it doesn't show the frame at which it turns twice.
+/// counts as a repeat, and the frame at which it turns is shown once.
 fn order(mut pass: Vec<u32>, direction: u8, repeats: u16) -> Vec<u32> {
     let (starts_backwards, turns) = (direction & 1 != 0, direction & 2 != 0 && pass.len() > 1);
     if starts_backwards {
