@@ -1,4 +1,4 @@
-//! `snout.d.luau` says just what the runtime does, and `docs/api.md` just what it says.
+//! `snout.d.luau` declares exactly the runtime's API, and `docs/api.md` is generated from it.
 
 mod common;
 mod reference;
@@ -109,7 +109,7 @@ fn an_entitys_members_are_read_only_just_where_declared() {
 }
 
 /// The keys that errors offer for wrong ones. An error lists only the nearest dozen, so if there are more,
-/// each letter gets its turn to bring some near.
+/// it tries a wrong key of each letter to collect them all.
 fn accepted(code: &str) -> Names {
     let is_definition =
         ["entity(", "extend(", "tile(", "collide(", "scent(", "font("].iter().any(|it| code.starts_with(it));

@@ -355,7 +355,7 @@ fn check_survives_the_deepest_code_that_luau_takes() {
 }
 
 #[test]
-fn a_report_ends_somewhere() {
+fn check_stops_at_200_errors() {
     let main: String = (0..1000).map(|number| format!("spawn('k{number}')\n")).collect();
     let folder = Folder::new(&[("scripts/main.lua", &format!("function f()\n{main}end"))]);
     expect(&folder, &["check"], false, &["there may be more", "200 errors"]);

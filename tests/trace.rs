@@ -1,4 +1,4 @@
-//! The record of why states changed, and of how often pair rules applied.
+//! The trace of why states changed, and of how often pair rules applied.
 
 mod common;
 

@@ -3,7 +3,7 @@
 -- `snout check` reads this file too. It looks up each argument and option whose type is `Color`, `Selector`, or one
 -- of the `...Name` and `...Path` aliases, and takes a function marked "Top level only." for a definition.
 
---- A live thing in the world. Besides these members it has the fields of its kind's `model`.
+--- A game object. Besides these members it has the fields of its kind's `model`.
 export type Entity = {
 	--- The centre. Setting it teleports.
 	x: number,
@@ -27,27 +27,27 @@ export type Entity = {
 	read view: View,
 	--- Leaves the current state and enters another, at once.
 	go: (self: Entity, state: StateName) -> (),
-	--- Covers the current state with another.
+	--- Pushes a state on top of the current one, which is suspended.
 	push: (self: Entity, state: StateName) -> (),
-	--- Returns to the covered state, timers intact.
+	--- Pops the top state, and resumes the one under it with its timers intact.
 	pop: (self: Entity) -> (),
 	--- Runs the entity's rules for a message, at once.
 	send: (self: Entity, message: string, ...any) -> (),
 	--- The scent in the entity's cell.
 	smell: (self: Entity, scent: ScentName) -> number,
-	--- Heads up a scent for this tick.
+	--- Steers towards a stronger scent for this tick.
 	follow: (self: Entity, scent: ScentName, speed: number) -> (),
-	--- Heads down a scent for this tick.
+	--- Steers towards a weaker scent for this tick.
 	flee: (self: Entity, scent: ScentName, speed: number) -> (),
 	--- Asks a grid mover to turn as soon as it can.
 	turn: (self: Entity, dx: number, dy: number, speed: number?) -> (),
-	--- Adds a fading push that steering doesn't overwrite.
+	--- Adds knockback: a fading velocity that steering doesn't overwrite.
 	impulse: (self: Entity, vx: number, vy: number) -> (),
 	--- Eases numeric fields, and under `view` its `alpha`, `scale` and `rotation`, to new values.
 	tween: (self: Entity, goals: { [string]: any }, seconds: number, options: TweenOptions?) -> (),
 	--- Whether the entity matches a selector.
 	is: (self: Entity, selector: Selector) -> boolean,
-	--- Removes it. It can be read until the tick ends, and twice is harmless.
+	--- Removes it. It can be read until the tick ends, and a second call is harmless.
 	despawn: (self: Entity) -> (),
 	[string]: any,
 }
@@ -77,7 +77,7 @@ export type View = {
 	scale: number,
 	--- Multiplies its colours.
 	tint: Color?,
-	--- From 0, clear, to 1, opaque.
+	--- From 0, transparent, to 1, opaque.
 	alpha: number,
 	visible: boolean,
 }
@@ -148,7 +148,7 @@ export type ViewDefinition = {
 	y_sort: boolean?,
 	--- `"flip"` or `"rotate"`: turns art that faces right towards the way it moves.
 	face: string?,
-	--- This and the keys down to `visible` start off those of the same names in `View`.
+	--- This and the keys down to `visible` are the initial values of the same keys in `View`.
 	flip_x: boolean?,
 	flip_y: boolean?,
 	rotation: number?,
@@ -162,11 +162,11 @@ export type ViewDefinition = {
 	autotile: boolean?,
 }
 
---- A trigger, a guard or both, and what to do. A guard alone is asked each tick.
+--- A trigger, a guard or both, and what to do. A guard alone is tested each tick.
 export type Rule = {
 	--- Once, after this many seconds, or a `{ min, max }` range.
 	after: (Amount | { Amount })?,
-	--- Again and again. A range is drawn afresh each time.
+	--- Repeatedly, at this interval. A range gives a new random interval each time.
 	every: (Amount | { Amount })?,
 	--- Each tick that this scent is `above` or `below` a level.
 	smell: ScentName?,
@@ -177,9 +177,9 @@ export type Rule = {
 	below: Amount?,
 	--- When it is sent this message.
 	message: string?,
-	--- An input action.
+	--- When this input action is pressed.
 	pressed: ActionName?,
-	--- When it goes up.
+	--- When it is released.
 	released: ActionName?,
 	--- `true`, or the name of one animation.
 	animation_end: (boolean | string)?,
@@ -189,9 +189,9 @@ export type Rule = {
 	run: ((self: Entity, ...never) -> ())?,
 	--- The state to go to.
 	go: StateName?,
-	--- The state to cover the current one with.
+	--- The state to push on top of the current one.
 	push: StateName?,
-	--- Returns to the covered state.
+	--- Pops the top state.
 	pop: boolean?,
 	--- Lets `go` re-enter the current state.
 	restart: boolean?,
@@ -199,13 +199,13 @@ export type Rule = {
 
 --- Sets the velocity each tick, with no Lua. With only `speed`, the entity keeps its heading.
 export type Steer = {
-	--- A scent to head up.
+	--- A scent to move towards.
 	follow: ScentName?,
-	--- A scent to head down.
+	--- A scent to move away from.
 	flee: ScentName?,
 	--- A selector, for its nearest match, or a field that holds an entity.
 	seek: string?,
-	--- Heads about at random.
+	--- Moves in random directions.
 	wander: boolean?,
 	--- `true` for the direction keys and any gamepad, or a player's number.
 	input: (boolean | number)?,
@@ -225,13 +225,13 @@ export type State = {
 	exit: ((self: Entity) -> ())?,
 	--- Rules for this state, which run before the kind's.
 	on: { Rule }?,
-	--- Takes the place of the kind's.
+	--- Replaces the kind's.
 	steer: Steer?,
-	--- Laid over the kind's.
+	--- Overrides the kind's, key by key.
 	view: ViewDefinition?,
 	--- Added to the kind's.
 	tags: { string }?,
-	--- Laid over the kind's, as `masks` is.
+	--- Overrides the kind's, key by key, as `masks` does.
 	emits: { [string]: Amount }?,
 	masks: { [string]: Amount }?,
 	--- For the game: freezes scent and every pausable entity.
@@ -251,7 +251,7 @@ export type Kind = {
 	--- Fields and their defaults. A table is copied for each entity.
 	model: { [string]: any }?,
 	view: ViewDefinition?,
-	--- For each scent, the strength that it gives off.
+	--- For each scent, the strength that it emits.
 	emits: { [string]: Amount }?,
 	--- For each diffusing scent, what its cell is multiplied by: 0 blocks it.
 	masks: { [string]: Amount }?,
@@ -299,7 +299,7 @@ export type Pair = {
 	exit: Handler?,
 	--- Only the matching rules of the highest priority count. The default is 0.
 	priority: number?,
-	--- Displaces the rules registered earlier for the same two selectors.
+	--- Replaces the rules registered earlier for the same two selectors.
 	replace: boolean?,
 }
 
@@ -310,7 +310,7 @@ export type TileDefinition = {
 	--- More names that `collide` finds it by.
 	tags: { string }?,
 	view: ViewDefinition?,
-	--- For each scent, the strength that it gives off.
+	--- For each scent, the strength that it emits.
 	emits: { [string]: number }?,
 }
 
@@ -399,7 +399,7 @@ export type Font = {
 	size: number?,
 }
 
---- A number, or a `{ min, max }` range that is drawn from for each particle.
+--- A number, or a `{ min, max }` range that gives each particle a random value.
 export type Spread = number | { number }
 
 --- The options of `world.particles`.
@@ -408,7 +408,7 @@ export type Particles = {
 	count: number?,
 	--- Pixels per second. The default is `{ 20, 60 }`.
 	speed: Spread?,
-	--- The default is all the way round.
+	--- The default is every direction.
 	angle: Spread?,
 	--- Seconds. The default is `{ 0.3, 0.6 }`.
 	life: Spread?,
@@ -439,7 +439,7 @@ export type SoundOptions = {
 --- The options of `audio.music`.
 export type MusicOptions = {
 	volume: number?,
-	--- Seconds over which the old music gives way to the new.
+	--- Seconds over which the old music crossfades into the new.
 	fade: number?,
 	--- The default is true.
 	loop: boolean?,
@@ -453,7 +453,7 @@ export type Test = {
 	wait: (self: Test, condition: () -> any, ticks: number?) -> (),
 	--- Holds a key, by the name that `input.bind` takes.
 	press: (self: Test, key: string, player: number?) -> (),
-	--- Lets a key go.
+	--- Releases a key.
 	release: (self: Test, key: string, player: number?) -> (),
 	--- Presses a key, runs a tick, and releases it.
 	tap: (self: Test, key: string, player: number?) -> (),
@@ -501,7 +501,7 @@ declare world: {
 	near: (selector: Selector, x: number, y: number, radius: number) -> { Entity },
 	--- The nearest match and its distance.
 	nearest: (selector: Selector, x: number, y: number, radius: number?) -> (Entity?, number?),
-	--- The first solid tile, or match of `selector`, on a line. A box around the start is skipped.
+	--- The first solid tile, or match of `selector`, on a line, as for line of sight. A box around the start is skipped.
 	raycast: (x1: number, y1: number, x2: number, y2: number, selector: Selector?) -> Hit?,
 	--- Sends a message to every match, at once.
 	send: (selector: Selector, message: string, ...any) -> (),
@@ -509,7 +509,7 @@ declare world: {
 	smell: (scent: ScentName, x: number, y: number) -> number,
 	--- The uphill direction, of length 1, or 0, 0 where there is none.
 	gradient: (scent: ScentName, x: number, y: number) -> (number, number),
-	--- Throws specks from a point. They are only for show: nothing can touch or find them.
+	--- Emits a burst of particles. They are only visual: they don't collide, and queries don't find them.
 	particles: (x: number, y: number, options: Particles?) -> (),
 	--- Ticks since the start, at 60 a second.
 	tick: () -> number,
@@ -580,19 +580,19 @@ declare draw: {
 
 --- Which part of the world is on screen.
 declare camera: {
-	--- Keeps an entity within `deadzone`, a width and height around the centre. Nil lets go.
+	--- Keeps an entity within `deadzone`, a width and height around the centre. Nil stops following.
 	follow: (target: Entity?, options: { deadzone: { number }? }?) -> (),
 	--- Centres the view on a point.
 	move: (x: number, y: number) -> (),
 	--- The point at the centre of the view.
 	position: () -> (number, number),
-	--- Jolts the view by up to this many pixels.
+	--- Screen shake, of up to this many pixels.
 	shake: (pixels: number, seconds: number?) -> (),
 }
 
 --- Sound effects and music.
 declare audio: {
-	--- Decodes a file now, so that playing it later doesn't hold up a frame. Allowed at top level.
+	--- Decodes a file now, so that playing it later doesn't stall a frame. Allowed at top level.
 	load: (path: SoundPath) -> (),
 	--- Plays a WAV or Ogg file from `assets/`.
 	play: (path: SoundPath, options: SoundOptions?) -> (),
@@ -604,7 +604,7 @@ declare audio: {
 	volume: (level: number?, group: string?) -> number,
 }
 
---- Data that outlasts the run. The game and each mod have their own.
+--- Saved data, which persists between runs. The game and each mod have their own.
 declare save: {
 	--- A copy of what was stored, or nil.
 	get: (key: string) -> any,

@@ -1,4 +1,4 @@
-//! The inspector's panels, worked with made-up events and read from what they would paint.
+//! The inspector's panels, driven by synthetic events and checked through the shapes that they would paint.
 
 #[path = "../common/mod.rs"]
 mod common;

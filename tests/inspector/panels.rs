@@ -1,4 +1,4 @@
-//! An open inspector with no window round it.
+//! An open inspector without a window.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, ViewportId, pos2, vec2};
 use snout_script::Options;

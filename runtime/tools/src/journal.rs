@@ -19,29 +19,30 @@ pub enum Tone {
 }
 
 #[derive(Debug)]
-pub struct Line {
+pub struct LogLine {
     pub tone: Tone,
     pub text: String,
-    /// How many times in a row it came.
+    /// How many times in a row it was logged.
     pub count: u64,
 }
 
-/// Its clones share their lines. The default keeps none.
+/// A bounded log. Its clones share their lines. The default keeps none.
 #[derive(Clone, Default)]
-pub struct Journal(Option<Rc<RefCell<VecDeque<Line>>>>);
+pub struct Journal(Option<Rc<RefCell<VecDeque<LogLine>>>>);
 
 impl Journal {
     pub fn keeping() -> Self {
         Self(Some(Rc::default()))
     }
 
+    /// Adds each line of `text`, dropping the oldest lines past the limit.
     pub fn keep(&self, tone: Tone, text: &str) {
         let Some(mut lines) = self.0.as_ref().map(|lines| lines.borrow_mut()) else { return };
         let latest: Vec<&str> = text.rsplit('\n').take(MOST_LINES).collect();
         for text in latest.into_iter().rev().map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]) {
             match lines.back_mut() {
                 Some(last) if last.tone == tone && last.text == text => last.count += 1,
-                _ => lines.push_back(Line { tone, text: text.to_owned(), count: 1 }),
+                _ => lines.push_back(LogLine { tone, text: text.to_owned(), count: 1 }),
             }
             if lines.len() > MOST_LINES {
                 lines.pop_front();
@@ -50,7 +51,7 @@ impl Journal {
     }
 
     /// Oldest first.
-    pub fn lines(&self) -> Option<Ref<'_, VecDeque<Line>>> {
+    pub fn lines(&self) -> Option<Ref<'_, VecDeque<LogLine>>> {
         self.0.as_ref().map(|lines| lines.borrow())
     }
 

@@ -1,4 +1,4 @@
-//! Pixels on their way to the window, and where in it they land.
+//! An RGBA picture to present, and the scaling and letterboxing that fit it into a window.
 
 use snout_gfx::Canvas;
 use snout_sim::{DVec2, UVec2};
@@ -19,7 +19,7 @@ impl<'a> From<&'a Canvas> for Picture<'a> {
     }
 }
 
-/// Where a picture lands in a window, in physical pixels.
+/// A picture's scale and rectangle in a window, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fit {
     pub scale: f64,
@@ -28,7 +28,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// As large as it goes, in the middle.
+    /// Centred, at the largest integer scale that fits, or scaled down if none does.
     pub fn new(picture: UVec2, room: UVec2) -> Self {
         Self::in_steps(picture, room, 1.0)
     }
@@ -58,7 +58,7 @@ impl Fit {
             |offset: usize, length: u32| (((offset as f64 + 0.5) / self.scale) as usize).min(length as usize - 1);
         let (corner, size) = (self.corner.as_usizevec2(), self.size.as_usizevec2());
         let columns: Vec<usize> = (0..size.x).map(|x| source(x, picture.size.x)).collect();
-        // What each row shows, which is mostly what the one above it does.
+        // The source row of the row above. Most rows repeat it, and are copied.
         let mut above = None;
         for (y, start) in (0..window.len()).step_by(width).enumerate() {
             let shown = y.checked_sub(corner.y).filter(|y| *y < size.y).map(|y| source(y, picture.size.y));

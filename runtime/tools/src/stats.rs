@@ -1,4 +1,4 @@
-//! Where a game's time goes, as a table: `--stats` prints it, and the inspector shows it live.
+//! The profiler's table of a game's time: `--stats` prints it, and the inspector shows it live.
 
 use std::fmt::Write;
 use std::time::Duration;
@@ -6,17 +6,17 @@ use std::time::Duration;
 use snout_sim::World;
 use snout_sim::stats::Phase;
 
-/// The slowest few tell where to look, and the rest would hide them.
+/// Only the slowest rows of a section are listed.
 const MOST_ROWS: usize = 25;
 
 pub struct Section {
     pub title: &'static str,
     /// What each row's `detail` is.
     detail: &'static str,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Timing>,
 }
 
-pub struct Row {
+pub struct Timing {
     pub name: String,
     /// In an average tick.
     pub milliseconds: f64,
@@ -26,18 +26,18 @@ pub struct Row {
 pub fn sections(world: &World) -> Vec<Section> {
     let (stats, kinds) = (&world.stats, &world.defs.kinds);
     let ticks = stats.runs[Phase::Input as usize].max(1) as f64;
-    let row = |name: String, time: Duration, detail: String| Row {
+    let row = |name: String, time: Duration, detail: String| Timing {
         name,
         milliseconds: time.as_secs_f64() * 1000.0 / ticks,
         detail,
     };
-    let slowest = |title, detail, rows: &mut dyn Iterator<Item = Row>| {
-        let mut rows: Vec<Row> = rows.collect();
+    let slowest = |title, detail, rows: &mut dyn Iterator<Item = Timing>| {
+        let mut rows: Vec<Timing> = rows.collect();
         rows.sort_by(|a, b| b.milliseconds.total_cmp(&a.milliseconds).then_with(|| a.name.cmp(&b.name)));
         rows.truncate(MOST_ROWS);
         Section { title, detail, rows }
     };
-    // A paused game is drawn over and over.
+    // A paused game is drawn more often than it ticks.
     let mut times = stats.phases;
     let drawing = &mut times[Phase::Draw as usize];
     *drawing = drawing.div_f64((stats.runs[Phase::Draw as usize] as f64 / ticks).max(1.0));
@@ -72,7 +72,7 @@ pub fn report(world: &World) -> String {
     let mut text = format!("{} ticks, {} entities at the end\n", world.tick, world.entities.population());
     for Section { title, detail, rows } in sections(world) {
         _ = writeln!(text, "\n{title:<44} {:>10} {detail:>12}", "ms a tick");
-        for Row { name, milliseconds, detail } in rows {
+        for Timing { name, milliseconds, detail } in rows {
             _ = writeln!(text, "{name:<44} {milliseconds:>10.4} {detail:>12}");
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use snout_sim::UVec2;
-use snout_tools::inspector::{Control, Inspector, ROOMY};
+use snout_tools::inspector::{Control, Inspector, PREFERRED_SIZE};
 use snout_tools::picture::{Fit, Picture};
 use snout_tools::session::Session;
 use winit::dpi::{LogicalSize, PhysicalPosition};
@@ -112,7 +112,7 @@ impl Tools {
     fn toggle(&mut self, window: &Window, session: &mut Session) {
         self.inspector.toggle(session);
         let size: LogicalSize<f64> = window.inner_size().to_logical(window.scale_factor());
-        let roomy = LogicalSize::new(size.width.max(ROOMY[0]), size.height.max(ROOMY[1]));
+        let roomy = LogicalSize::new(size.width.max(PREFERRED_SIZE[0]), size.height.max(PREFERRED_SIZE[1]));
         if self.inspector.is_open() && roomy != size && window.fullscreen().is_none() && !window.is_maximized() {
             _ = window.request_inner_size(roomy);
         }

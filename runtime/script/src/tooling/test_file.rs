@@ -9,7 +9,7 @@ use crate::api::{self, library};
 use crate::node::Reader;
 use crate::vm::{self, Call, OrError, PRELUDE_NAME};
 
-/// What a waiting test wants done.
+/// What a test has yielded for.
 pub enum Request {
     Ticks(u64),
     /// Draw the game, and compare it with the golden frame of this name.
@@ -73,7 +73,7 @@ impl TestFile {
         self.declared.iter().enumerate().map(read).collect::<mlua::Result<_>>().or_error()
     }
 
-    /// Runs a test until it wants something, or to its end.
+    /// Runs a test until it yields or ends.
     pub fn resume(&self, game: &Game, index: usize) -> Result<Option<(Request, Option<Place>)>> {
         let request = game.rt.enter(|call| {
             let Some(request) = table(call, &call.run(&self.resume, &[Value::Number(index as f64 + 1.0)])?)? else {

@@ -2,21 +2,21 @@
 
 use snout_sim::defs::Defs;
 
-use super::graph::{self, Edge, Node};
-use super::states::Machine;
+use super::graph::{self, Edge, StateNode};
+use super::states::StateMachine;
 
-pub(super) fn draw(defs: &Defs, machine: &Machine) -> String {
+pub(super) fn draw(defs: &Defs, machine: &StateMachine) -> String {
     let kind = &defs.kinds[machine.kind];
-    let jumps = machine.jumps.iter().map(|jump| Edge {
-        from: jump.from.map_or(Node::Any, Node::State),
-        to: Node::State(jump.to),
-        label: if jump.push { "code, push" } else { "code" }.to_owned(),
+    let code_transitions = machine.code_transitions.iter().map(|transition| Edge {
+        from: transition.from.map_or(StateNode::Any, StateNode::State),
+        to: StateNode::State(transition.to),
+        label: if transition.push { "code, push" } else { "code" }.to_owned(),
     });
-    let edges = graph::edges(defs, kind, jumps, &text);
+    let edges = graph::edges(defs, kind, code_transitions, &text);
 
     let states =
         kind.states.iter().enumerate().map(|(index, state)| format!("state \"{}\" as s{index}", text(&state.name)));
-    let extras = [(Node::Any, "any state"), (Node::Covered, "the covered state")].into_iter();
+    let extras = [(StateNode::Any, "any state"), (StateNode::Covered, "the covered state")].into_iter();
     let extras = extras.filter(|(node, _)| edges.iter().any(|edge| [edge.from, edge.to].contains(node)));
     let extras = extras.map(|(node, label)| format!("state \"({label})\" as {}", id(node)));
     let start = format!("[*] --> s{}", kind.initial.index());
@@ -25,12 +25,12 @@ pub(super) fn draw(defs: &Defs, machine: &Machine) -> String {
     format!("## {}\n\n```mermaid\nstateDiagram-v2\n    {}\n```\n", escape(&kind.name, "&#"), lines.join("\n    "))
 }
 
-fn id(node: Node) -> String {
+fn id(node: StateNode) -> String {
     match node {
-        Node::State(index) => format!("s{index}"),
-        Node::Any => "any".to_owned(),
-        Node::Covered => "covered".to_owned(),
-        Node::End => "[*]".to_owned(),
+        StateNode::State(index) => format!("s{index}"),
+        StateNode::Any => "any".to_owned(),
+        StateNode::Covered => "covered".to_owned(),
+        StateNode::End => "[*]".to_owned(),
     }
 }
 
@@ -39,7 +39,7 @@ fn text(name: &str) -> String {
     escape(name, "#").replace("direction", "#100;irection")
 }
 
-/// Writes all but letters, digits and an underscore between them as numbered characters.
+/// Escapes everything as numeric character references, except letters, digits and an underscore between them.
 fn escape(name: &str, opening: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let is_plain = |index: usize| letters.get(index).is_some_and(|letter| letter.is_alphanumeric());

@@ -5,7 +5,7 @@ use snout_script::Game;
 use snout_sim::{Error, Result};
 
 use super::Findings;
-use super::provided::{self, Api};
+use super::builtins::{self, Api};
 use super::receivers::Receivers;
 use super::scan::{Signatures, Use};
 use super::scripts::Script;
@@ -27,8 +27,8 @@ pub(super) fn check(
     receivers: &Receivers,
     findings: &mut Findings,
 ) -> Result<()> {
-    let api = &provided::api()?;
-    let snouts_own: Vec<&str> = signatures.globals().collect();
+    let api = &builtins::api()?;
+    let snout_globals: Vec<&str> = signatures.globals().collect();
     for pack in 0..game.packs().len() {
         let declared = api.keys().map(String::as_str).collect();
         let mut globals = Globals { game, api, pack, declared, is_complete: true };
@@ -38,8 +38,8 @@ pub(super) fn check(
             globals.declared.extend(is_test.then_some("test"));
             scripts.clone().for_each(|script| globals.declare(script));
             for script in scripts {
-                // A library written for any Lua has branches that are never taken here.
-                let is_for_snout = is_test || receivers.has_callbacks(script) || reads_any(script, &snouts_own);
+                // A portable Lua library has branches for other Lua versions, which never run here.
+                let is_for_snout = is_test || receivers.has_callbacks(script) || reads_any(script, &snout_globals);
                 globals.check(script, is_for_snout && !reads_any(script, &["setfenv"]), findings);
             }
         }
@@ -55,7 +55,7 @@ impl<'a> Globals<'a> {
     /// A function that runs at top level can declare a global too, and only running the script tells which do.
     fn declare(&mut self, script: &'a Script) {
         let game_knows = self.game.has_started() && script.has_run;
-        self.is_complete &= game_knows || !script.scan.is_opaque || !script.is_used;
+        self.is_complete &= game_knows || !script.scan.is_unparsed || !script.is_used;
         self.declared.extend(script.uses().filter_map(|what| match what {
             Use::Assignment { name, declares } if *declares || !game_knows => Some(&**name),
             _ => None,

@@ -1,15 +1,15 @@
-//! Finds a game's mistakes without playing it.
+//! `snout check`: static analysis of a game's scripts and definitions.
 //!
 //! The game is started, which checks its definitions. Then [`scan`] lists the names that each script
-//! spells out, and [`names`] looks them up, so that code which hasn't run is checked too. What would fail
-//! if it ran is an error. What only looks wrong is a warning.
+//! has as string literals, and [`names`] looks them up, so that code which hasn't run is checked too. Code that
+//! would fail if it ran is an error. Code that is only suspicious is a warning.
 
+mod builtins;
 mod diagram;
 mod globals;
 pub mod graph;
 mod names;
 mod pairs;
-mod provided;
 mod receivers;
 mod scan;
 mod scripts;
@@ -22,36 +22,37 @@ use snout_sim::defs::Defs;
 use snout_sim::{Error, Result};
 
 use crate::testing;
+pub use builtins::{Api, api};
 pub use pairs::pair_effects;
-pub use provided::{Api, api};
 use receivers::Receivers;
 use scan::Signatures;
-use states::Machine;
+use states::StateMachine;
 
-/// Of errors, and of warnings.
+/// The limit on errors, and separately on warnings.
 const MOST_LISTED: usize = 200;
 
 #[derive(Default)]
 pub struct Findings {
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
-    /// How many of each have been found. Repeats count, as wording one is slow and must end somewhere.
+    /// How many of each have been found. Duplicates count too, since building a message is slow.
     errors_found: usize,
     warnings_found: usize,
 }
 
 impl Findings {
-    /// Whether the search for errors has been given up.
+    /// Whether the limit on errors has been reached.
     pub fn is_full(&self) -> bool {
         self.errors_found >= MOST_LISTED
     }
 
-    /// Starting the game and reading its scripts can find the same fault, in other words around the unknown name.
+    /// Skips duplicates: start-up and the scan can report one mistake in different words.
     fn error(&mut self, error: Error) {
-        let gist = |error: &Error| Some(error.message.rsplit_once("unknown ")?.1.split('"').nth(1)?.to_owned());
+        let unknown_name = |error: &Error| Some(error.message.rsplit_once("unknown ")?.1.split('"').nth(1)?.to_owned());
         let is_same = |other: &Error| {
             other.place == error.place
-                && (other.message.ends_with(&error.message) || gist(other).is_some_and(|it| Some(it) == gist(&error)))
+                && (other.message.ends_with(&error.message)
+                    || unknown_name(other).is_some_and(|it| Some(it) == unknown_name(&error)))
         };
         if !self.is_full() && !self.errors.iter().any(is_same) {
             self.errors.push(error);
@@ -73,9 +74,9 @@ impl Findings {
 
 /// How much of the definitions could be read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Known {
+enum DefsRead {
     Nothing,
-    /// Of kinds, tiles, scents and actions.
+    /// The names of kinds, tiles, scents and actions.
     Names,
     States,
     All,
@@ -83,8 +84,8 @@ enum Known {
 
 pub struct Report {
     pub findings: Findings,
-    machines: Vec<Machine>,
-    known: Known,
+    machines: Vec<StateMachine>,
+    defs_read: DefsRead,
     defs: Rc<Defs>,
 }
 
@@ -94,20 +95,20 @@ impl Report {
         let game = Game::start(packs, testing::quiet(&Options::default()));
         let mut findings = Findings::default();
         game.error().into_iter().chain(game.problems().iter().cloned()).for_each(|error| findings.error(error));
-        let (defs, known) = match game.refused_definitions() {
-            Some(refused) => (refused.defs, if refused.is_outlined { Known::States } else { Known::Names }),
+        let (defs, defs_read) = match game.refused_definitions() {
+            Some(refused) => (refused.defs, if refused.is_outlined { DefsRead::States } else { DefsRead::Names }),
             // The game's own entity comes with the definitions, even if its `init` then fails.
-            None if game.world().entities.population() > 0 => (Rc::clone(&game.world().defs), Known::All),
-            None => (Rc::clone(&game.world().defs), Known::Nothing),
+            None if game.world().entities.population() > 0 => (Rc::clone(&game.world().defs), DefsRead::All),
+            None => (Rc::clone(&game.world().defs), DefsRead::Nothing),
         };
 
         let signatures = Signatures::parse(API_DEFINITIONS)?;
         let scripts = scripts::read(&game, &signatures, &mut findings);
         let receivers = Receivers::new(&game, &defs, &scripts)?;
         globals::check(&game, &signatures, &scripts, &receivers, &mut findings)?;
-        names::check(&game, &signatures, known, &scripts, &receivers, &mut findings);
+        names::check(&game, &signatures, defs_read, &scripts, &receivers, &mut findings);
         let mut machines = Vec::new();
-        if known == Known::All {
+        if defs_read == DefsRead::All {
             machines = states::machines(&scripts, &receivers);
             states::warn_of_unreachable(&defs, &machines, &scripts, &mut findings);
             pairs::warn_of_sizeless(&defs, &mut findings);
@@ -117,20 +118,20 @@ impl Report {
         for list in [&mut findings.errors, &mut findings.warnings] {
             list.sort_by_key(|error| error.place.as_ref().map(|place| (place.file.clone(), place.line)));
         }
-        Ok(Self { findings, machines, known, defs })
+        Ok(Self { findings, machines, defs_read, defs })
     }
 
     /// Whether the scripts loaded far enough for their definitions to be checked.
     pub fn saw_definitions(&self) -> bool {
-        self.known > Known::Nothing
+        self.defs_read > DefsRead::Nothing
     }
 
-    /// A line for each two parties that a rule applies to, if the definitions are sound.
+    /// The pair table, line by line, if the definitions are valid.
     pub fn pair_table(&self) -> impl Iterator<Item = String> {
-        (self.known == Known::All).then(|| pairs::table(&self.defs)).into_iter().flatten()
+        (self.defs_read == DefsRead::All).then(|| pairs::table(&self.defs)).into_iter().flatten()
     }
 
-    /// Markdown, with a Mermaid diagram of each kind that has states, if the definitions are sound.
+    /// Markdown, with a Mermaid diagram of each kind that has states, if the definitions are valid.
     pub fn diagrams(&self) -> impl Iterator<Item = String> {
         self.machines.iter().map(|machine| diagram::draw(&self.defs, machine))
     }

@@ -1,4 +1,4 @@
-//! Looks up the kinds, states, fields, assets and other names that scripts spell out.
+//! Looks up the kinds, states, fields, assets and other names that scripts have as literals.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use snout_assets::Asset;
@@ -7,19 +7,19 @@ use snout_script::Game;
 use snout_sim::defs::{Defs, KindDef, Named, Selector};
 use snout_sim::{Error, Result};
 
-use super::receivers::{Holders, Receivers};
+use super::receivers::{PossibleKinds, Receivers};
 use super::scan::{NameType, Signatures, Use};
 use super::scripts::Script;
-use super::{Findings, Known};
+use super::{DefsRead, Findings};
 
 struct Lookup<'a> {
     game: &'a Game,
     signatures: &'a Signatures,
     defs: &'a Defs,
-    known: Known,
-    /// What scripts would define under other arguments.
+    defs_read: DefsRead,
+    /// Names that scripts define only in branches that didn't run, such as under another `--arg`.
     conditional: FxHashSet<&'a str>,
-    answers: FxHashMap<(NameType, &'a str), Result<()>>,
+    cache: FxHashMap<(NameType, &'a str), Result<()>>,
 }
 
 /// A name that won't be found, and whether that is certain.
@@ -28,7 +28,7 @@ type Fault = (Error, bool);
 pub(super) fn check(
     game: &Game,
     signatures: &Signatures,
-    known: Known,
+    defs_read: DefsRead,
     scripts: &[Script],
     receivers: &Receivers,
     findings: &mut Findings,
@@ -40,14 +40,14 @@ pub(super) fn check(
     let conditional = scripts.iter().filter(|script| script.is_used).flat_map(|script| {
         script.uses().filter_map(|what| match what {
             Use::Definition(name) if !defined.contains(&**name) => Some(&**name),
-            Use::StateDefinition(name) if script.is_left_out() => Some(&**name),
+            Use::StateDefinition(name) if script.has_unloaded_definitions() => Some(&**name),
             _ => None,
         })
     });
-    let (conditional, answers) = (conditional.collect(), FxHashMap::default());
-    let mut lookup = Lookup { game, signatures, defs: receivers.defs, known, conditional, answers };
-    // A script that was left out speaks of things that are only there with it.
-    for script in scripts.iter().filter(|script| !script.is_left_out()) {
+    let (conditional, cache) = (conditional.collect(), FxHashMap::default());
+    let mut lookup = Lookup { game, signatures, defs: receivers.defs, defs_read, conditional, cache };
+    // A script that hasn't run may refer to its own definitions, which are missing too.
+    for script in scripts.iter().filter(|script| !script.has_unloaded_definitions()) {
         for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
             if !script.would_report(true, findings) {
                 break;
@@ -61,26 +61,27 @@ pub(super) fn check(
 
 impl<'a> Lookup<'a> {
     fn fault(&mut self, script: &Script, what: &'a Use, receivers: &Receivers) -> Option<Fault> {
-        let holders = |receiver| receivers.holders(script, receiver);
+        let possible_kinds = |receiver| receivers.possible_kinds(script, receiver);
         // If no script has a method of its own by that name, only an entity can have it.
-        let is_entity = |receiver, method: &str| holders(receiver).is_some() || !receivers.is_own_word(method);
+        let is_entity =
+            |receiver, method: &str| possible_kinds(receiver).is_some() || !receivers.is_user_defined(method);
         match what {
             Use::Named(name_type, name) => self.named(*name_type, name),
             Use::Method { receiver, method, name_type, name } if is_entity(receiver, method) => {
                 self.named(*name_type, name)
             }
             Use::Transition { receiver, method, state: Some(state) }
-                if self.known >= Known::States
+                if self.defs_read >= DefsRead::States
                     && is_entity(receiver, method)
                     && !self.conditional.contains(&**state) =>
             {
-                self.of_kinds("state", state, holders(receiver), |kind| {
+                self.of_kinds("state", state, possible_kinds(receiver), |kind| {
                     kind.states.iter().filter_map(Named::name).collect()
                 })
             }
-            Use::Member(receiver, name) if self.known == Known::All => {
+            Use::Member(receiver, name) if self.defs_read == DefsRead::All => {
                 let members = || self.signatures.entity_members();
-                self.of_kinds("field", name, Some(holders(receiver)?), |kind| {
+                self.of_kinds("field", name, Some(possible_kinds(receiver)?), |kind| {
                     kind.fields.iter().filter_map(Named::name).chain(members()).collect()
                 })
             }
@@ -91,12 +92,12 @@ impl<'a> Lookup<'a> {
     fn named(&mut self, name_type: NameType, name: &'a str) -> Option<Fault> {
         let (game, defs) = (self.game, self.defs);
         let needs = match name_type {
-            NameType::Image | NameType::Sound | NameType::Asset | NameType::Color => Known::Nothing,
-            NameType::Selector => Known::States,
-            NameType::Font => Known::All,
-            _ => Known::Names,
+            NameType::Image | NameType::Sound | NameType::Asset | NameType::Color => DefsRead::Nothing,
+            NameType::Selector => DefsRead::States,
+            NameType::Font => DefsRead::All,
+            _ => DefsRead::Names,
         };
-        if self.known < needs || name.split(':').next().is_some_and(|name| self.conditional.contains(name)) {
+        if self.defs_read < needs || name.split(':').next().is_some_and(|name| self.conditional.contains(name)) {
             return None;
         }
         let look_up = || match name_type {
@@ -116,20 +117,20 @@ impl<'a> Lookup<'a> {
             NameType::Asset => Asset::find(game.packs(), name).map(drop),
             NameType::Color => Color::parse(name).map(drop),
         };
-        self.answers.entry((name_type, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))
+        self.cache.entry((name_type, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))
     }
 
-    /// Looks for a name among those that the holders' kinds have, or any kind if they aren't known.
+    /// Looks a name up in the kinds that the receiver can be, or in every kind if those aren't known.
     fn of_kinds(
         &self,
         what: &str,
         name: &str,
-        holders: Option<Holders>,
+        possible_kinds: Option<PossibleKinds>,
         names: impl Fn(&'a KindDef) -> Vec<&'a str>,
     ) -> Option<Fault> {
         let all = &self.defs.kinds;
         let mut kinds: Vec<usize> =
-            holders.map_or_else(|| (0..all.len()).collect(), |it| it.iter().map(|(kind, _)| *kind).collect());
+            possible_kinds.map_or_else(|| (0..all.len()).collect(), |it| it.iter().map(|(kind, _)| *kind).collect());
         kinds.dedup();
         let has = |kind: &'a KindDef| names(kind).contains(&name);
         if kinds.is_empty() || kinds.iter().any(|kind| has(&all[*kind])) {
@@ -137,7 +138,7 @@ impl<'a> Lookup<'a> {
         }
         let error = Error::unknown(what, name, kinds.iter().flat_map(|kind| names(&all[*kind])));
         let error = if let [only] = kinds[..] { error.within(&all[only].name) } else { error };
-        // A callback can also be called by hand, with an entity of another kind.
+        // A callback can also be called directly, with an entity of another kind.
         Some((error, !all.iter().any(has)))
     }
 }

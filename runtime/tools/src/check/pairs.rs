@@ -1,4 +1,4 @@
-//! The resolved pair table, put into words.
+//! Formats the resolved pair table, and warns of pair rules that overlap or never apply.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -42,8 +42,8 @@ fn parties(defs: &Defs) -> Vec<Party> {
         .collect()
 }
 
-/// Each two parties that can touch and have a rule, once.
-fn meetings<'a>(defs: &'a Defs, parties: &'a [Party]) -> impl Iterator<Item = ([&'a Party; 2], &'a Outcome)> {
+/// Every unordered pair of parties that can touch and has a rule.
+fn pairs_with_rules<'a>(defs: &'a Defs, parties: &'a [Party]) -> impl Iterator<Item = ([&'a Party; 2], &'a Outcome)> {
     let pairs =
         (0..parties.len()).flat_map(move |first| parties[first..].iter().map(move |second| [&parties[first], second]));
     let pairs = pairs.filter(|[first, second]| !second.is_tile || first.meets_tiles);
@@ -61,7 +61,7 @@ fn describe_with_place(rule: &PairRule) -> String {
     describe(rule) + &rule.place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default()
 }
 
-fn spelling(response: Response) -> &'static str {
+fn response_name(response: Response) -> &'static str {
     match response {
         Response::Pass => "pass",
         Response::Separate => "separate",
@@ -78,12 +78,12 @@ fn handlers(rule: &PairRule) -> impl Iterator<Item = &'static str> {
 
 /// A rule's response and the handlers that it has.
 pub fn pair_effects(rule: &PairRule) -> String {
-    rule.response.map(spelling).into_iter().chain(handlers(rule)).collect::<Vec<_>>().join(", ")
+    rule.response.map(response_name).into_iter().chain(handlers(rule)).collect::<Vec<_>>().join(", ")
 }
 
 pub(super) fn table(defs: &Defs) -> Vec<String> {
     let mut lines = Vec::new();
-    for (pair, outcome) in meetings(defs, &parties(defs)) {
+    for (pair, outcome) in pairs_with_rules(defs, &parties(defs)) {
         let [first, second] = pair.map(|party| party.names.join(", ").escape_debug().to_string());
         lines.push(format!("{first}  +  {second}"));
         let mut winners: Vec<usize> = outcome.winners.iter().map(|it| it.rule).collect();
@@ -97,7 +97,7 @@ pub(super) fn table(defs: &Defs) -> Vec<String> {
         let [forward, backward] = outcome.responses;
         let responses = if pair[1].is_tile { [forward.or(backward), None] } else { [forward, backward] };
         for (side, response) in ["first", "second"].into_iter().zip(responses) {
-            lines.extend(response.map(|response| format!("    response of the {side}: {}", spelling(response))));
+            lines.extend(response.map(|response| format!("    response of the {side}: {}", response_name(response))));
         }
     }
     lines
@@ -123,19 +123,19 @@ pub(super) fn warn_of_overlaps(defs: &Defs, packs: &[Pack], findings: &mut Findi
     };
     let (mut seen_outcomes, mut seen_rules) = (FxHashSet::default(), FxHashSet::default());
     for (pair, outcome) in
-        meetings(defs, &parties(defs)).filter(|(_, it)| seen_outcomes.insert(std::ptr::from_ref(*it)))
+        pairs_with_rules(defs, &parties(defs)).filter(|(_, it)| seen_outcomes.insert(std::ptr::from_ref(*it)))
     {
         let responding: Vec<Match> =
             outcome.winners.iter().copied().filter(|it| rules[it.rule].response.is_some()).collect();
         let of_side = |swapped: bool| responding.iter().copied().filter(|it| it.swapped == swapped).collect::<Vec<_>>();
         let (forward, backward) = (of_side(false), of_side(true));
-        let disputes = forward.array_windows().chain(backward.array_windows());
-        let disputes = disputes.filter(|[a, b]| rules[a.rule].response != rules[b.rule].response);
+        let conflicts = forward.array_windows().chain(backward.array_windows());
+        let conflicts = conflicts.filter(|[a, b]| rules[a.rule].response != rules[b.rule].response);
         let overlaps = outcome
             .handlers
             .array_windows()
             .map(|it| (it, "both run"))
-            .chain(disputes.map(|it| (it, "the later response wins")));
+            .chain(conflicts.map(|it| (it, "the later response wins")));
         for ([earlier, later], effect) in overlaps.filter(|([a, b], _)| seen_rules.insert((a.rule, b.rule))) {
             let (earlier, later) = (&rules[earlier.rule], &rules[later.rule]);
             let [a, b] = later.selectors.each_ref();

@@ -1,7 +1,7 @@
-//! Tells which kinds of entity a variable can hold.
+//! Infers which kinds of entity a variable can hold.
 //!
 //! The definitions hold every callback, and Luau knows the line that each starts on. So a parameter is
-//! tied to the kinds that really use its function, however that function reached them.
+//! bound to the kinds that really use its function, however that function reached them.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -16,51 +16,52 @@ use super::scan::Receiver;
 use super::scripts::Script;
 
 /// Indices of kinds, each with the one state that it must be in, if there is one.
-pub(super) type Holders = Rc<BTreeSet<(usize, Option<usize>)>>;
+pub(super) type PossibleKinds = Rc<BTreeSet<(usize, Option<usize>)>>;
 
 pub(super) struct Receivers<'a> {
     pub defs: &'a Defs,
     /// By file, then by the function's line and the parameter's index. `None` where it may be a tile.
-    parameters: FxHashMap<Name, FxHashMap<(u32, usize), Option<Holders>>>,
-    matching: RefCell<FxHashMap<String, Option<Holders>>>,
-    own_words: FxHashSet<&'a str>,
+    parameters: FxHashMap<Name, FxHashMap<(u32, usize), Option<PossibleKinds>>>,
+    matching: RefCell<FxHashMap<String, Option<PossibleKinds>>>,
+    user_defined: FxHashSet<&'a str>,
 }
 
 impl<'a> Receivers<'a> {
     pub fn new(game: &Game, defs: &'a Defs, scripts: &'a [Script]) -> Result<Self> {
-        let own_words = scripts.iter().flat_map(|script| &script.scan.own_words).map(String::as_str).collect();
-        let mut receivers = Self { defs, parameters: FxHashMap::default(), matching: RefCell::default(), own_words };
-        receivers.tie_callbacks(game)?;
+        let user_defined = scripts.iter().flat_map(|script| &script.scan.user_defined).map(String::as_str).collect();
+        let mut receivers = Self { defs, parameters: FxHashMap::default(), matching: RefCell::default(), user_defined };
+        receivers.bind_callbacks(game)?;
         Ok(receivers)
     }
 
-    fn tie_callbacks(&mut self, game: &Game) -> Result<()> {
+    fn bind_callbacks(&mut self, game: &Game) -> Result<()> {
         let defs = self.defs;
         for (index, kind) in defs.kinds.iter().enumerate() {
             for callback in [&kind.init, &kind.update, &kind.on_despawn].into_iter().flatten() {
-                self.tie(game, callback, 0, Some(&[(index, None)]))?;
+                self.bind(game, callback, 0, Some(&[(index, None)]))?;
             }
             for (state_index, state) in kind.states.iter().enumerate() {
                 let of_rules = state.rules.iter().flat_map(|rule| [&rule.when, &rule.run]);
                 for callback in of_rules.chain([&state.enter, &state.update, &state.exit, &state.view.draw]).flatten() {
-                    self.tie(game, callback, 0, Some(&[(index, Some(state_index))]))?;
+                    self.bind(game, callback, 0, Some(&[(index, Some(state_index))]))?;
                 }
             }
         }
         for rule in &defs.pairs.rules {
             for (index, selector) in rule.selectors.iter().enumerate() {
                 let is_tile = defs.tiles.iter().any(|tile| selector.fit_tile(tile).is_some());
-                let holders = self.matching(&selector.to_string()).filter(|_| !is_tile);
-                let holders: Option<Vec<_>> = holders.map(|holders| holders.iter().copied().collect());
+                let possible_kinds = self.matching(&selector.to_string()).filter(|_| !is_tile);
+                let possible_kinds: Option<Vec<_>> =
+                    possible_kinds.map(|possible_kinds| possible_kinds.iter().copied().collect());
                 for callback in [&rule.enter, &rule.stay, &rule.exit].into_iter().flatten() {
-                    self.tie(game, callback, index, holders.as_deref())?;
+                    self.bind(game, callback, index, possible_kinds.as_deref())?;
                 }
             }
         }
         Ok(())
     }
 
-    fn tie(
+    fn bind(
         &mut self,
         game: &Game,
         callback: &Callback,
@@ -69,14 +70,14 @@ impl<'a> Receivers<'a> {
     ) -> Result<()> {
         let Some(start) = game.defined_at(callback)? else { return Ok(()) };
         let file = self.parameters.entry(start.file).or_default();
-        match (file.entry((start.line, index)).or_insert_with(|| Some(Holders::default())), more) {
-            (Some(holders), Some(more)) => Rc::make_mut(holders).extend(more),
-            (holders, _) => *holders = None,
+        match (file.entry((start.line, index)).or_insert_with(|| Some(PossibleKinds::default())), more) {
+            (Some(possible_kinds), Some(more)) => Rc::make_mut(possible_kinds).extend(more),
+            (possible_kinds, _) => *possible_kinds = None,
         }
         Ok(())
     }
 
-    fn matching(&self, text: &str) -> Option<Holders> {
+    fn matching(&self, text: &str) -> Option<PossibleKinds> {
         let kinds = &self.defs.kinds;
         let select = || {
             let selector = Selector::parse(text, kinds, &[]).ok()?;
@@ -92,7 +93,7 @@ impl<'a> Receivers<'a> {
     }
 
     /// `None` if it may not be an entity at all.
-    pub fn holders(&self, script: &Script, receiver: &Receiver) -> Option<Holders> {
+    pub fn possible_kinds(&self, script: &Script, receiver: &Receiver) -> Option<PossibleKinds> {
         match receiver {
             Receiver::Unknown => None,
             Receiver::Matching(selector) => self.matching(selector),
@@ -109,7 +110,7 @@ impl<'a> Receivers<'a> {
     }
 
     /// Whether a script may have made a function of this name, for an object or an API table of its own.
-    pub fn is_own_word(&self, name: &str) -> bool {
-        self.own_words.contains(name)
+    pub fn is_user_defined(&self, name: &str) -> bool {
+        self.user_defined.contains(name)
     }
 }

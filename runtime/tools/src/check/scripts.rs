@@ -8,7 +8,7 @@ use super::Findings;
 use super::scan::{self, Mention, Scan, Signatures, Use};
 use crate::testing;
 
-/// The parser takes a few hundred times a file's size in memory, and so large a script is data.
+/// The parser takes a few hundred times a file's size in memory, and a script this large is usually data.
 const LARGEST_SCANNED: usize = 1 << 20;
 
 pub(super) struct Script {
@@ -31,8 +31,8 @@ impl Script {
         self.scan.mentions.iter().map(|mention| &mention.what)
     }
 
-    /// Whether it would define things, had it been required at the start.
-    pub fn is_left_out(&self) -> bool {
+    /// Whether it has definitions that are not in the game, since it didn't run at start-up.
+    pub fn has_unloaded_definitions(&self) -> bool {
         !self.has_run && !self.is_test && self.scan.defines
     }
 
@@ -40,7 +40,7 @@ impl Script {
         if is_sure && self.is_used { !findings.is_full() } else { findings.wants_warnings() }
     }
 
-    /// Reports a fault in a line that would fail if it ran.
+    /// Reports a mistake in a line that would fail if it ran.
     pub fn report(&self, mention: &Mention, error: Error, is_sure: bool, findings: &mut Findings) {
         let error = error.at(self.place(mention));
         if is_sure && self.is_used { findings.error(error) } else { findings.warn(error) }
@@ -94,7 +94,7 @@ fn follow_requires(game: &Game, scripts: &mut [Script], findings: &mut Findings)
     }
     for script in scripts {
         script.is_used |= required.contains(&*script.file);
-        if script.is_left_out() && !script.is_used && game.error().is_none() {
+        if script.has_unloaded_definitions() && !script.is_used && game.error().is_none() {
             let warning = Error::new("nothing requires this script, so what it defines is not in the game");
             findings.warn(warning.at(Place { file: script.file.clone(), line: 1 }));
         }

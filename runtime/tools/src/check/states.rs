@@ -1,4 +1,4 @@
-//! Each kind's state machine: what its rules say, and the changes of state that its code spells out.
+//! Collects each kind's transitions, from its rules and its code, and warns of unreachable states.
 
 use std::collections::BTreeSet;
 
@@ -11,16 +11,16 @@ use super::receivers::Receivers;
 use super::scan::Use;
 use super::scripts::Script;
 
-pub(super) struct Machine {
+pub(super) struct StateMachine {
     pub kind: usize,
-    pub jumps: BTreeSet<Jump>,
-    /// Whether code works out states for it to go to, which may be any.
-    is_open: bool,
+    pub code_transitions: BTreeSet<CodeTransition>,
+    /// Whether code computes the name of a state for it, so that any state may be reached.
+    has_computed_target: bool,
 }
 
 /// A `go` or `push` in code.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Jump {
+pub(super) struct CodeTransition {
     /// `None` if that isn't known.
     pub from: Option<usize>,
     pub to: usize,
@@ -28,41 +28,44 @@ pub(super) struct Jump {
 }
 
 /// One for each kind that has states.
-pub(super) fn machines(scripts: &[Script], receivers: &Receivers) -> Vec<Machine> {
+pub(super) fn machines(scripts: &[Script], receivers: &Receivers) -> Vec<StateMachine> {
     let kinds = &receivers.defs.kinds;
-    let mut machines: Vec<Machine> =
-        (0..kinds.len()).map(|kind| Machine { kind, jumps: BTreeSet::new(), is_open: false }).collect();
-    // The states that code sends to who knows what, and whether it works some out.
-    let (mut loose, mut is_loose) = (FxHashSet::default(), false);
+    let mut machines: Vec<StateMachine> = (0..kinds.len())
+        .map(|kind| StateMachine { kind, code_transitions: BTreeSet::new(), has_computed_target: false })
+        .collect();
+    // Transitions on receivers of unknown kind: their literal targets, and whether any target is computed.
+    let (mut untyped, mut any_is_computed) = (FxHashSet::default(), false);
     for script in scripts.iter().filter(|script| !script.is_test) {
-        is_loose |= script.scan.is_opaque && script.is_used;
+        any_is_computed |= script.scan.is_unparsed && script.is_used;
         for what in script.uses() {
             let Use::Transition { receiver, method, state } = what else { continue };
             let push = method == "push";
-            match (receivers.holders(script, receiver), state) {
-                (None, None) => is_loose = true,
-                (None, Some(state)) => _ = loose.insert((&**state, push)),
-                (Some(holders), None) => holders.iter().for_each(|(kind, _)| machines[*kind].is_open = true),
-                (Some(holders), Some(state)) => holders.iter().for_each(|&(kind, from)| {
+            match (receivers.possible_kinds(script, receiver), state) {
+                (None, None) => any_is_computed = true,
+                (None, Some(state)) => _ = untyped.insert((&**state, push)),
+                (Some(possible_kinds), None) => {
+                    possible_kinds.iter().for_each(|(kind, _)| machines[*kind].has_computed_target = true)
+                }
+                (Some(possible_kinds), Some(state)) => possible_kinds.iter().for_each(|&(kind, from)| {
                     let to = kinds[kind].states.iter().position(|it| *it.name == **state);
-                    machines[kind].jumps.extend(to.map(|to| Jump { from, to, push }));
+                    machines[kind].code_transitions.extend(to.map(|to| CodeTransition { from, to, push }));
                 }),
             }
         }
     }
     for (machine, kind) in machines.iter_mut().zip(kinds) {
         for (to, state) in kind.states.iter().enumerate() {
-            let pushes = [false, true].into_iter().filter(|push| loose.contains(&(&*state.name, *push)));
-            machine.jumps.extend(pushes.map(|push| Jump { from: None, to, push }));
+            let pushes = [false, true].into_iter().filter(|push| untyped.contains(&(&*state.name, *push)));
+            machine.code_transitions.extend(pushes.map(|push| CodeTransition { from: None, to, push }));
         }
-        machine.is_open |= is_loose;
+        machine.has_computed_target |= any_is_computed;
     }
     machines.retain(|machine| kinds[machine.kind].states[0].name().is_some());
     machines
 }
 
-/// A state that comes from a parent is fine as long as some kind of that family can reach it.
-pub(super) fn warn_of_unreachable(defs: &Defs, machines: &[Machine], scripts: &[Script], findings: &mut Findings) {
+/// An inherited state is fine as long as the parent kind or any of its descendants can reach it.
+pub(super) fn warn_of_unreachable(defs: &Defs, machines: &[StateMachine], scripts: &[Script], findings: &mut Findings) {
     let mut reached = FxHashSet::default();
     for machine in machines {
         let kind = &defs.kinds[machine.kind];
@@ -85,12 +88,13 @@ pub(super) fn warn_of_unreachable(defs: &Defs, machines: &[Machine], scripts: &[
     }
 }
 
-/// Code can be called from anywhere, so whatever it jumps to counts as reached.
-fn reachable(kind: &KindDef, machine: &Machine) -> BTreeSet<usize> {
-    if machine.is_open {
+/// Code can be called from anywhere, so each of its targets counts as reachable.
+fn reachable(kind: &KindDef, machine: &StateMachine) -> BTreeSet<usize> {
+    if machine.has_computed_target {
         return (0..kind.states.len()).collect();
     }
-    let mut pending: Vec<usize> = machine.jumps.iter().map(|jump| jump.to).chain([kind.initial.index()]).collect();
+    let mut pending: Vec<usize> =
+        machine.code_transitions.iter().map(|transition| transition.to).chain([kind.initial.index()]).collect();
     let mut reached = BTreeSet::new();
     while let Some(state) = pending.pop() {
         if reached.insert(state) {

@@ -8,14 +8,14 @@ use super::theme;
 use crate::session::Session;
 use crate::timeline::Timeline;
 
-/// The room that the words beside the buttons need.
+/// The width of the status text beside the buttons.
 const STATUS_WIDTH: f32 = 250.0;
-/// And those beside the track.
+/// The width of the history's length and size, beside the track.
 const EXTENT_WIDTH: f32 = 124.0;
 
 #[derive(Default)]
 pub struct Bar {
-    /// The tick at which a drag began that is marking a stretch.
+    /// The tick where the drag that is marking a range began.
     marking_from: Option<u32>,
 }
 
@@ -60,7 +60,7 @@ impl Bar {
         }
         self.marking_from.take_if(|_| !response.is_pointer_button_down_on());
         response.on_hover_text(
-            "Drag to go back and forth. Drag with the right button to mark a stretch.\nA green line is a reload.",
+            "Drag to go back and forth. Drag with the right button to mark a range.\nA green line is a reload.",
         );
 
         let (Some(timeline), painter) = (session.timeline(), ui.painter()) else { return };
@@ -75,9 +75,9 @@ impl Bar {
             painter.vline(x_of(reload).round(), rect.y_range(), Stroke::new(2.0, theme::GOOD));
         }
         let extent = format!("{:.0} s in {:.1} MB", f64::from(end - start) * DT, timeline.bytes() as f64 / 1e6);
-        painter.text(row.right_center(), Align2::RIGHT_CENTER, extent, theme::FONT, theme::FAINT);
+        painter.text(row.right_center(), Align2::RIGHT_CENTER, extent, theme::FONT, theme::DIM);
         let head = pos2(x_of(timeline.position()).round(), rect.center().y);
-        painter.rect_filled(Rect::from_center_size(head, vec2(6.0, 16.0)), 2.0, theme::LIT);
+        painter.rect_filled(Rect::from_center_size(head, vec2(6.0, 16.0)), 2.0, theme::HIGHLIGHT);
     }
 }
 
@@ -90,23 +90,23 @@ fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<Control> {
     };
     let speed = SPEEDS.into_iter().find(|(speed, _)| *speed <= timeline.speed()).map_or("slow", |(_, name)| name);
     let (is_marked, is_replaying) = (timeline.mark().is_some(), timeline.is_replaying());
-    let mark_help = "Shift+F10: mark from here to the end. Each save then plays that stretch again";
-    // What it does, its name, its help, whether it can be pressed, and whether it is lit.
+    let mark_help = "Shift+F10: mark from here to the end. Each save then replays that range";
+    // What it does, its name, its help, whether it is enabled, and whether it is selected.
     let buttons = [
         (Control::Rewind, "◀◀", "F6: back one second", true, false),
         (Control::StepBack, "◀", "F7: back one tick", true, false),
         (Control::Play, play, play_help, true, false),
-        (Control::StepOn, "▶", "F9: on one tick", true, false),
+        (Control::StepOn, "▶", "F9: forward one tick", true, false),
         (Control::Replay, "Replay", "F10: play the recorded input against the newest code", true, is_replaying),
         (Control::Slower, speed, "F4: slow motion", true, timeline.speed() != 1.0),
         (Control::Mark, "Mark", mark_help, is_past || is_marked, is_marked),
     ];
     let mut pressed = None;
-    for (control, name, help, is_enabled, is_lit) in buttons {
+    for (control, name, help, is_enabled, is_selected) in buttons {
         let width = if control == Control::Play { 52.0 } else { 36.0 };
         let response = ui.add_enabled(
             is_enabled,
-            Button::new(name).wrap_mode(egui::TextWrapMode::Extend).selected(is_lit).min_size(vec2(width, 0.0)),
+            Button::new(name).wrap_mode(egui::TextWrapMode::Extend).selected(is_selected).min_size(vec2(width, 0.0)),
         );
         if response.on_hover_text(help).on_disabled_hover_text(help).clicked() {
             pressed = Some(control);
@@ -125,7 +125,7 @@ fn status(ui: &mut Ui, timeline: &Timeline, has_failed: bool) {
     }
     match (timeline.is_paused(), timeline.is_replaying()) {
         _ if has_failed => ui.colored_label(theme::BAD, "error"),
-        (true, _) => ui.colored_label(theme::LIT, "paused"),
+        (true, _) => ui.colored_label(theme::HIGHLIGHT, "paused"),
         (false, true) => ui.colored_label(theme::LINK, "replaying"),
         (false, false) => ui.colored_label(theme::GOOD, "live"),
     };

@@ -42,8 +42,8 @@ pub fn show(ui: &mut Ui, session: &Session, changes: &Changes) -> Option<u32> {
                 let (title, age) =
                     (format!("{} → {}{verb}", change.from, change.to), theme::seconds(now - tick) + " ago");
                 let can_go = session.timeline().is_some_and(|timeline| timeline.span().contains(tick));
-                let color = if index == 0 { theme::LIT } else { theme::TEXT };
-                let response = theme::row(ui, (&title, color), (&age, if can_go { theme::LINK } else { theme::FAINT }));
+                let color = if index == 0 { theme::HIGHLIGHT } else { theme::TEXT };
+                let response = theme::row(ui, (&title, color), (&age, if can_go { theme::LINK } else { theme::DIM }));
                 if can_go
                     && response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Go back to this").clicked()
                 {
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, session: &Session, changes: &Changes) -> Option<u32> {
 
 fn causes(ui: &mut Ui, game: &Game, change: &Change) {
     if let Some((words, place)) = &change.rule {
-        // Finding its line takes a while, so that waits until it is scrolled to.
+        // Finding its line is slow, so it is done only once it scrolls into view.
         let is_visible = ui.clip_rect().bottom() > ui.cursor().top();
         cause(ui, game, words, is_visible.then(|| place.as_ref()).flatten());
     }
@@ -74,7 +74,7 @@ fn causes(ui: &mut Ui, game: &Game, change: &Change) {
 }
 
 fn cause(ui: &mut Ui, game: &Game, words: &str, place: Option<&Place>) {
-    let response = theme::row(ui, (words, theme::TEXT), (&place.map(short_place).unwrap_or_default(), theme::FAINT));
+    let response = theme::row(ui, (words, theme::TEXT), (&place.map(short_place).unwrap_or_default(), theme::DIM));
     place.into_iter().for_each(|place| show_source(&response, game, place));
 }
 
@@ -85,7 +85,7 @@ pub fn short_place(place: &Place) -> String {
 
 fn show_source(response: &Response, game: &Game, place: &Place) {
     response.clone().on_hover_ui(|ui| {
-        ui.colored_label(theme::LIT, theme::shorten(&place.to_string(), 100));
+        ui.colored_label(theme::HIGHLIGHT, theme::shorten(&place.to_string(), 100));
         let source = game.source(&place.file).unwrap_or_default();
         let line = source.lines().nth(place.line.saturating_sub(1) as usize);
         line.into_iter().for_each(|line| _ = ui.label(theme::shorten(line.trim(), 100)));

@@ -8,7 +8,7 @@ use snout_script::Result;
 use snout_sim::EntityId;
 
 use super::{snippets, theme};
-use crate::journal::{Journal, Line, Tone};
+use crate::journal::{Journal, LogLine, Tone};
 use crate::session::Session;
 
 const MOST_REMEMBERED: usize = 100;
@@ -30,7 +30,7 @@ pub struct Console {
 /// Runs Lua in the game, and logs what goes wrong.
 pub fn run(session: &mut Session, code: Result<String>) -> Option<String> {
     let result = code.and_then(|code| session.eval(&code));
-    // The line of a one-line command says nothing.
+    // A one-line command needs no line number.
     let message = |error: &snout_script::Error| match &error.place {
         Some(place) if &*place.file == "eval" => error.message.clone(),
         _ => error.to_string(),
@@ -57,7 +57,7 @@ impl Console {
     fn log(&mut self, ui: &mut Ui, journal: &Journal) {
         let Some(lines) = journal.lines() else { return };
         let letters = ((ui.available_width() - MARGIN) / theme::letter_width(ui)).max(8.0) as usize;
-        let rows_of = |line: &Line| line.text.chars().count().div_ceil(letters).max(1);
+        let rows_of = |line: &LogLine| line.text.chars().count().div_ceil(letters).max(1);
         let count: usize = lines.iter().map(rows_of).sum();
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(true);
@@ -71,12 +71,12 @@ impl Console {
                     Tone::Print => theme::TEXT,
                     Tone::News => theme::GOOD,
                     Tone::Error => theme::BAD,
-                    Tone::Command => theme::FAINT,
+                    Tone::Command => theme::DIM,
                     Tone::Answer => theme::LINK,
                 };
                 let text: String = line.text.chars().skip(part * letters).take(letters).collect();
                 let repeats = if line.count > 1 && part == 0 { format!("×{}", line.count) } else { String::new() };
-                theme::row(ui, (&text, color), (&repeats, theme::FAINT));
+                theme::row(ui, (&text, color), (&repeats, theme::DIM));
             }
         });
     }

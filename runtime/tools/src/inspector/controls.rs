@@ -21,7 +21,7 @@ pub enum Control {
 }
 
 impl Control {
-    /// Whether holding its key down does it again and again.
+    /// Whether holding its key down repeats it.
     pub fn repeats(self) -> bool {
         matches!(self, Self::Rewind | Self::StepBack | Self::StepOn)
     }
@@ -37,8 +37,8 @@ impl Control {
             Self::Play => session.pause(),
             Self::Replay if timeline.is_replaying() => session.pause(),
             Self::Replay => {
-                if let Some(played_out) = mark.filter(|mark| position >= end.min(*mark.end())) {
-                    session.seek(*played_out.start());
+                if let Some(finished) = mark.filter(|mark| position >= end.min(*mark.end())) {
+                    session.seek(*finished.start());
                 }
                 session.play_recorded();
             }

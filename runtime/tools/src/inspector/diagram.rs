@@ -1,4 +1,4 @@
-//! A kind's state machine as a ring of states, with the current one lit.
+//! A kind's state machine as a ring of states, with the current one highlighted.
 //!
 //! On a ring no arrow has to pass through a state. The arrows are those of `snout check`'s diagrams that rules make;
 //! one that code makes is drawn, dashed, once the entity has taken it.
@@ -11,7 +11,7 @@ use snout_sim::defs::{Defs, KindDef};
 
 use super::changes::Changes;
 use super::theme;
-use crate::check::graph::{self, Node};
+use crate::check::graph::{self, StateNode};
 
 const NODE_HEIGHT: f32 = 18.0;
 const NAME_LETTERS: usize = 14;
@@ -21,23 +21,23 @@ const MOST_EXPLAINED: usize = 16;
 
 pub struct Diagram {
     /// Clockwise from the top.
-    ring: Vec<Node>,
-    /// The words of each rule that leads from one place on the ring to another.
+    ring: Vec<StateNode>,
+    /// The labels of the rules between each two indices of the ring.
     arrows: BTreeMap<[usize; 2], Vec<String>>,
 }
 
 impl Diagram {
     pub fn new(defs: &Defs, kind: &KindDef) -> Self {
         let edges = graph::edges(defs, kind, [], &theme::name);
-        let mut next: BTreeMap<Node, BTreeSet<Node>> = BTreeMap::new();
+        let mut next: BTreeMap<StateNode, BTreeSet<StateNode>> = BTreeMap::new();
         edges.iter().for_each(|edge| _ = next.entry(edge.from).or_default().insert(edge.to));
         // Depth first, so that most arrows lead to a neighbour.
-        let states = (0..kind.states.len()).rev().map(Node::State);
-        let any = next.contains_key(&Node::Any).then_some(Node::Any);
-        let mut pending: Vec<Node> = states.chain(any).chain([Node::State(kind.initial.index())]).collect();
-        let (mut ring, mut places) = (Vec::new(), BTreeMap::new());
+        let states = (0..kind.states.len()).rev().map(StateNode::State);
+        let any = next.contains_key(&StateNode::Any).then_some(StateNode::Any);
+        let mut pending: Vec<StateNode> = states.chain(any).chain([StateNode::State(kind.initial.index())]).collect();
+        let (mut ring, mut slots) = (Vec::new(), BTreeMap::new());
         while let Some(node) = pending.pop() {
-            if *places.entry(node).or_insert(ring.len()) == ring.len() {
+            if *slots.entry(node).or_insert(ring.len()) == ring.len() {
                 ring.push(node);
                 pending.extend(next.get(&node).into_iter().flatten());
             }
@@ -45,20 +45,20 @@ impl Diagram {
         let mut arrows: BTreeMap<[usize; 2], Vec<String>> = BTreeMap::new();
         edges
             .into_iter()
-            .for_each(|edge| arrows.entry([places[&edge.from], places[&edge.to]]).or_default().push(edge.label));
+            .for_each(|edge| arrows.entry([slots[&edge.from], slots[&edge.to]]).or_default().push(edge.label));
         Self { ring, arrows }
     }
 
     /// Returns a state that was double-clicked.
     pub fn show(&self, ui: &mut Ui, kind: &KindDef, current: &str, changes: &Changes) -> Option<Name> {
         let rects = self.arrange(ui, kind);
-        let place_of = |name: &str| {
-            self.ring.iter().position(|node| matches!(node, Node::State(it) if *kind.states[*it].name == *name))
+        let slot_of = |name: &str| {
+            self.ring.iter().position(|node| matches!(node, StateNode::State(it) if *kind.states[*it].name == *name))
         };
-        let (here, any) = (place_of(current), self.ring.iter().position(|node| *node == Node::Any));
+        let (here, any) = (slot_of(current), self.ring.iter().position(|node| *node == StateNode::Any));
         // A rule that every state has is drawn from "any state", so that is the arrow that it took.
         let taken = changes.iter().filter_map(|(_, change)| {
-            let [from, to] = [place_of(&change.from)?, place_of(&change.to)?];
+            let [from, to] = [slot_of(&change.from)?, slot_of(&change.to)?];
             let shared = any.map(|any| [any, to]).filter(|it| change.rule.is_some() && self.arrows.contains_key(it));
             Some(shared.filter(|_| !self.arrows.contains_key(&[from, to])).unwrap_or([from, to]))
         });
@@ -67,7 +67,7 @@ impl Diagram {
         let by_rule = self.arrows.keys().filter(|[from, _]| self.arrows.len() <= MOST_ARROWS || Some(*from) == here);
         for ends @ [from, to] in by_rule.chain(by_code.iter().copied()).filter(|[from, to]| from != to) {
             let stroke = match (taken.first() == Some(ends), Some(*from) == here) {
-                (true, _) => Stroke::new(2.0, theme::LIT),
+                (true, _) => Stroke::new(2.0, theme::HIGHLIGHT),
                 (false, true) => Stroke::new(1.5, theme::TEXT),
                 (false, false) => Stroke::new(1.5, theme::LINE),
             };
@@ -75,19 +75,19 @@ impl Diagram {
         }
 
         let mut chosen = None;
-        for (place, (node, rect)) in
+        for (slot, (node, rect)) in
             self.ring.iter().zip(rects).enumerate().filter(|(_, (_, rect))| ui.is_rect_visible(*rect))
         {
             let (fill, edge, ink) = match node {
-                _ if Some(place) == here => (theme::LIT, theme::LIT, theme::WELL),
-                Node::State(_) => (theme::RAISED, theme::LINE, theme::TEXT),
-                _ => (theme::PAPER, theme::RAISED, theme::FAINT),
+                _ if Some(slot) == here => (theme::HIGHLIGHT, theme::HIGHLIGHT, theme::INSET),
+                StateNode::State(_) => (theme::RAISED, theme::LINE, theme::TEXT),
+                _ => (theme::BACKGROUND, theme::RAISED, theme::DIM),
             };
             ui.painter().rect(rect, 5.0, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, name(kind, *node), theme::FONT, ink);
-            let response = ui.interact(rect, ui.id().with(("state", place)), Sense::click());
-            if let (true, Node::State(state)) =
-                (response.on_hover_ui(|ui| self.explain(ui, kind, place)).double_clicked(), node)
+            let response = ui.interact(rect, ui.id().with(("state", slot)), Sense::click());
+            if let (true, StateNode::State(state)) =
+                (response.on_hover_ui(|ui| self.explain(ui, kind, slot)).double_clicked(), node)
             {
                 chosen = Some(kind.states[*state].name.clone());
             }
@@ -105,8 +105,8 @@ impl Diagram {
         let widths: Vec<f32> =
             self.ring.iter().map(|node| name(kind, *node).chars().count() as f32 * letter + 14.0).collect();
         let radius = ((room.width() - widths.iter().copied().fold(0.0, f32::max)) / 2.0 - 4.0).clamp(0.0, 150.0);
-        let rect = |(place, width): (usize, &f32)| {
-            let turn = place as f32 / half;
+        let rect = |(slot, width): (usize, &f32)| {
+            let turn = slot as f32 / half;
             let depth = turn.min(2.0 - turn);
             let across = (1.0 - (2.0 * depth - 1.0).powi(2)).max(0.0).sqrt().copysign(1.0 - turn);
             let middle = room.center_top() + vec2(across * radius, depth * height + NODE_HEIGHT / 2.0 + 6.0);
@@ -115,32 +115,32 @@ impl Diagram {
         widths.iter().enumerate().map(rect).collect()
     }
 
-    fn explain(&self, ui: &mut Ui, kind: &KindDef, place: usize) {
-        let ways_out = self.arrows.range([place, 0]..[place + 1, 0]);
+    fn explain(&self, ui: &mut Ui, kind: &KindDef, slot: usize) {
+        let ways_out = self.arrows.range([slot, 0]..[slot + 1, 0]);
         for (to, label) in
             ways_out.flat_map(|([_, to], labels)| labels.iter().map(move |it| (to, it))).take(MOST_EXPLAINED)
         {
             ui.label(format!("{} → {}", theme::shorten(label, 60), name(kind, self.ring[*to])));
         }
-        ui.weak(match self.ring[place] {
-            Node::State(_) => "Double-click to go to this state",
-            Node::Any => "The rules that every state has",
-            Node::Covered => "The state under the one that was pushed",
-            Node::End => "The end of its lifetime",
+        ui.weak(match self.ring[slot] {
+            StateNode::State(_) => "Double-click to go to this state",
+            StateNode::Any => "The rules that every state has",
+            StateNode::Covered => "The state under the one that was pushed",
+            StateNode::End => "The end of its lifetime",
         });
     }
 }
 
-fn name(kind: &KindDef, node: Node) -> String {
+fn name(kind: &KindDef, node: StateNode) -> String {
     match node {
-        Node::State(state) => theme::shorten(&kind.states[state].name, NAME_LETTERS),
-        Node::Any => "any state".to_owned(),
-        Node::Covered => "covered".to_owned(),
-        Node::End => "despawned".to_owned(),
+        StateNode::State(state) => theme::shorten(&kind.states[state].name, NAME_LETTERS),
+        StateNode::Any => "any state".to_owned(),
+        StateNode::Covered => "covered".to_owned(),
+        StateNode::End => "despawned".to_owned(),
     }
 }
 
-/// It keeps to its own right, to leave room for one that comes back.
+/// It is offset to its right, so that it doesn't cover an arrow in the opposite direction.
 fn arrow(painter: &Painter, from: Rect, to: Rect, stroke: Stroke, is_dashed: bool) {
     let along = (to.center() - from.center()).normalized();
     let aside = along.rot90() * -3.5;

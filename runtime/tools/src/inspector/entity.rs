@@ -1,4 +1,4 @@
-//! The Entity tab: which entity is chosen, and all that there is to say about it.
+//! The Entity tab: the selected entity's state diagram, recent state changes, fields and rules.
 
 use egui::{Align, ComboBox, Layout, ScrollArea, Ui};
 use snout_script::tooling::quote;
@@ -9,20 +9,20 @@ use snout_sim::{EntityId, KindId, World};
 
 use super::diagram::Diagram;
 use super::fields::Edit;
-use super::{Derived, changes, console, fields, snippets, theme};
+use super::{Cached, changes, console, fields, snippets, theme};
 use crate::session::Session;
 
 pub struct EntityTab {
-    /// Whether a click on the game chooses an entity, and is kept from the game.
+    /// Whether a click on the game selects an entity, instead of reaching the game.
     pub picks: bool,
-    /// It stays chosen when it is despawned, since a rewind may bring it back.
+    /// It stays selected when it is despawned, since a rewind may bring it back.
     selected: Option<(EntityId, KindId)>,
-    diagram: Derived<KindId, Diagram>,
+    diagram: Cached<KindId, Diagram>,
 }
 
 impl Default for EntityTab {
     fn default() -> Self {
-        Self { picks: true, selected: None, diagram: Derived::default() }
+        Self { picks: true, selected: None, diagram: Cached::default() }
     }
 }
 
@@ -35,7 +35,7 @@ impl EntityTab {
         self.selected = world.entities.find(id).map(|row| (id, row.kind)).or(self.selected);
     }
 
-    /// Takes the first or, if one of them is chosen already, the next.
+    /// Selects the first or, if one of them is selected already, the next.
     pub fn select_among(&mut self, world: &World, ids: &[EntityId]) {
         let next = ids.iter().position(|id| Some(*id) == self.selected()).map_or(0, |index| (index + 1) % ids.len());
         ids.get(next).into_iter().for_each(|id| self.select(world, *id));
@@ -120,7 +120,7 @@ fn welcome(ui: &mut Ui) {
         ("slow motion", "F4"),
         ("restart", "F5"),
         ("back one second", "F6"),
-        ("back or on one tick", "F7, F9"),
+        ("back or forward one tick", "F7, F9"),
         ("pause, or play on live", "F8"),
         ("replay the recorded input", "F10"),
         ("mark from here to the end", "Shift+F10"),
@@ -128,10 +128,10 @@ fn welcome(ui: &mut Ui) {
         ("screenshot", "F12"),
         ("GIF of the last seconds", "Shift+F12"),
     ];
-    keys.into_iter().for_each(|(what, key)| _ = theme::row(ui, (what, theme::FAINT), (key, theme::TEXT)));
+    keys.into_iter().for_each(|(what, key)| _ = theme::row(ui, (what, theme::DIM), (key, theme::TEXT)));
 }
 
-/// What the entity is waiting for in its state, and how near each thing is.
+/// The current state's rules, each with its timer's time left or its current level.
 fn rules(ui: &mut Ui, world: &World, row: Row) {
     let (kind, rules) = (world.kind(row), &world.state(row).rules);
     if !rules.is_empty() {

@@ -9,7 +9,7 @@ use snout_sim::{EntityId, FieldId, Value};
 
 use super::theme;
 
-/// The least width of a name and its value.
+/// The minimum width of a name and its value.
 const CELL_WIDTH: f32 = 170.0;
 const HEIGHT: f32 = 18.0;
 const GUTTER: f32 = 16.0;
@@ -59,7 +59,7 @@ fn field(ui: &mut Ui, game: &Game, name: &str, value: &Value) -> Option<Edit> {
     let (rect, label) =
         ui.allocate_exact_size(vec2(NAME_LETTERS as f32 * theme::letter_width(ui), HEIGHT), Sense::hover());
     let short = theme::shorten(name, NAME_LETTERS);
-    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, &short, theme::FONT, theme::FAINT);
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, &short, theme::FONT, theme::DIM);
     if short != name {
         label.on_hover_text(theme::shorten(name, 100));
     }

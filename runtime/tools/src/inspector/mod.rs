@@ -1,7 +1,7 @@
-//! The inspector and the timeline bar: panels round the game, drawn in software at the window's own resolution.
+//! The inspector and the timeline bar: egui panels around the game, drawn in software at the window's own resolution.
 //!
-//! It knows no window. [`Inspector::update`] takes egui's input and acts on the session, and [`Inspector::paint`]
-//! gives the picture. Looking never changes the game; every change goes through the session, into its history.
+//! It has no window. [`Inspector::update`] takes egui's input and acts on the session, and [`Inspector::paint`]
+//! gives the picture. Viewing never changes the game; every edit goes through the session, into its history.
 
 mod bar;
 mod changes;
@@ -14,15 +14,15 @@ mod painter;
 mod pairs;
 mod scent;
 mod snippets;
-mod stage;
 mod theme;
 mod time;
+mod viewport;
 
 use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
 use egui::epaint::ClippedShape;
-use egui::{CentralPanel, Context, Frame, PlatformOutput, RawInput, SidePanel, TopBottomPanel, Ui};
+use egui::{CentralPanel, Context, PlatformOutput, RawInput, SidePanel, TopBottomPanel, Ui};
 use snout_gfx::Canvas;
 use snout_sim::UVec2;
 use snout_sim::defs::Defs;
@@ -34,7 +34,7 @@ pub use painter::Painter;
 pub use theme::new_context;
 
 /// In points. A smaller window grows to this when the inspector opens.
-pub const ROOMY: [f64; 2] = [1024.0, 600.0];
+pub const PREFERRED_SIZE: [f64; 2] = [1024.0, 600.0];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -49,7 +49,7 @@ pub struct Inspector {
     context: Context,
     is_open: bool,
     tab: Tab,
-    stage: stage::Stage,
+    viewport: viewport::Viewport,
     bar: bar::Bar,
     console: console::Console,
     entity: entity::EntityTab,
@@ -58,21 +58,21 @@ pub struct Inspector {
     time: time::TimeTab,
     shapes: Vec<ClippedShape>,
     painter: Painter,
-    frame: Vec<Pixel>,
+    pixels: Vec<Pixel>,
     /// Spent on updates since the last frame was painted.
     updating: Duration,
 }
 
 impl Default for Inspector {
     fn default() -> Self {
-        let (stage, bar, console, entity, pairs, scent, time) = Default::default();
-        let (is_open, tab, shapes, painter, frame, updating) = Default::default();
+        let (viewport, bar, console, entity, pairs, scent, time) = Default::default();
+        let (is_open, tab, shapes, painter, pixels, updating) = Default::default();
         let context = new_context();
         Self {
             context,
             is_open,
             tab,
-            stage,
+            viewport,
             bar,
             console,
             entity,
@@ -81,7 +81,7 @@ impl Default for Inspector {
             time,
             shapes,
             painter,
-            frame,
+            pixels,
             updating,
         }
     }
@@ -92,7 +92,7 @@ impl Inspector {
         &self.context
     }
 
-    /// Before each tick, open or not, so that it can tell of what happened before it was opened.
+    /// Turns tracing on. Call it before each tick, even while closed, so that earlier state changes can be shown.
     pub fn watch(&self, session: &mut Session) {
         session.game.world_mut().trace.get_or_insert_default();
     }
@@ -103,17 +103,16 @@ impl Inspector {
 
     pub fn toggle(&mut self, session: &mut Session) {
         self.is_open ^= true;
-        self.time.rest(&mut session.game);
+        self.time.stop(&mut session.game);
         self.context.memory_mut(|memory| memory.stop_text_input());
-        self.frame = Vec::new();
+        self.pixels = Vec::new();
     }
 
-    /// The bar shows by itself whenever time isn't simply going by.
+    /// The bar also shows by itself while the game is paused, slowed or replaying.
     pub fn is_showing(&self, session: &Session) -> bool {
-        let is_travelling =
-            session.timeline().is_some_and(|it| it.is_paused() || it.is_replaying() || it.speed() != 1.0);
+        let needs_bar = session.timeline().is_some_and(|it| it.is_paused() || it.is_replaying() || it.speed() != 1.0);
         // egui must see the end of a drag.
-        self.is_open || is_travelling || self.context.is_using_pointer()
+        self.is_open || needs_bar || self.context.is_using_pointer()
     }
 
     pub fn is_typing(&self) -> bool {
@@ -122,16 +121,16 @@ impl Inspector {
 
     /// Whether a click, where the pointer is, is meant for the game.
     pub fn lets_clicks_through(&self) -> bool {
-        self.stage.is_hovered && !self.picks()
+        self.viewport.is_hovered && !self.picks()
     }
 
     fn picks(&self) -> bool {
         self.is_open && self.tab == Tab::Entity && self.entity.picks
     }
 
-    /// Where a canvas lands among the panels.
+    /// The canvas's rectangle between the panels.
     pub fn fit(&self, canvas: UVec2) -> Fit {
-        self.stage.fit(canvas)
+        self.viewport.fit(canvas)
     }
 
     /// What the last update left to paint.
@@ -151,17 +150,17 @@ impl Inspector {
     /// The whole window: the canvas, and the panels of the last update.
     pub fn paint(&mut self, canvas: &Canvas, size: UVec2) -> Picture<'_> {
         let (start, size) = (Instant::now(), size.max(UVec2::ONE));
-        self.frame.resize(size.element_product() as usize, Pixel::default());
-        self.stage.keep_within(size);
-        self.fit(canvas.size()).enlarge(canvas.into(), size.x as usize, &mut self.frame, |pixel| pixel);
-        self.painter.paint(&self.context, std::mem::take(&mut self.shapes), size, &mut self.frame);
-        self.time.note_own(std::mem::take(&mut self.updating) + start.elapsed());
-        Picture { size, pixels: &self.frame }
+        self.pixels.resize(size.element_product() as usize, Pixel::default());
+        self.viewport.keep_within(size);
+        self.fit(canvas.size()).enlarge(canvas.into(), size.x as usize, &mut self.pixels, |pixel| pixel);
+        self.painter.paint(&self.context, std::mem::take(&mut self.shapes), size, &mut self.pixels);
+        self.time.add_inspector_time(std::mem::take(&mut self.updating) + start.elapsed());
+        Picture { size, pixels: &self.pixels }
     }
 
     fn lay_out(&mut self, context: &Context, session: &mut Session) {
         let screen = context.content_rect().size();
-        let framed = Frame::side_top_panel(&context.style()).inner_margin(egui::Margin::symmetric(8, 6));
+        let framed = egui::Frame::side_top_panel(&context.style()).inner_margin(egui::Margin::symmetric(8, 6));
         if self.is_open {
             let side = SidePanel::right("side").frame(framed).default_width(380.0);
             side.width_range(screen.x.min(520.0) / 2.0..=screen.x * 0.7).show(context, |ui| self.side(ui, session));
@@ -171,9 +170,9 @@ impl Inspector {
             });
         }
         TopBottomPanel::bottom("bar").frame(framed).show(context, |ui| self.bar.show(ui, session));
-        CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
+        CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
             let picks = self.picks();
-            self.stage.show(ui, session, self.is_open.then_some(&mut self.entity), picks);
+            self.viewport.show(ui, session, self.is_open.then_some(&mut self.entity), picks);
         });
     }
 
@@ -187,29 +186,29 @@ impl Inspector {
         });
         ui.separator();
         if self.tab != Tab::Time {
-            self.time.rest(&mut session.game);
+            self.time.stop(&mut session.game);
         }
         // What is too wide is cut off, and doesn't widen the panel.
         let ui = &mut theme::fill(ui, self.tab as usize);
         match self.tab {
             Tab::Entity => self.entity.show(ui, session),
             Tab::Pairs => self.pairs.show(ui, &mut session.game.world_mut()),
-            Tab::Scent => self.scent.show(ui, session, self.stage.cursor),
+            Tab::Scent => self.scent.show(ui, session, self.viewport.cursor),
             Tab::Time => self.time.show(ui, &mut session.game),
         }
     }
 }
 
-/// Something that is too slow to work out from the definitions in every frame.
-struct Derived<K, T>(Option<(Weak<Defs>, K, T)>);
+/// A value computed from the definitions, and cached until they or its key change.
+struct Cached<K, T>(Option<(Weak<Defs>, K, T)>);
 
-impl<K, T> Default for Derived<K, T> {
+impl<K, T> Default for Cached<K, T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<K: PartialEq, T> Derived<K, T> {
+impl<K: PartialEq, T> Cached<K, T> {
     fn get(&mut self, defs: &Rc<Defs>, key: K, derive: impl FnOnce() -> T) -> &T {
         self.0.take_if(|(known, known_key, _)| known.as_ptr() != Rc::as_ptr(defs) || *known_key != key);
         &self.0.get_or_insert_with(|| (Rc::downgrade(defs), key, derive())).2

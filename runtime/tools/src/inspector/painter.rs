@@ -1,6 +1,6 @@
-//! Paints egui's triangles into pixels, so that the panels are the same with a GPU and without.
+//! A software rasteriser for egui's triangles, so that the panels are the same with a GPU and without.
 //!
-//! A pixel belongs to the triangle that its centre is in. Two triangles work out a shared edge with the same
+//! A pixel belongs to the triangle that its centre is in. Two triangles compute a shared edge with the same
 //! arithmetic, so nothing is blended twice or missed. Colours are premultiplied and not linear, as egui expects.
 
 use std::ops::Range;
@@ -53,8 +53,8 @@ impl Painter {
         if corners.iter().any(|corner| corner.uv != WHITE_UV) {
             // Text, which has one colour, and whose texels are the size of pixels.
             let size = self.atlas.size;
-            let u = Slope::new(points, corners.map(|corner| corner.uv.x * size[0] as f32));
-            let v = Slope::new(points, corners.map(|corner| corner.uv.y * size[1] as f32));
+            let u = Interpolant::new(points, corners.map(|corner| corner.uv.x * size[0] as f32));
+            let v = Interpolant::new(points, corners.map(|corner| corner.uv.y * size[1] as f32));
             target.each_span(points, |x, y, span| {
                 for (x, pixel) in (x..).zip(span) {
                     let texel = self.atlas.pixels.get(v.at(x, y) as usize * size[0] + u.at(x, y) as usize);
@@ -64,7 +64,7 @@ impl Painter {
                 }
             });
         } else if a.color != b.color || a.color != c.color {
-            let channels = [0, 1, 2, 3].map(|index| Slope::new(points, corners.map(|it| it.color[index].into())));
+            let channels = [0, 1, 2, 3].map(|index| Interpolant::new(points, corners.map(|it| it.color[index].into())));
             target.each_span(points, |x, y, span| {
                 for (x, pixel) in (x..).zip(span) {
                     blend(channels.each_ref().map(|channel| (channel.at(x, y) + 0.5) as u8), pixel);
@@ -92,8 +92,8 @@ impl Target<'_> {
         points.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
         let [top, middle, bottom] = points;
         let edge = |from: Pos2, to: Pos2| {
-            let lean = (to.x - from.x) / (to.y - from.y);
-            move |y: usize| from.x + (y as f32 + 0.5 - from.y) * lean
+            let slope = (to.x - from.x) / (to.y - from.y);
+            move |y: usize| from.x + (y as f32 + 0.5 - from.y) * slope
         };
         let long = edge(top, bottom);
         for (from, to) in [(top, middle), (middle, bottom)] {
@@ -112,22 +112,22 @@ fn centres(low: f32, high: f32, bounds: &Range<usize>) -> Range<usize> {
     first_from(low)..first_from(high).max(first_from(low))
 }
 
-/// A quantity that varies evenly over a triangle.
-struct Slope {
+/// A vertex attribute, interpolated linearly over a triangle.
+struct Interpolant {
     origin: Pos2,
     value: f32,
     across: f32,
     down: f32,
 }
 
-impl Slope {
+impl Interpolant {
     fn new([a, b, c]: [Pos2; 3], [value, at_b, at_c]: [f32; 3]) -> Self {
         let (ab, ac, to_b, to_c) = (b - a, c - a, at_b - value, at_c - value);
         let area = ab.x * ac.y - ab.y * ac.x;
         Self { origin: a, value, across: (to_b * ac.y - to_c * ab.y) / area, down: (to_c * ab.x - to_b * ac.x) / area }
     }
 
-    /// As a whole number, it fits in 16 bits whatever the triangle.
+    /// Clamped to 16 bits, so that a degenerate triangle can't overflow a texel's index.
     fn at(&self, x: usize, y: usize) -> f32 {
         let (x, y) = (x as f32 + 0.5 - self.origin.x, y as f32 + 0.5 - self.origin.y);
         (self.value + self.across * x + self.down * y).min(u16::MAX.into())

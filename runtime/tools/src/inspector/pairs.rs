@@ -7,17 +7,17 @@ use snout_sim::World;
 use snout_sim::pairs::PairRule;
 
 use super::changes::short_place;
-use super::{Derived, theme};
+use super::{Cached, theme};
 use crate::check::pair_effects;
 
-/// How long a rule stays lit after a hit, in ticks.
-const GLOW: u32 = 30;
+/// How long a rule stays highlighted after a hit, in ticks.
+const HIGHLIGHT_TICKS: u32 = 30;
 
 #[derive(Default)]
 pub struct PairsTab {
     filter: String,
     busiest_first: bool,
-    matching: Derived<String, Vec<usize>>,
+    matching: Cached<String, Vec<usize>>,
 }
 
 impl PairsTab {
@@ -40,7 +40,7 @@ impl PairsTab {
         if self.busiest_first {
             listed.sort_by_cached_key(|index| Reverse(hits(*index).map(|(count, _)| count)));
         }
-        theme::row(ui, (&format!("{} of {} rules", listed.len(), rules.len()), theme::FAINT), ("hits", theme::FAINT));
+        theme::row(ui, (&format!("{} of {} rules", listed.len(), rules.len()), theme::DIM), ("hits", theme::DIM));
 
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
@@ -49,9 +49,10 @@ impl PairsTab {
             |ui, in_view| {
                 for (index, rule) in listed[in_view].iter().map(|index| (*index, &rules[*index])) {
                     let (count, color) = match hits(index) {
-                        Some((count, last)) => {
-                            (count.to_string(), if *tick - last < GLOW { theme::LIT } else { theme::TEXT })
-                        }
+                        Some((count, last)) => (
+                            count.to_string(),
+                            if *tick - last < HIGHLIGHT_TICKS { theme::HIGHLIGHT } else { theme::TEXT },
+                        ),
                         None if rule.has_handler() => ("0".to_owned(), theme::TEXT),
                         None => ("not counted".to_owned(), theme::TEXT),
                     };
@@ -61,9 +62,9 @@ impl PairsTab {
                         theme::row(
                             ui,
                             (&title(rule), color),
-                            (&count, if rule.has_handler() { color } else { theme::FAINT }),
+                            (&count, if rule.has_handler() { color } else { theme::DIM }),
                         );
-                        theme::row(ui, (&format!("  {}", pair_effects(rule)), theme::FAINT), (&place, theme::FAINT));
+                        theme::row(ui, (&format!("  {}", pair_effects(rule)), theme::DIM), (&place, theme::DIM));
                     });
                 }
             },

@@ -8,12 +8,12 @@ use super::theme;
 use crate::journal::Tone;
 use crate::session::Session;
 
-/// The seconds between changes while a slider is dragged, since the history keeps each one.
-const PACE: f64 = 0.2;
+/// The seconds between changes while a slider is dragged, since each one adds a keyframe.
+const THROTTLE: f64 = 0.2;
 
 #[derive(Default)]
 pub struct ScentTab {
-    /// Settings that the game has yet to be given.
+    /// Settings that have not been applied yet.
     draft: Option<(ScentId, ScentModel)>,
     last_applied: f64,
 }
@@ -27,7 +27,7 @@ impl ScentTab {
         }
         let cell = cursor.map(|point| session.game.world().map.cell(point));
         let place = cell.map_or("point at the game".to_owned(), |cell| format!("at cell {}, {}", cell.x, cell.y));
-        theme::row(ui, ("Choose one to shade it", theme::FAINT), (&place, theme::FAINT));
+        theme::row(ui, ("Choose one to shade it", theme::DIM), (&place, theme::DIM));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (index, scent) in scents {
                 ui.push_id(index, |ui| self.scent(ui, session, ScentId::new(index), scent, cursor));
@@ -37,7 +37,7 @@ impl ScentTab {
         });
 
         let (now, is_dragging) = ui.input(|input| (input.time, input.pointer.any_down()));
-        if let Some((id, model)) = self.draft.take_if(|_| !is_dragging || now >= self.last_applied + PACE) {
+        if let Some((id, model)) = self.draft.take_if(|_| !is_dragging || now >= self.last_applied + THROTTLE) {
             self.last_applied = now;
             if let Err(error) = session.edit(|game| game.world_mut().tune_scent(id, model)) {
                 session.journal.keep(Tone::Error, &error.to_string());
@@ -75,7 +75,7 @@ impl ScentTab {
 
 fn settings(ui: &mut Ui, model: &mut ScentModel) {
     ui.spacing_mut().slider_width = (ui.available_width() - 150.0).max(40.0);
-    // Left to itself, a slider rounds and clamps a value that it is only showing.
+    // By default, a slider rounds and clamps a value that it is only showing.
     let mut add = |name: &str, slider: Slider| {
         ui.add(
             slider

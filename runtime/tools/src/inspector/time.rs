@@ -19,20 +19,20 @@ pub struct TimeTab {
     sections: Vec<Section>,
     read_at: f64,
     /// What the inspector itself has taken since then, and over how many frames.
-    own: (Duration, u32),
-    own_per_frame: Duration,
+    inspector_time: (Duration, u32),
+    inspector_per_frame: Duration,
 }
 
 impl TimeTab {
-    pub fn rest(&mut self, game: &mut Game) {
-        self.own = Default::default();
+    pub fn stop(&mut self, game: &mut Game) {
+        self.inspector_time = Default::default();
         if std::mem::take(&mut self.is_timing) {
             game.stop_stats();
         }
     }
 
-    pub fn note_own(&mut self, time: Duration) {
-        self.own = (self.own.0 + time, self.own.1.saturating_add(1));
+    pub fn add_inspector_time(&mut self, time: Duration) {
+        self.inspector_time = (self.inspector_time.0 + time, self.inspector_time.1.saturating_add(1));
     }
 
     pub fn show(&mut self, ui: &mut Ui, game: &mut Game) {
@@ -54,8 +54,8 @@ impl TimeTab {
                 .iter()
                 .filter(|section| !section.rows.is_empty())
                 .for_each(|section| show_section(ui, section));
-            let own = format!("{:.3}", self.own_per_frame.as_secs_f64() * 1000.0);
-            theme::row(ui, ("these panels, ms a frame", theme::FAINT), (&own, theme::FAINT));
+            let own = format!("{:.3}", self.inspector_per_frame.as_secs_f64() * 1000.0);
+            theme::row(ui, ("these panels, ms a frame", theme::DIM), (&own, theme::DIM));
         });
     }
 
@@ -67,13 +67,13 @@ impl TimeTab {
         if self.is_timing {
             game.start_stats(crate::stats::now);
         }
-        let (time, frames) = std::mem::take(&mut self.own);
-        self.own_per_frame = time / frames.max(1);
+        let (time, frames) = std::mem::take(&mut self.inspector_time);
+        self.inspector_per_frame = time / frames.max(1);
     }
 }
 
 fn show_section(ui: &mut Ui, section: &Section) {
-    theme::row(ui, (section.title, theme::LIT), ("ms a tick", theme::FAINT));
+    theme::row(ui, (section.title, theme::HIGHLIGHT), ("ms a tick", theme::DIM));
     let longest = section.rows.iter().map(|row| row.milliseconds).fold(f64::MIN_POSITIVE, f64::max);
     for row in &section.rows {
         let behind = ui.painter().add(Shape::Noop);

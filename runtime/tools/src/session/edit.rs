@@ -1,4 +1,4 @@
-//! Changing a session's game from outside, in a way that keeps its history and its recording true.
+//! Edits to a session's game from outside. Each adds a keyframe and ends a recording, so both stay valid.
 
 use snout_script::{Game, Result};
 use snout_sim::ScentId;
@@ -17,7 +17,7 @@ impl Session {
         result
     }
 
-    /// Changes the game from outside, as part of its history. Only live input may go round this. The recorded
+    /// Changes the game from outside, as part of its history. Only live input may bypass this. The recorded
     /// input after this tick is kept, and a recording ends.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
         self.check_recording();
@@ -41,7 +41,7 @@ impl Session {
     }
 
     /// Puts back the scent settings that a rewind has undone.
-    pub(super) fn tune_again(&mut self) {
+    pub(super) fn reapply_scent_settings(&mut self) {
         for (scent, model) in self.tuned.clone() {
             let is_stale = self.game.world().defs.scents.get(scent).is_some_and(|scent| scent.model != model);
             if is_stale && self.game.world_mut().tune_scent(ScentId::new(scent), model).is_ok() {

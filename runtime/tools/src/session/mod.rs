@@ -1,9 +1,12 @@
-//! A game that someone is working on: it reloads when its files change, and shows what goes wrong.
+//! Wraps a running game with hot reload, rewind history, recording, and on-screen errors and notices.
+//!
+//! Every change between ticks, other than input, must go through [`Session::edit`] or [`Session::eval`], or a
+//! rewind would lose it.
 
 mod edit;
 mod notices;
 mod replay;
-mod travel;
+mod rewind;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,9 +18,9 @@ use snout_script::{Error, Game, Pack};
 use snout_sim::defs::ScentModel;
 
 use crate::journal::{Journal, Tone};
-use crate::timeline::{Motion, Timeline};
+use crate::timeline::{PlayMode, Timeline};
 
-/// How long a file may be missing or empty before that is taken to be meant.
+/// How long to wait before reloading a missing or empty file, since an editor may be halfway through saving it.
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
 /// A notice stays for as long as it takes to read.
 const TIME_PER_LETTER: Duration = Duration::from_millis(70);
@@ -46,23 +49,23 @@ pub struct Session {
     pub journal: Journal,
     log: Log,
     timeline: Option<Timeline>,
-    /// It must be given before the first tick.
+    /// It must be set before the first tick.
     pub recorder: Option<Recorder>,
     /// The recording that is being replayed, until the player takes over.
     playback: Option<Playback>,
-    /// Where the game has gone another way than that.
+    /// Where the game first diverged from that recording.
     pub difference: Option<Error>,
-    /// Where a shipped game has left word of its error.
+    /// What to tell the player about the crash report, once it is saved.
     report: Option<String>,
     /// A shipped game is given one, with a recorder.
     pub save_report: Option<SaveReport>,
-    /// The scent settings that edits have made since the last save. Like code, they outlast a rewind.
+    /// The scent settings that edits have made since the last save. Like code, they survive a rewind.
     tuned: BTreeMap<usize, ScentModel>,
     watcher: Option<Box<dyn FileWatcher>>,
     reload_at: Option<Instant>,
     /// Why the last reload failed, while the old code runs on.
     pub load_error: Option<Error>,
-    /// The latest news, and when it leaves the screen.
+    /// The latest notice, and when it expires.
     pub notice: Option<(Vec<String>, Instant)>,
     /// How many reloads have been tried.
     pub reloads: usize,
@@ -134,18 +137,18 @@ impl Session {
         }
         self.play(ticks);
         self.log_error();
-        let mut news = self.game.take_notices();
-        news.extend(self.timeline.iter_mut().flat_map(|timeline| timeline.history.notices.drain(..)));
-        news.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
-        if !news.is_empty() {
-            self.announce(news);
+        let mut lines = self.game.take_notices();
+        lines.extend(self.timeline.iter_mut().flat_map(|timeline| timeline.history.notices.drain(..)));
+        lines.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
+        if !lines.is_empty() {
+            self.announce(lines);
         }
     }
 
-    /// Answers a save. With a stretch marked, the new code takes over at its start, and plays it again.
+    /// Reloads after a save. If a range is marked, it seeks to its start first, and replays it with the new code.
     fn reload(&mut self) {
         let files = self.game.changed_files().join(", ");
-        let (position, motion, mark) = (self.tick_now(), self.motion(), self.timeline().and_then(Timeline::mark));
+        let (position, mode, mark) = (self.tick_now(), self.mode(), self.timeline().and_then(Timeline::mark));
         mark.iter().for_each(|mark| self.seek(*mark.start()));
         self.reloads += 1;
         if let Some(mut notes) = self.load() {
@@ -153,10 +156,10 @@ impl Session {
             notes.insert(0, format!("reloaded {files}"));
             notes.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
             self.announce(notes);
-            mark.iter().for_each(|mark| self.set_motion(Motion::Replaying { until: *mark.end() }));
+            mark.iter().for_each(|mark| self.set_mode(PlayMode::Replaying { until: *mark.end() }));
         } else if mark.is_some() {
             self.seek(position);
-            self.set_motion(motion);
+            self.set_mode(mode);
         }
     }
 
@@ -193,7 +196,7 @@ impl Session {
         self.begin_run();
     }
 
-    /// Gives the recording a hash of this tick, before something that may end it or take the game elsewhere.
+    /// Adds this tick's hash to the recording, before a reload, an edit or a seek.
     fn check_recording(&mut self) {
         self.recorder.iter_mut().for_each(|recorder| recorder.check(&self.game));
     }
@@ -242,7 +245,7 @@ impl Session {
         let (game, screen) = (&self.game, &mut self.screen);
         screen.copy_from(&game.canvas());
         if let Some(error) = game.error() {
-            // A fix that doesn't load is the more pressing news.
+            // If the attempted fix doesn't load, show that error first.
             notices::error_screen(screen, game, self.load_error.as_ref().unwrap_or(&error), !self.is_shipped);
             self.report.iter().for_each(|report| notices::report(screen, game.font(), report));
             return screen;

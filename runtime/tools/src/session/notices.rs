@@ -1,31 +1,31 @@
-//! What the runtime itself says on screen: an error, a failed reload, a good one.
+//! The runtime's own messages on the canvas: the error screen, the failed-reload banner, and notices.
 
 use snout_gfx::{Align, Canvas, Color, Font, TextStyle};
 use snout_script::{Error, Game};
 use snout_sim::{DVec2, Place, UVec2};
 
-const PAPER: Color = Color::rgb(0x1a1624);
+const BACKGROUND: Color = Color::rgb(0x1a1624);
 const PANEL: Color = Color::rgb(0x0e0c14);
-const ALARM: Color = Color::rgb(0x8c1d34);
+const ERROR: Color = Color::rgb(0x8c1d34);
 const GOOD: Color = Color::rgb(0x1d6b45);
-const PLACE: Color = Color::rgb(0xffd166);
-const FAINT: Color = Color::rgb(0x9a93b0);
+const HIGHLIGHT: Color = Color::rgb(0xffd166);
+const DIM: Color = Color::rgb(0x9a93b0);
 const CODE: Color = Color::rgb(0xd4cfe4);
 
-/// The least room that an error needs. A smaller game gets a screen of this size.
+/// The minimum size of the error screen. A smaller game gets a screen of this size.
 const SMALLEST: UVec2 = UVec2::new(320, 180);
 const MARGIN: f64 = 5.0;
-/// Source lines on each side of the one at fault.
+/// Source lines on each side of the failing one.
 const CONTEXT: u32 = 3;
 
-/// Sets lines down the canvas.
-struct Page<'a> {
+/// Lays out lines of text from the top of the canvas down.
+struct TextLayout<'a> {
     canvas: &'a mut Canvas,
     font: &'a Font,
     y: f64,
 }
 
-impl Page<'_> {
+impl TextLayout<'_> {
     fn width(&self) -> f64 {
         self.canvas.size().x.into()
     }
@@ -43,7 +43,7 @@ impl Page<'_> {
         self.y += height;
     }
 
-    /// Wraps text, and sets up to `most` lines of it on a background.
+    /// Wraps text, and draws up to `most` lines of it on a background.
     fn paragraph(&mut self, text: &str, most: usize, color: Color, background: Color) {
         self.indented(0.0, text, most, color, background);
     }
@@ -57,7 +57,7 @@ impl Page<'_> {
         }
     }
 
-    /// Sets the line at fault, between `context` others on each side, if its file can be read.
+    /// Draws the failing line, between `context` others on each side, if its file can be read.
     fn source(&mut self, game: &Game, error: &Error, context: u32) {
         let Some((text, at_fault)) = error.place.as_ref().and_then(|it| Some((game.source(&it.file)?, it.line))) else {
             return;
@@ -65,12 +65,12 @@ impl Page<'_> {
         let near = (1..).zip(text.lines()).filter(|(number, _)| at_fault.abs_diff(*number) <= context);
         let lines: Vec<(u32, String)> = near.map(|(number, line)| (number, line.replace('\t', "    "))).collect();
         let indent = lines.iter().filter_map(|(_, line)| line.find(|it| it != ' ')).min().unwrap_or(0);
-        let numbering = TextStyle { align: Align::Right, ..FAINT.into() };
+        let numbering = TextStyle { align: Align::Right, ..DIM.into() };
         let gutter = MARGIN + self.font.width(&at_fault.saturating_add(context).to_string(), &numbering);
         for (number, line) in &lines {
-            // Only the line at fault is worth the room to wrap.
+            // Only the failing line wraps.
             let (most, color, background) =
-                if *number == at_fault { (3, Color::WHITE, ALARM) } else { (1, CODE, PANEL) };
+                if *number == at_fault { (3, Color::WHITE, ERROR) } else { (1, CODE, PANEL) };
             let corner = DVec2::new(gutter, self.y);
             let line = line.get(indent..).filter(|line| !line.is_empty()).unwrap_or(" ");
             self.indented(gutter, line, most, color, background);
@@ -83,49 +83,49 @@ pub fn error_screen(canvas: &mut Canvas, game: &Game, error: &Error, can_be_fixe
     if canvas.size().cmplt(SMALLEST).any() {
         *canvas = Canvas::new(SMALLEST, &game.world().workers);
     }
-    canvas.clear(PAPER);
+    canvas.clear(BACKGROUND);
     let bottom = f64::from(canvas.size().y - game.font().line_height()) - 1.0;
-    let mut page = Page { canvas, font: game.font(), y: 3.0 };
-    page.paragraph(&error.place.as_ref().map_or("Error".to_owned(), Place::to_string), 1, PLACE, PAPER);
-    page.paragraph(&error.message, 4, Color::WHITE, PAPER);
-    page.gap(4.0, PAPER);
-    page.source(game, error, CONTEXT);
-    page.gap(4.0, PAPER);
-    error.entity.iter().for_each(|entity| page.paragraph(&format!("in {entity}"), 1, PLACE, PAPER));
+    let mut layout = TextLayout { canvas, font: game.font(), y: 3.0 };
+    layout.paragraph(&error.place.as_ref().map_or("Error".to_owned(), Place::to_string), 1, HIGHLIGHT, BACKGROUND);
+    layout.paragraph(&error.message, 4, Color::WHITE, BACKGROUND);
+    layout.gap(4.0, BACKGROUND);
+    layout.source(game, error, CONTEXT);
+    layout.gap(4.0, BACKGROUND);
+    error.entity.iter().for_each(|entity| layout.paragraph(&format!("in {entity}"), 1, HIGHLIGHT, BACKGROUND));
     for frame in &error.traceback {
-        if page.y + page.line_height() <= bottom {
-            page.paragraph(&format!("at {frame}"), 1, FAINT, PAPER);
+        if layout.y + layout.line_height() <= bottom {
+            layout.paragraph(&format!("at {frame}"), 1, DIM, BACKGROUND);
         }
     }
-    page.y = bottom;
-    page.shade(page.line_height() + 1.0, PANEL);
+    layout.y = bottom;
+    layout.shade(layout.line_height() + 1.0, PANEL);
     let advice = if can_be_fixed {
         "Save a fix to go on. F6 rewinds, F3 inspects, F5 restarts."
     } else {
         "Press F5 to restart."
     };
-    page.paragraph(advice, 1, CODE, PANEL);
+    layout.paragraph(advice, 1, CODE, PANEL);
 }
 
-/// Tells a player what to send, over the foot of an error screen's traceback.
+/// Tells a player what to send, over the bottom of an error screen's traceback.
 pub fn report(canvas: &mut Canvas, font: &Font, text: &str) {
     const MOST_LINES: usize = 4;
     let style = TextStyle { width: f64::from(canvas.size().x) - 2.0 * MARGIN, ..Color::WHITE.into() };
     let lines = font.lines(text, &style).take(MOST_LINES).count() as u32;
     let y = f64::from(canvas.size().y - font.line_height() * (lines + 1)) - 1.0;
-    Page { canvas, font, y }.paragraph(text, MOST_LINES, PLACE, PANEL);
+    TextLayout { canvas, font, y }.paragraph(text, MOST_LINES, HIGHLIGHT, PANEL);
 }
 
 /// For a save that didn't load.
 pub fn banner(canvas: &mut Canvas, game: &Game, error: &Error) {
-    let mut page = Page { canvas, font: game.font(), y: 0.0 };
+    let mut layout = TextLayout { canvas, font: game.font(), y: 0.0 };
     let place = error.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-    page.gap(1.0, PANEL);
-    page.paragraph(&format!("{place}not reloaded, the old code plays on"), 2, PLACE, PANEL);
-    page.paragraph(&error.message, 4, Color::WHITE, PANEL);
-    page.gap(1.0, PANEL);
-    page.source(game, error, 0);
-    page.gap(1.0, ALARM);
+    layout.gap(1.0, PANEL);
+    layout.paragraph(&format!("{place}not reloaded, the old code plays on"), 2, HIGHLIGHT, PANEL);
+    layout.paragraph(&error.message, 4, Color::WHITE, PANEL);
+    layout.gap(1.0, PANEL);
+    layout.source(game, error, 0);
+    layout.gap(1.0, ERROR);
 }
 
 /// Small, and in a corner, so as not to hide the change that it announces.

@@ -1,5 +1,5 @@
-//! A session that plays a recording. The recording feeds the timeline, so it can be rewound, inspected and taken
-//! over like any other play.
+//! Plays a recording in a session. Its input goes into the history, so the replay can be rewound, inspected and
+//! taken over like live play.
 
 use snout_script::recording::Playback;
 

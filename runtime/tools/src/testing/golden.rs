@@ -1,4 +1,4 @@
-//! Golden frames: the pictures under `tests/` that a game must still look like.
+//! Golden frames: the reference screenshots under `tests/` that `t:frame` compares the canvas with.
 
 use std::fs;
 use std::path::PathBuf;
@@ -13,14 +13,14 @@ use super::FOLDER;
 pub(super) struct Goldens {
     pack: Pack,
     update: bool,
-    /// The frames that this update has settled, by name. Another test that names one must match it.
-    settled: FxHashMap<String, Vec<u8>>,
+    /// The frames that this `--update` run has accepted, by name. Another test that names one must match it.
+    accepted: FxHashMap<String, Vec<u8>>,
     written: Vec<String>,
 }
 
 impl Goldens {
     pub fn new(pack: Pack, update: bool) -> Self {
-        Self { pack, update, settled: FxHashMap::default(), written: Vec::new() }
+        Self { pack, update, accepted: FxHashMap::default(), written: Vec::new() }
     }
 
     pub fn take_written(&mut self) -> Vec<String> {
@@ -33,19 +33,19 @@ impl Goldens {
             bail!("\"{name:.40}\" can't name a frame: use letters, digits, spaces, - and _, and leave out \".png\"");
         }
         let (path, actual_path) = (format!("{FOLDER}/{name}.png"), format!("{FOLDER}/{name}.actual.png"));
-        let golden = self.settled.get(name).map_or_else(|| self.pack.read(&path), |png| Ok(png.clone()));
+        let golden = self.accepted.get(name).map_or_else(|| self.pack.read(&path), |png| Ok(png.clone()));
         let shown = self.pack.display(&path);
         let mut outcome = golden.and_then(|png| same(&png, canvas).map_err(|error| error.within(&shown)));
-        if self.update && !self.settled.contains_key(name) {
+        if self.update && !self.accepted.contains_key(name) {
             let png = canvas.to_png()?;
             if outcome.is_err() {
                 outcome = Ok(_ = self.write(&path, &png)?);
                 self.written.push(shown);
             }
-            self.settled.insert(name.to_owned(), png);
+            self.accepted.insert(name.to_owned(), png);
         }
         let Err(error) = outcome else {
-            // What an earlier failure left, if anything.
+            // Deletes the frame that an earlier failure left, if there is one.
             _ = self.pack.folder().map(|folder| fs::remove_file(folder.join(actual_path)));
             return Ok(());
         };

@@ -1,4 +1,4 @@
-//! A pack's own tests, each of which runs in a game of its own.
+//! `snout test`: runs each of a pack's tests in a fresh game.
 //!
 //! A test is a coroutine that yields whenever it wants ticks or a frame. So its game is ticked and drawn
 //! from outside any script, just as in play, and each tick has the watchdog's full time.
@@ -15,7 +15,7 @@ use snout_sim::{Error, Place, Result, bail};
 use golden::Goldens;
 
 const FOLDER: &str = "tests";
-/// An hour of play. These two end a test that would step or draw for ever.
+/// An hour of play. These two limits stop a test that loops for ever.
 const MOST_TICKS: u64 = 216_000;
 const MOST_FRAMES: u32 = 1000;
 
@@ -114,7 +114,7 @@ fn start(packs: &[Pack], options: Options) -> Result<Game> {
     game.error().map_or(Ok(game), Err)
 }
 
-/// For a game that is only started to be looked at.
+/// Discards `print`, for a game that is started only to be analysed.
 pub(crate) fn quiet(options: &Options) -> Options {
     Options { print: Rc::new(|_| {}), ..options.clone() }
 }

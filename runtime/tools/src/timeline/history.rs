@@ -1,7 +1,7 @@
-//! A game's last minute: a snapshot now and then, and the input of every tick.
+//! The rewind buffer of a game's last minute: snapshots as keyframes, and the input of every tick.
 //!
 //! Any tick is reached by restoring the keyframe before it and running the ticks between again. So wherever
-//! something other than input has steered the game, such as a reload, there is a keyframe.
+//! something other than input has changed the game, such as a reload, there is a keyframe.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -14,9 +14,9 @@ use snout_sim::input::Frame;
 pub const TICKS: u32 = 3600;
 pub const MOST_BYTES: usize = 256 << 20;
 /// Between two keyframes, ticks take this many times as long as a keyframe does. That bounds both what history
-/// adds to a tick, and how long a jump takes.
+/// adds to a tick, and how long a seek takes.
 const WORK_PER_KEYFRAME: u32 = 25;
-/// What regular keyframes may fill. The rest is for the others, and for input.
+/// The memory for periodic keyframes. The rest is for those of edits and reloads, and for input.
 const REGULAR_BYTES: usize = MOST_BYTES / 4 * 3;
 
 struct Keyframe {
@@ -33,11 +33,11 @@ pub(crate) struct History {
     inputs: VecDeque<Frame>,
     start: u32,
     /// The last tick whose outcome is known. After a change in the past, there is input beyond it.
-    settled: u32,
+    simulated_to: u32,
     /// When a keyframe was last tried, and the time that ticks have taken since.
     tried_at: u32,
     work: Duration,
-    /// What the last two took. One alone may have been held up by another program.
+    /// How long the last two keyframes took. The minimum is used, since either may have been preempted.
     costs: [Duration; 2],
     is_failing: bool,
     pub notices: Vec<String>,
@@ -46,7 +46,7 @@ pub(crate) struct History {
 impl History {
     pub fn new(game: &mut Game) -> Self {
         let tick = game.world().tick;
-        let mut history = Self { start: tick, settled: tick, ..Self::default() };
+        let mut history = Self { start: tick, simulated_to: tick, ..Self::default() };
         if game.has_started() {
             history.add_keyframe(game);
         }
@@ -58,8 +58,8 @@ impl History {
         self.start.max(end.saturating_sub(TICKS))..=end
     }
 
-    pub fn settled(&self) -> u32 {
-        self.settled
+    pub fn simulated_to(&self) -> u32 {
+        self.simulated_to
     }
 
     pub fn bytes(&self) -> usize {
@@ -79,28 +79,28 @@ impl History {
         self.inputs.truncate(tick.saturating_sub(self.start) as usize);
     }
 
-    fn unsettle_after(&mut self, tick: u32) {
+    fn invalidate_after(&mut self, tick: u32) {
         while self.keyframes.pop_back_if(|last| last.snapshot.tick() > tick).is_some() {}
-        (self.settled, self.tried_at) = (tick, self.tried_at.min(tick));
+        (self.simulated_to, self.tried_at) = (tick, self.tried_at.min(tick));
     }
 
-    /// Runs a tick anew, with the input given or else the player's. What had followed is no longer known.
+    /// Simulates a tick with the input given, or else the player's. It invalidates all later keyframes.
     pub fn run(&mut self, game: &mut Game, input: Option<Frame>) {
         let (before, files_read) = (game.world().tick, game.files_read());
-        self.unsettle_after(before);
+        self.invalidate_after(before);
         let started = Instant::now();
         match input {
             Some(input) => game.tick_with(input),
             None => game.tick(),
         }
         self.work += started.elapsed();
-        self.settled = game.world().tick;
+        self.simulated_to = game.world().tick;
         if self.keyframes.is_empty() {
-            self.start = self.settled;
-        } else if self.settled > *self.span().end() {
+            self.start = self.simulated_to;
+        } else if self.simulated_to > *self.span().end() {
             self.inputs.push_back(game.world().input.current.clone());
         }
-        // The file may change, and an error may be one of time or memory, so neither can be counted on to recur.
+        // The file may change, and an error may be a time or memory limit, so a replay may differ.
         let is_unrepeatable = game.files_read() != files_read || game.error().is_some();
         if self.is_due() || is_unrepeatable && !self.is_failing {
             self.add_keyframe(game);
@@ -108,16 +108,16 @@ impl History {
     }
 
     fn is_due(&self) -> bool {
-        let ticks = self.settled - self.tried_at;
+        let ticks = self.simulated_to - self.tried_at;
         let has_room = |last: &Keyframe| ticks as usize * (REGULAR_BYTES / TICKS as usize) >= last.snapshot.bytes();
-        let is_paid_for = self.work >= self.costs[0].min(self.costs[1]) * WORK_PER_KEYFRAME;
-        ticks >= TICKS || is_paid_for && self.keyframes.back().is_some_and(has_room)
+        let is_amortised = self.work >= self.costs[0].min(self.costs[1]) * WORK_PER_KEYFRAME;
+        ticks >= TICKS || is_amortised && self.keyframes.back().is_some_and(has_room)
     }
 
-    /// Makes the game, as it is now, the last thing known to have happened.
+    /// Takes a snapshot of the game as it is now, and invalidates all later keyframes.
     pub fn add_keyframe(&mut self, game: &mut Game) {
         let (started, tick) = (Instant::now(), game.world().tick);
-        self.unsettle_after(tick);
+        self.invalidate_after(tick);
         let replaced = self.keyframes.pop_back_if(|last| last.snapshot.tick() == tick);
         let is_reload = replaced.is_some_and(|replaced| replaced.is_reload);
         let failure = game.snapshot().map(|snapshot| self.keyframes.push_back(Keyframe { snapshot, is_reload })).err();
@@ -147,10 +147,10 @@ impl History {
         }
     }
 
-    /// Takes the game to a tick that is settled, as it was then.
+    /// Restores the game to a tick no later than [`Self::simulated_to`].
     pub fn go_to(&mut self, game: &mut Game, tick: u32) -> Result<()> {
         let now = game.world().tick;
-        if now == self.settled && self.tried_at != now && now != tick {
+        if now == self.simulated_to && self.tried_at != now && now != tick {
             self.add_keyframe(game);
         }
         let Some(keyframe) = self.keyframe_for(tick).filter(|_| now != tick) else { return Ok(()) };

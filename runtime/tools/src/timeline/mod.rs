@@ -1,4 +1,4 @@
-//! Where a game stands in its own history, and how it moves on from there.
+//! A game's position in its rewind history, with the play mode, the speed and the marked range.
 
 mod history;
 
@@ -13,7 +13,7 @@ pub use history::{MOST_BYTES, TICKS};
 const SPEEDS: RangeInclusive<f64> = 1.0 / 64.0..=4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Motion {
+pub(crate) enum PlayMode {
     Paused,
     Live,
     /// It pauses at this tick, or where the input ends.
@@ -25,20 +25,20 @@ pub(crate) enum Motion {
 pub struct Timeline {
     pub(crate) history: History,
     pub(crate) position: u32,
-    pub(crate) motion: Motion,
+    pub(crate) mode: PlayMode,
     speed: f64,
-    /// The part of a tick that slow motion has yet to run.
-    owed: f64,
+    /// Accumulates fractions of a tick in slow motion.
+    accumulator: f64,
     mark: Option<RangeInclusive<u32>>,
 }
 
 impl Timeline {
     pub(crate) fn new(game: &mut Game) -> Self {
         let (history, position) = (History::new(game), game.world().tick);
-        Self { history, position, motion: Motion::Live, speed: 1.0, owed: 0.0, mark: None }
+        Self { history, position, mode: PlayMode::Live, speed: 1.0, accumulator: 0.0, mark: None }
     }
 
-    /// The ticks that can be gone to.
+    /// The ticks that a seek can reach.
     pub fn span(&self) -> RangeInclusive<u32> {
         self.history.span()
     }
@@ -49,12 +49,12 @@ impl Timeline {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.motion == Motion::Paused
+        self.mode == PlayMode::Paused
     }
 
     /// Whether it is playing the recorded input, and not the player's.
     pub fn is_replaying(&self) -> bool {
-        matches!(self.motion, Motion::Replaying { .. })
+        matches!(self.mode, PlayMode::Replaying { .. })
     }
 
     /// 1 is real time.
@@ -62,7 +62,7 @@ impl Timeline {
         self.speed
     }
 
-    /// The stretch that each save plays again, as far as it is still in the history.
+    /// The range that each save replays, as far as it is still in the history.
     pub fn mark(&self) -> Option<RangeInclusive<u32>> {
         let mark = self.mark.as_ref().map(|mark| self.nearest(*mark.start())..=self.nearest(*mark.end()));
         mark.filter(|mark| mark.start() < mark.end())
@@ -92,11 +92,11 @@ impl Timeline {
         self.mark = mark;
     }
 
-    /// How many ticks to run while the clock gives `ticks`.
+    /// How many ticks to run for `ticks` of real time.
     pub(crate) fn pace(&mut self, ticks: u64) -> u64 {
-        self.owed += if self.is_paused() { 0.0 } else { ticks as f64 * self.speed };
-        let due = self.owed.floor();
-        self.owed -= due;
+        self.accumulator += if self.is_paused() { 0.0 } else { ticks as f64 * self.speed };
+        let due = self.accumulator.floor();
+        self.accumulator -= due;
         due as u64
     }
 }

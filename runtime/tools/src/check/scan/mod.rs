@@ -1,4 +1,4 @@
-//! Lists the names that a script spells out, and what it uses each for. Nothing is run or looked up.
+//! Lists the identifiers and literal names in a script, and how each is used. Nothing is run or looked up.
 
 mod calls;
 mod signatures;
@@ -20,13 +20,13 @@ const IGNORE: &str = "snout: ignore";
 pub(super) struct Scan {
     pub mentions: Vec<Mention>,
     /// Every name that it may give to a function of its own.
-    pub own_words: FxHashSet<String>,
+    pub user_defined: FxHashSet<String>,
     /// How many functions start on each line.
     pub functions: FxHashMap<u32, usize>,
     /// Whether its top level calls `entity`, `collide` or the like.
     pub defines: bool,
     /// Whether it could not be read, and so may declare or do anything.
-    pub is_opaque: bool,
+    pub is_unparsed: bool,
 }
 
 pub(super) struct Mention {
@@ -52,7 +52,7 @@ pub(super) enum Use {
     Named(NameType, String),
     /// A field or method of what may be an entity.
     Member(Receiver, String),
-    /// `go` or `push`, to a state that is `None` if the script works it out.
+    /// `go` or `push`, to a state that is `None` if the script computes it.
     Transition {
         receiver: Receiver,
         method: String,
@@ -103,7 +103,7 @@ pub(super) enum Receiver {
 
 impl Scan {
     pub fn unreadable() -> Self {
-        Self { is_opaque: true, ..Self::default() }
+        Self { is_unparsed: true, ..Self::default() }
     }
 }
 

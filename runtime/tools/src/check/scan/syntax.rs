@@ -30,7 +30,7 @@ pub(super) fn word(token: &TokenReference) -> Option<&str> {
     }
 }
 
-/// An expression without its brackets and casts.
+/// An expression without its parentheses and casts.
 pub(super) fn bare(expression: &Expression) -> &Expression {
     match expression {
         Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => bare(expression),
@@ -38,7 +38,7 @@ pub(super) fn bare(expression: &Expression) -> &Expression {
     }
 }
 
-/// An argument, which a call with no brackets holds in forms of its own.
+/// A call's argument or a table's value. It hides the special forms `f "text"` and `f { ... }`.
 #[derive(Clone, Copy)]
 pub(super) enum Argument<'a> {
     Text(&'a TokenReference),
@@ -75,7 +75,7 @@ impl<'a> Argument<'a> {
         if let Self::Text(token) = self { word(token) } else { None }
     }
 
-    /// The strings that it may come to, as in `if hurt then "flee" else "chase"`. `None` is anything else.
+    /// The strings that it may evaluate to, as in `if hurt then "flee" else "chase"`. `None` is anything else.
     pub fn choices(self) -> Vec<Option<&'a TokenReference>> {
         let of = |expression| Self::of(expression).choices();
         match self {
@@ -91,7 +91,7 @@ impl<'a> Argument<'a> {
     }
 }
 
-/// A field's key, if it is spelled out, and its value.
+/// A field's key, if it is a literal, and its value.
 pub(super) fn entry(field: &Field) -> Option<(&TokenReference, &str, Argument<'_>)> {
     let (key, value) = match field {
         Field::NameKey { key, value, .. } => (key, value),

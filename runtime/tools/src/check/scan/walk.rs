@@ -1,4 +1,4 @@
-//! Walks a script in order, keeping track of which names are local.
+//! Visits a script's syntax tree in order, tracking scopes to tell locals from globals.
 
 use full_moon::ast::luau::{
     ConstAssignment, ConstFunction, ElseIfExpression, IfConditionBinding, IfExpression, TypeFunction, TypeInfo,
@@ -23,12 +23,12 @@ pub(super) struct Walker<'s> {
     /// The names that each open block has declared.
     scopes: Vec<Vec<String>>,
     /// The parameters and loop variables of blocks that are yet to open, by the blocks' addresses.
-    awaited: FxHashMap<usize, Vec<(String, Receiver)>>,
+    pending_locals: FxHashMap<usize, Vec<(String, Receiver)>>,
     /// The blocks of `repeat`s, whose locals last through their conditions.
     repeats: FxHashSet<usize>,
     /// The variables that are being assigned to, which is not reading them.
     targets: FxHashSet<usize>,
-    /// How many of each the walk is inside.
+    /// The current nesting depth of each.
     functions: usize,
     pcalls: usize,
     types: usize,
@@ -40,8 +40,8 @@ fn address<T>(node: &T) -> usize {
 
 impl<'s> Walker<'s> {
     pub fn new(signatures: &'s Signatures) -> Self {
-        let (scan, locals, scopes, awaited, repeats, targets) = Default::default();
-        Self { signatures, scan, locals, scopes, awaited, repeats, targets, functions: 0, pcalls: 0, types: 0 }
+        let (scan, locals, scopes, pending_locals, repeats, targets) = Default::default();
+        Self { signatures, scan, locals, scopes, pending_locals, repeats, targets, functions: 0, pcalls: 0, types: 0 }
     }
 
     pub fn is_top_level(&self) -> bool {
@@ -79,8 +79,8 @@ impl<'s> Walker<'s> {
         }
     }
 
-    fn own(&mut self, token: &TokenReference) {
-        self.scan.own_words.extend(word(token).map(str::to_owned));
+    fn note_user_defined(&mut self, token: &TokenReference) {
+        self.scan.user_defined.extend(word(token).map(str::to_owned));
     }
 
     fn declare(&mut self, name: &str, value: Receiver) {
@@ -98,7 +98,7 @@ impl<'s> Walker<'s> {
     }
 
     fn declare_in(&mut self, block: &Block, name: Option<&str>, value: Receiver) {
-        self.awaited.entry(address(block)).or_default().extend(name.map(|name| (name.to_owned(), value)));
+        self.pending_locals.entry(address(block)).or_default().extend(name.map(|name| (name.to_owned(), value)));
     }
 
     fn bind_in(&mut self, block: &Block, binding: Option<&IfConditionBinding>) {
@@ -119,7 +119,7 @@ impl<'s> Walker<'s> {
 impl Visitor for Walker<'_> {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.push(Vec::new());
-        for (name, value) in self.awaited.remove(&address(block)).unwrap_or_default() {
+        for (name, value) in self.pending_locals.remove(&address(block)).unwrap_or_default() {
             self.declare(&name, value);
         }
     }
@@ -187,7 +187,7 @@ impl Visitor for Walker<'_> {
         let path: Vec<&TokenReference> = node.name().names().iter().chain(node.name().method_name()).collect();
         if let [first, .., last] = path[..] {
             self.read(first);
-            self.own(last);
+            self.note_user_defined(last);
             if word(first) == Some("_G") {
                 self.mention(last, |name| Use::Assignment { name, declares: true });
             }
@@ -205,7 +205,7 @@ impl Visitor for Walker<'_> {
         self.functions += 1;
         *self.scan.functions.entry(line).or_default() += 1;
         // A method's `self` is there already.
-        let first = self.awaited.get(&address(body.block())).map_or(0, Vec::len);
+        let first = self.pending_locals.get(&address(body.block())).map_or(0, Vec::len);
         for (index, parameter) in (first..).zip(body.parameters()) {
             let name = if let Parameter::Name(name) = parameter { word(name) } else { None };
             self.declare_in(body.block(), name, Receiver::Parameter { line, index, is_self: name == Some("self") });
@@ -229,7 +229,7 @@ impl Visitor for Walker<'_> {
                 let suffixes: Vec<&Suffix> = chain.suffixes().collect();
                 self.chain(chain.prefix(), &suffixes);
                 if let ([.., Suffix::Index(Index::Dot { name, .. })], true) = (&suffixes[..], is_target) {
-                    self.own(name);
+                    self.note_user_defined(name);
                 }
             }
             _ => {}
@@ -257,13 +257,13 @@ impl Visitor for Walker<'_> {
 
     fn visit_field(&mut self, field: &Field) {
         if let Some((key, _, Argument::Table(_) | Argument::Other(_))) = entry(field) {
-            self.own(key);
+            self.note_user_defined(key);
         }
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
         if let Expression::String(text) = expression {
-            self.own(text);
+            self.note_user_defined(text);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The globals that every pack starts with.
+//! Lists the built-in globals, Lua's and Snout's, that every pack starts with.
 
 use std::collections::BTreeMap;
 

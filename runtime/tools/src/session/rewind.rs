@@ -1,12 +1,12 @@
-//! Moving a session through time. With no timeline, it only plays on.
+//! Pausing, stepping, seeking and replaying a session. With no timeline, it only plays live.
 //!
-//! Going to a tick shows what happened, with the code that ran then. Running a tick anew, be it with the player's
-//! input or the recorded one, first brings the code up to date, and replaces what happened.
+//! Seeking shows what happened, with the code that ran then. Simulating a tick again, with live or recorded
+//! input, first reloads the newest code, and overwrites the history.
 
 use std::ops::RangeInclusive;
 
 use super::Session;
-use crate::timeline::{Motion, Timeline};
+use crate::timeline::{PlayMode, Timeline};
 
 impl Session {
     /// A shipped game has none.
@@ -14,33 +14,33 @@ impl Session {
         self.timeline.as_ref()
     }
 
-    pub(super) fn set_motion(&mut self, motion: Motion) {
-        self.timeline.iter_mut().for_each(|timeline| timeline.motion = motion);
+    pub(super) fn set_mode(&mut self, mode: PlayMode) {
+        self.timeline.iter_mut().for_each(|timeline| timeline.mode = mode);
     }
 
-    pub(super) fn motion(&self) -> Motion {
-        self.timeline.as_ref().map_or(Motion::Live, |timeline| timeline.motion)
+    pub(super) fn mode(&self) -> PlayMode {
+        self.timeline.as_ref().map_or(PlayMode::Live, |timeline| timeline.mode)
     }
 
     pub fn pause(&mut self) {
-        self.set_motion(Motion::Paused);
+        self.set_mode(PlayMode::Paused);
     }
 
-    /// Plays on from here with the player's input and the newest code. What came after is forgotten.
+    /// Plays on from here with the player's input and the newest code. Later history is discarded.
     pub fn play_live(&mut self) {
-        self.set_motion(Motion::Live);
+        self.set_mode(PlayMode::Live);
     }
 
     /// Plays on from here with the recorded input and the newest code, and pauses where the input ends.
     pub fn play_recorded(&mut self) {
-        self.set_motion(Motion::Replaying { until: u32::MAX });
+        self.set_mode(PlayMode::Replaying { until: u32::MAX });
     }
 
-    /// Pauses, and goes some ticks back or on. Past the end of the history, it runs new ticks.
+    /// Pauses, and steps some ticks back or forward. Past the end of the history, it runs new ticks.
     pub fn step(&mut self, ticks: i32) {
         let Some(timeline) = &self.timeline else { return };
         let target = timeline.position.saturating_add_signed(ticks);
-        self.seek(target.min(timeline.history.settled()));
+        self.seek(target.min(timeline.history.simulated_to()));
         while self.tick_now() < target && (self.tick_recorded() || self.tick_live()) {}
     }
 
@@ -55,7 +55,7 @@ impl Session {
         }
         self.check_recording();
         let Some(Timeline { history, .. }) = &mut self.timeline else { return };
-        let result = self.game.silently(|game| history.go_to(game, target.min(history.settled())));
+        let result = self.game.silently(|game| history.go_to(game, target.min(history.simulated_to())));
         // An error that is met again was logged the first time.
         self.error_is_logged = self.game.error().is_some();
         // A restore that runs out of memory may leave the game half restored.
@@ -69,9 +69,9 @@ impl Session {
         self.note_position();
     }
 
-    /// Finds out where the recorded input leads now.
+    /// Simulates the recorded input silently, with the newest code.
     fn run_ahead(&mut self, target: u32) {
-        self.catch_up();
+        self.reload_if_outdated();
         let Some(Timeline { history, .. }) = &mut self.timeline else { return };
         self.game.silently(|game| {
             let from = game.world().tick;
@@ -89,7 +89,7 @@ impl Session {
         self.timeline.iter_mut().for_each(|timeline| timeline.set_speed(speed));
     }
 
-    /// Chooses a stretch for each save to play again.
+    /// Marks a range for each save to replay.
     pub fn set_mark(&mut self, mark: Option<RangeInclusive<u32>>) {
         self.timeline.iter_mut().for_each(|timeline| timeline.set_mark(mark.clone()));
     }
@@ -107,17 +107,17 @@ impl Session {
         self.timeline.iter_mut().for_each(|timeline| timeline.position = tick);
     }
 
-    /// Runs as many ticks as the timeline wants while the clock gives `ticks`.
+    /// Runs as many ticks as the timeline's speed gives for `ticks` of real time.
     pub(super) fn play(&mut self, ticks: u64) {
-        if self.motion() != Motion::Live {
+        if self.mode() != PlayMode::Live {
             self.game.world_mut().input.next.forget_events();
         }
         for _ in 0..self.timeline.as_mut().map_or(ticks, |timeline| timeline.pace(ticks)) {
-            match self.motion() {
-                Motion::Paused => break,
-                Motion::Live => _ = self.tick_live(),
-                Motion::Replaying { until } => {
-                    // An error only holds it still, until a fix lets it go on.
+            match self.mode() {
+                PlayMode::Paused => break,
+                PlayMode::Live => _ = self.tick_live(),
+                PlayMode::Replaying { until } => {
+                    // An error doesn't end the replay: it resumes after a fix.
                     if !self.tick_recorded() && self.game.error().is_none() || self.tick_now() >= until {
                         self.pause();
                     }
@@ -126,17 +126,17 @@ impl Session {
         }
     }
 
-    /// Switches from the past's code to the newest, unless that doesn't load.
-    fn catch_up(&mut self) {
+    /// Switches from a restored snapshot's code to the newest, unless that doesn't load.
+    fn reload_if_outdated(&mut self) {
         if self.game.is_outdated() && self.load_error.is_none() {
             let notes = self.load().unwrap_or_default();
             self.game.add_notices(notes);
         }
-        self.tune_again();
+        self.reapply_scent_settings();
     }
 
     fn can_tick(&mut self) -> bool {
-        self.catch_up();
+        self.reload_if_outdated();
         self.game.error().is_none() && !self.game.wants_to_quit()
     }
 
@@ -162,7 +162,7 @@ impl Session {
         true
     }
 
-    /// Takes the history's input or, past the end of that, the file's that is being replayed. Returns whether it ran.
+    /// Takes the history's input or, past the end of that, that of the file being replayed. Returns whether it ran.
     fn tick_recorded(&mut self) -> bool {
         let remembered = self.timeline().and_then(|it| it.history.input_after(self.tick_now())).cloned();
         let is_from_file = remembered.is_none();

@@ -1,4 +1,4 @@
-//! The room that the panels leave for the game, and what is pointed at in it.
+//! The viewport that the panels leave for the game: picking, the hovered cell, and the selection's outline.
 
 use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use snout_gfx::Gallery;
@@ -10,10 +10,10 @@ use crate::picture::Fit;
 use crate::session::Session;
 
 /// How far a click may miss by, in points.
-const SLACK: f64 = 4.0;
+const PICK_TOLERANCE: f64 = 4.0;
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Viewport {
     /// In the window's pixels, from its top left.
     room: UVec2,
     pub is_hovered: bool,
@@ -21,14 +21,14 @@ pub struct Stage {
     pub cursor: Option<DVec2>,
 }
 
-/// Between the world and egui's points.
-struct Lens {
+/// Converts between world coordinates and egui's points.
+struct WorldToScreen {
     fit: Fit,
     corner: DVec2,
     pixels_per_point: f64,
 }
 
-impl Lens {
+impl WorldToScreen {
     fn to_world(&self, point: Pos2) -> DVec2 {
         self.fit.to_canvas(DVec2::new(point.x.into(), point.y.into()) * self.pixels_per_point) + 0.5 + self.corner
     }
@@ -40,7 +40,7 @@ impl Lens {
     }
 }
 
-impl Stage {
+impl Viewport {
     pub fn fit(&self, canvas: UVec2) -> Fit {
         // In whole steps, the bar alone would take a third off most games.
         Fit::in_steps(canvas, self.room, 0.25)
@@ -61,51 +61,60 @@ impl Stage {
         let Some(entity) = entity.filter(|_| session.game.error().is_none()) else { return };
 
         let (world, gallery, mut canvas) = (session.game.world(), session.game.gallery(), session.game.canvas());
-        let lens = Lens {
+        let transform = WorldToScreen {
             fit: self.fit(canvas.size()),
             corner: canvas.corner_in(&world, &gallery),
             pixels_per_point: scale.into(),
         };
-        let picture = lens.to_screen(lens.corner, canvas.size().as_dvec2());
+        let picture = transform.to_screen(transform.corner, canvas.size().as_dvec2());
         let painter = ui.painter_at(picture);
         if let Some(pointer) = response.hover_pos().filter(|pointer| picture.contains(*pointer)) {
-            let point = *self.cursor.insert(lens.to_world(pointer));
+            let point = *self.cursor.insert(transform.to_world(pointer));
             if picks && response.on_hover_cursor(CursorIcon::Crosshair).clicked() {
-                entity
-                    .select_among(&world, &gallery.pick(&world, point, SLACK * lens.pixels_per_point / lens.fit.scale));
+                entity.select_among(
+                    &world,
+                    &gallery.pick(&world, point, PICK_TOLERANCE * transform.pixels_per_point / transform.fit.scale),
+                );
             }
             if let Some(scent) = session.overlay.scent.filter(|scent| scent.index() < world.defs.scents.len()) {
                 let size = world.map.tile_size();
-                let cell = lens.to_screen(world.map.cell(point).as_dvec2() * size, size);
+                let cell = transform.to_screen(world.map.cell(point).as_dvec2() * size, size);
                 let level = world.scents.field(scent).smell(&world.map, point, false);
-                frame(&painter, cell, &theme::number(level.into()), theme::TEXT);
+                outline(&painter, cell, &theme::number(level.into()), theme::TEXT);
             }
         }
-        mark(&painter, &lens, &world, &gallery, entity);
+        outline_selected(&painter, &transform, &world, &gallery, entity);
     }
 }
 
-fn mark(painter: &Painter, lens: &Lens, world: &World, gallery: &Gallery, entity: &EntityTab) {
+fn outline_selected(
+    painter: &Painter,
+    transform: &WorldToScreen,
+    world: &World,
+    gallery: &Gallery,
+    entity: &EntityTab,
+) {
     let Some(row) = entity.selected().and_then(|id| world.entities.find_alive(id)) else { return };
     if row.kind != snout_sim::KindId::GAME {
         let (middle, reach) = gallery.outline(world, row);
-        let rect = lens.to_screen(middle - reach, 2.0 * reach).expand(1.0).intersect(painter.clip_rect().expand(4.0));
+        let rect =
+            transform.to_screen(middle - reach, 2.0 * reach).expand(1.0).intersect(painter.clip_rect().expand(4.0));
         if rect.is_positive() {
-            frame(painter, rect, &theme::shorten(&world.state(row).name, 24), theme::LIT);
+            outline(painter, rect, &theme::shorten(&world.state(row).name, 24), theme::HIGHLIGHT);
         }
     }
 }
 
-/// An outline with a caption over it, both to read against anything.
-fn frame(painter: &Painter, rect: Rect, caption: &str, color: egui::Color32) {
-    painter.rect_stroke(rect, 2.0, Stroke::new(4.0, theme::WELL), StrokeKind::Middle);
+/// An outline with a caption over it, legible on any background.
+fn outline(painter: &Painter, rect: Rect, caption: &str, color: egui::Color32) {
+    painter.rect_stroke(rect, 2.0, Stroke::new(4.0, theme::INSET), StrokeKind::Middle);
     painter.rect_stroke(rect, 2.0, Stroke::new(2.0, color), StrokeKind::Middle);
     if !caption.is_empty() {
         let text = painter.layout_no_wrap(caption.to_owned(), theme::FONT, color);
         let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_top() - vec2(0.0, 4.0), text.size());
         let clip = painter.clip_rect().shrink(3.0);
         let place = Rect::from_min_size(place.min.min(clip.max - place.size()).max(clip.min), place.size());
-        painter.rect_filled(place.expand2(vec2(3.0, 1.0)), 2.0, theme::WELL);
+        painter.rect_filled(place.expand2(vec2(3.0, 1.0)), 2.0, theme::INSET);
         painter.galley(place.min, text, color);
     }
 }
