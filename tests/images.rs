@@ -323,8 +323,9 @@ fn a_damaged_aseprite_file_never_crashes_the_game() {
 }
 
 #[test]
+#[ignore = "needs the files in SNOUT_CORPUS"]
 fn the_aseprite_corpus_matches_what_aseprite_exports() {
-    let Some(corpus) = common::corpus("aseprite") else { return };
+    let corpus = common::corpus("aseprite");
     const NOT_FRAMES: [&str; 2] = ["layers_and_tags.png", "tileset.png"];
     let mut compared = 0;
     for name in snout::folder::open(&corpus).unwrap().files("") {
@@ -352,8 +353,9 @@ fn same_pixels(a: &[Color], b: &[Color]) -> bool {
 }
 
 #[test]
-fn pngsuite_matches_libpng() {
-    let Some(corpus) = common::corpus("png") else { return };
+#[ignore = "needs ImageMagick, and the files in SNOUT_CORPUS"]
+fn the_pngsuite_corpus_matches_libpng() {
+    let corpus = common::corpus("png");
     let mut names = snout::folder::open(&corpus).unwrap().files("");
     names.retain(|name| name.ends_with(".png"));
     assert!(names.len() > 150);
@@ -362,9 +364,7 @@ fn pngsuite_matches_libpng() {
             Image::from_png(&fs::read(corpus.join(&name)).unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
         // ImageMagick would convert a grey or linear image to sRGB, unless told that it is so already.
         let args = ["-set", "colorspace", "sRGB", "-depth", "16", "-endian", "LSB", "rgba:-"];
-        let Ok(output) = Command::new("convert").arg(corpus.join(&name)).args(args).output() else {
-            return common::skip("ImageMagick is not installed");
-        };
+        let output = Command::new("convert").arg(corpus.join(&name)).args(args).output().expect("ImageMagick");
         let channels =
             output.stdout.as_chunks().0.iter().map(|it| ((u32::from(u16::from_le_bytes(*it)) + 128) / 257) as u8);
         let expected = Image::new(image.size(), &channels.collect::<Vec<_>>());

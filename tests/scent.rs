@@ -209,8 +209,9 @@ fn distance_goes_round_walls_and_through_doors() {
 }
 
 #[test]
-fn distance_gives_the_optimal_lengths_of_the_moving_ai_benchmarks() {
-    let Some(folder) = corpus("movingai") else { return };
+#[ignore = "needs the files in SNOUT_CORPUS"]
+fn distance_gives_the_optimal_lengths_of_the_moving_ai_corpus() {
+    let folder = corpus("movingai");
     for name in ["maze-32-32-2", "random-64-64-20", "room-32-32-4"] {
         let read = |file: String| std::fs::read_to_string(folder.join(file)).unwrap();
         let rows: Vec<String> = read(format!("{name}.map")).lines().skip(4).map(|row| format!("{row:?}")).collect();

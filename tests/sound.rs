@@ -347,8 +347,9 @@ fn a_damaged_wav_never_panics() {
 }
 
 #[test]
-fn a_damaged_ogg_never_panics() {
-    let Some(corpus) = common::corpus("audio") else { return };
+#[ignore = "needs the files in SNOUT_CORPUS"]
+fn a_damaged_ogg_from_the_corpus_never_panics() {
+    let corpus = common::corpus("audio");
     for (file, rounds) in [("jump.ogg", 60), ("beep3.ogg", 6)] {
         survives_damage(&std::fs::read(corpus.join(file)).unwrap(), rounds);
     }
@@ -376,8 +377,9 @@ jump.ogg 1 44100 7403 0.437836 -0.427948 0.118618
 ";
 
 #[test]
+#[ignore = "needs the files in SNOUT_CORPUS"]
 fn the_corpus_matches_sox() {
-    let Some(corpus) = common::corpus("audio") else { return };
+    let corpus = common::corpus("audio");
     let mut wrong = Vec::new();
     for (file, figures) in SOX.lines().filter_map(|line| line.split_once(' ')) {
         let expected: Vec<f64> = figures.split(' ').map(|figure| figure.parse().unwrap()).collect();

@@ -17,20 +17,13 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// A folder of other people's test files, if `SNOUT_CORPUS` says where they are.
-pub fn corpus(folder: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("SNOUT_CORPUS").map(|root| Path::new(&root).join(folder));
-    if path.is_none() {
-        skip("SNOUT_CORPUS is not set");
-    }
+/// A folder of other people's test files. A test that uses it is `#[ignore]`d, and has `corpus` in its name so that
+/// `--skip corpus` leaves it out.
+#[track_caller]
+pub fn corpus(folder: &str) -> PathBuf {
+    let path = Path::new(&std::env::var_os("SNOUT_CORPUS").expect("SNOUT_CORPUS must name a folder")).join(folder);
+    assert!(path.is_dir(), "SNOUT_CORPUS has no {}", path.display());
     path
-}
-
-/// Says that a test was skipped, past the harness's capture of output.
-#[expect(clippy::explicit_write, reason = "the harness captures eprintln")]
-pub fn skip(reason: &str) {
-    use std::io::Write;
-    writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or("a test")).unwrap();
 }
 
 pub struct Folder(TempDir);

@@ -6,16 +6,12 @@ use std::process::Command;
 
 use crate::*;
 
-/// `None` if the program isn't installed.
-fn run(program: &str, args: &[&str], folder: &Folder) -> Option<()> {
+fn run(program: &str, args: &[&str], folder: &Folder) {
     let mut command = Command::new(program);
     command.args(args).current_dir(folder.path().join("assets")).env("QT_QPA_PLATFORM", "offscreen");
-    let Ok(output) = command.env("XDG_CONFIG_HOME", folder.path()).output() else {
-        common::skip(&format!("{program} is not installed"));
-        return None;
-    };
+    let output = command.env("XDG_CONFIG_HOME", folder.path()).output();
+    let output = output.unwrap_or_else(|error| panic!("can't run {program}: {error}"));
     assert!(output.status.success(), "{program} {args:?}: {}", common::stderr(&output));
-    Some(())
 }
 
 fn play_map(folder: Folder, name: &str) -> Play {
@@ -29,12 +25,12 @@ fn play_map(folder: Folder, name: &str) -> Play {
 }
 
 /// What Tiled draws over black: its width, and its pixels as RGB.
-fn rasterize(folder: &Folder, name: &str, hidden: &[&str]) -> Option<(usize, Vec<u8>)> {
+fn rasterize(folder: &Folder, name: &str, hidden: &[&str]) -> (usize, Vec<u8>) {
     let read = |name: &str| fs::read_to_string(folder.path().join("assets").join(name)).unwrap();
     let mut name = name;
     // The rasterizer of Tiled 1.8 can't read templates, so Tiled writes them into a copy of the map.
     if read(name).contains("template=") {
-        run("tiled", &["--detach-templates", "--export-map", "tmx", name, "copy.tmx"], folder)?;
+        run("tiled", &["--detach-templates", "--export-map", "tmx", name, "copy.tmx"], folder);
         name = "copy.tmx";
     }
     let backed = format!("{name}.tmx");
@@ -42,15 +38,15 @@ fn rasterize(folder: &Folder, name: &str, hidden: &[&str]) -> Option<(usize, Vec
     folder.write(&format!("assets/{backed}"), read(name).replacen("<tileset", &format!("{backing}<tileset"), 1));
     folder.write(&format!("assets/{}/black.png", snout_assets::pack::parent(name)), png(16, 16, |_, _| [0, 0, 0, 255]));
     let hide = hidden.iter().flat_map(|layer| ["--hide-layer", layer]);
-    run("tmxrasterizer", &hide.chain(["--no-smoothing", &backed, "copy.ppm"]).collect::<Vec<_>>(), folder)?;
+    run("tmxrasterizer", &hide.chain(["--no-smoothing", &backed, "copy.ppm"]).collect::<Vec<_>>(), folder);
     let ppm = fs::read(folder.path().join("assets/copy.ppm")).unwrap();
     let parts: Vec<&[u8]> = ppm.splitn(5, u8::is_ascii_whitespace).collect();
-    Some((str::from_utf8(parts[1]).unwrap().parse().unwrap(), parts[4].to_vec()))
+    (str::from_utf8(parts[1]).unwrap().parse().unwrap(), parts[4].to_vec())
 }
 
 /// Plays a map in a view of its own size, and again as Tiled exports it to JSON.
 fn compare(folder: Folder, name: &str, hidden: &[&str]) {
-    let Some((width, reference)) = rasterize(&folder, name, hidden) else { return };
+    let (width, reference) = rasterize(&folder, name, hidden);
     let measured = play_map(folder, name).checked();
     let size = measured.game.world().map.extent().as_uvec2().to_array();
     set_view(&measured.folder, size);
@@ -67,12 +63,13 @@ fn compare(folder: Folder, name: &str, hidden: &[&str]) {
         }
     }
     let exported = format!("{name}.tmj");
-    run("tiled", &["--export-map", "json", name, &exported], &play.folder).unwrap();
+    run("tiled", &["--export-map", "json", name, &exported], &play.folder);
     let mut again = play_map(play.folder, &exported).checked();
     assert!(frame(&mut again) == drawn, "{exported} differs from {name}");
 }
 
 #[test]
+#[ignore = "needs Tiled"]
 fn tilesets_layers_and_objects_are_drawn_as_tiled_draws_them() {
     let flipped = |gid: u32| (0..8).map(move |flips| flips << 29 | gid);
     let row = |gid: u32| flipped(gid).map(|gid| format!("{gid},0")).collect::<Vec<_>>().join(",");
@@ -126,8 +123,9 @@ fn copy_of(corpus: &Path) -> Folder {
 }
 
 #[test]
+#[ignore = "needs Tiled, and the files in SNOUT_CORPUS"]
 fn the_corpus_is_drawn_as_tiled_draws_it() {
-    let Some(corpus) = common::corpus("tiled") else { return };
+    let corpus = common::corpus("tiled");
     let mut maps = snout::folder::open(&corpus).unwrap().files("");
     maps.retain(|name| name.ends_with(".tmx"));
     assert!(maps.len() > 20);
