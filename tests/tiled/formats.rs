@@ -45,6 +45,7 @@ fn every_encoding_gives_the_same_game() {
     let mut maps = vec![
         xml("<data>\n <tile gid=\"1\"/>\n <tile/>\n <tile gid=\"2147483650\"/>\n <tile gid=\"4\"/>\n</data>".to_owned()),
         tmj(format!(r#""data": {CELLS:?}"#).replace(' ', "\n ")),
+        tmj(format!(r#""data": {:?}"#, CELLS.map(f64::from))),
         (
             "LEVEL.TMX",
             format!("\u{feff}<?xml version=\"1.0\"?>\n<!-- mine -->{csv}").replace('\n', "\r\n").into_bytes(),

@@ -8,7 +8,7 @@ use snout_sim::{Error, Result, bail};
 
 use super::tileset::GidTable;
 use crate::maps::tiled::limits;
-use crate::maps::tiled::syntax::Element;
+use crate::maps::tiled::syntax::{self, Element};
 
 /// A finite layer is one chunk. Those of an infinite layer are in rows, from the top left.
 pub struct Cells(Vec<Chunk>);
@@ -102,7 +102,7 @@ fn decode(text: &str, data: &Element, size: Cell) -> Result<Vec<u32>> {
 
 fn csv_gid(text: &str) -> Result<u32> {
     let text = text.trim_ascii();
-    text.parse().map_err(|_| Error::new(format!("a cell must be a tile's number, not \"{text:.40}\"")))
+    syntax::integer(text).ok_or_else(|| Error::new(format!("a cell must be a tile's number, not \"{text:.40}\"")))
 }
 
 /// Decodes and decompresses at most `limit` bytes.

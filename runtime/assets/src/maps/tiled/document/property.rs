@@ -40,13 +40,13 @@ fn read(property: &Element, name: &str) -> Result<Property> {
     let (type_name, trimmed) = (property.get("type").unwrap_or("string"), text.trim());
     let value = match type_name {
         "string" => Some(Property::Text(text.to_owned())),
-        "int" => trimmed.parse::<i64>().ok().map(|number| Property::Number(number as f64)),
+        "int" => syntax::integer::<i64>(trimmed).map(|number| Property::Number(number as f64)),
         "float" => trimmed.parse().ok().map(Property::Number),
         "bool" => syntax::flag(trimmed).map(Property::Bool),
         "color" if trimmed.is_empty() => Some(Property::Text(String::new())),
         "color" => syntax::color(trimmed).map(Property::Color),
         "file" => Some(Property::File(text.to_owned())),
-        "object" => trimmed.parse().ok().map(Property::Object),
+        "object" => syntax::integer(trimmed).map(Property::Object),
         "list" => Some(Property::List(property.all("item").map(|item| read(item, name)).collect::<Result<_>>()?)),
         "class" => Some(Property::Class(read_all(property)?)),
         other => return Err(property.locate(Error::unknown("type of property", other, TYPES))),

@@ -7,7 +7,9 @@ use snout_gfx::Color;
 use snout_sim::Result;
 
 use super::property::{self, Properties};
+use crate::maps::tiled::limits;
 use crate::maps::tiled::syntax::Element;
+use crate::pack;
 
 pub struct Tileset {
     pub name: String,
@@ -157,7 +159,7 @@ impl GidTable {
 /// Of a map or a tileset, in pixels.
 pub(super) fn tile_size(owner: &Element) -> Result<UVec2> {
     let size = UVec2::new(owner.required("tilewidth")?, owner.required("tileheight")?);
-    if size.min_element() == 0 || f64::from(size.max_element()) > crate::maps::tiled::limits::QUANTITY {
+    if size.min_element() == 0 || f64::from(size.max_element()) > limits::QUANTITY {
         return Err(owner.error("a tile must be from 1 to 1e9 pixels wide and high"));
     }
     Ok(size)
@@ -165,6 +167,6 @@ pub(super) fn tile_size(owner: &Element) -> Result<UVec2> {
 
 /// The asset that a path in `file` leads to. An absolute path stays absolute, for the pack to refuse.
 pub(super) fn relative_to(file: &str, path: &str) -> String {
-    let (folder, path) = (crate::pack::parent(file), path.replace('\\', "/"));
-    if path.starts_with('/') { path } else { crate::pack::join(folder, &path) }
+    let (folder, path) = (pack::parent(file), path.replace('\\', "/"));
+    if path.starts_with('/') { path } else { pack::join(folder, &path) }
 }

@@ -105,7 +105,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn integer<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
-        self.read(key, "a whole number within its range", |text| text.parse().ok())
+        self.read(key, "a whole number within its range", integer)
     }
 
     pub fn required<T: FromStr>(&self, key: &str) -> Result<T> {
@@ -142,6 +142,11 @@ impl<'a> Element<'a> {
         let chosen = choices.iter().find(|(known, _)| *known == name).map(|(_, value)| *value);
         chosen.ok_or_else(|| self.locate(Error::unknown(key, name, choices.iter().map(|(known, _)| known))))
     }
+}
+
+/// Programs that generate maps often write `4.0` for 4.
+pub fn integer<T: FromStr>(text: &str) -> Option<T> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
 }
 
 fn quantity(text: &str) -> Option<f64> {

@@ -6,7 +6,7 @@ mod xml;
 
 use snout_sim::Result;
 
-pub(super) use element::{Element, TextFile, color, flag};
+pub(super) use element::{Element, TextFile, color, flag, integer};
 
 /// Reads a file whose root must be `expected`: a "map", a "tileset" or a "template".
 pub(super) fn parse<'a>(file: &'a TextFile, expected: &str) -> Result<Element<'a>> {
