@@ -38,15 +38,11 @@ pub(super) fn run_due(host: &impl Host, defs: &Defs) {
     let mut due = std::mem::take(&mut host.world().borrow_mut().scratch.progress.due);
     host.world().borrow_mut().sample(defs, &mut due);
     due.sort_unstable_by_key(|due| due.order);
-    for few in due.chunks(Table::WARMED) {
-        host.world().borrow().entities.warm_for_rules(few.iter().map(|due| due.row));
-        for due in few {
-            if let Err(error) = run(host, defs, (due.id, due.row), due.transitions, due.rule(defs), &[]) {
-                host.report(error);
-            }
+    for due in due.drain(..) {
+        if let Err(error) = run(host, defs, (due.id, due.row), due.transitions, due.rule(defs), &[]) {
+            host.report(error);
         }
     }
-    due.clear();
     host.world().borrow_mut().scratch.progress.due = due;
 }
 

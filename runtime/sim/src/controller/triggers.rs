@@ -33,18 +33,14 @@ impl World {
     fn sample_timers(&mut self, kind: KindId, def: &KindDef, ripe: &mut Vec<usize>, due: &mut Vec<Due>) {
         let table = &mut self.entities.tables[kind];
         dispatch!(self.workers.simd, simd => list_ripe(simd, &table.next_due, table.clock, ripe));
-        for few in ripe.chunks(Table::WARMED) {
-            table.warm_for_timers(few.iter().copied());
-            for &row in few {
-                for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
-                    if rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
-                        due.push(Due::new(kind, table, row, index));
-                    }
+        for row in ripe.drain(..) {
+            for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
+                if rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
+                    due.push(Due::new(kind, table, row, index));
                 }
-                table.schedule(row);
             }
+            table.schedule(row);
         }
-        ripe.clear();
     }
 
     fn sample_trigger(

@@ -5,7 +5,6 @@ mod locator;
 mod paths;
 mod table;
 mod timers;
-mod warm;
 
 pub(crate) use course::{Course, Intent, Side};
 pub(crate) use paths::Path;

@@ -116,18 +116,11 @@ impl World {
         if blockable {
             self.scratch.mover.file_blockers(defs, &self.entities, kind);
         }
-        let is_sparse = !(blockable || on_grid);
-        for few in to_sweep.chunks(Table::WARMED) {
-            if is_sparse {
-                self.entities.tables[kind].warm_for_sweeps(few.iter().copied(), &self.map);
-            }
-            for &(row, start) in few {
-                if self.entities.tables[kind].alive[row] {
-                    self.sweep_one(defs, Row::new(kind, row), start, forced, blockable);
-                }
+        for (row, start) in to_sweep.drain(..) {
+            if self.entities.tables[kind].alive[row] {
+                self.sweep_one(defs, Row::new(kind, row), start, forced, blockable);
             }
         }
-        to_sweep.clear();
         self.scratch.mover.to_sweep = to_sweep;
         let table = &mut self.entities.tables[kind];
         table.scratch.locator.invalidate();

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Contact, Match, PairRule};
 use crate::defs::Defs;
-use crate::entities::{Entities, Row, Table};
+use crate::entities::{Entities, Row};
 use crate::geometry::Impact;
 use crate::map::{Cell, TileAt};
 use crate::{Arg, Callback, EntityId, Host, KindId, StateId, TileId, World};
@@ -51,10 +51,6 @@ impl Touch {
         let positions = rows.map(|row| entities.tables[row.kind].position(row.index()));
         let velocities = rows.map(|row| entities.tables[row.kind].velocity_before_stop(row.index()));
         Self { first, second, impact, serials, point, positions, velocities, lasting, sequence: 0 }
-    }
-
-    fn rows(&self) -> [Row; 2] {
-        [self.first, if let Other::Entity(row) = self.second { row } else { self.first }]
     }
 
     fn order(&self) -> impl Ord + use<> {
@@ -167,10 +163,7 @@ pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
     // A stable sort would allocate.
     touches.iter_mut().zip(0..).for_each(|(touch, sequence)| touch.sequence = sequence);
     touches.sort_unstable_by_key(Touch::order);
-    for few in touches.chunks(Table::WARMED) {
-        host.world().borrow().entities.warm_for_handlers(few.iter().flat_map(Touch::rows));
-        few.iter().for_each(|touch| deliver_touch(host, defs, touch));
-    }
+    touches.iter().for_each(|touch| deliver_touch(host, defs, touch));
     host.world().borrow_mut().scratch.contacts.touches = touches;
     // An `exit` may despawn something, which ends more contacts.
     while deliver_exits(host, defs) {}

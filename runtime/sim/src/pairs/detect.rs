@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::contacts::{Other, Touch};
 use crate::batch::{BATCH, GRAIN, Picks};
 use crate::defs::Defs;
-use crate::entities::{Entities, Path, Row, Table};
+use crate::entities::{Entities, Path, Row};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::math::Bound;
@@ -25,6 +25,10 @@ use crate::{KindId, Result, Workers, World, bail, limits};
 
 /// A search does this much more for a row than a plain pass.
 const SEARCH_WEIGHT: usize = 10;
+/// Rows that are prefetched at once, which stay in the first-level cache until they are used.
+const PREFETCHED: usize = 32;
+/// A table with fewer rows stays in the cache by itself.
+const LARGE_TABLE: usize = 8192;
 
 #[derive(Default)]
 pub(crate) struct Detector {
@@ -135,6 +139,16 @@ impl<'a> Scene<'a> {
         Item { bounds: Bounds::new(path.bounds(half)), row }
     }
 
+    /// Loads what testing each row will read, in a loop so short that the cache misses overlap.
+    #[inline(always)]
+    fn prefetch(&self, rows: impl Iterator<Item = Row>) {
+        let rows = rows.map(|row| (&self.entities.tables[row.kind], row.index()));
+        std::hint::black_box(rows.filter(|(table, _)| table.len() >= LARGE_TABLE).fold(0, |sum, (table, row)| {
+            let path = table.positions[row].x.to_bits() ^ table.velocities[row].x.to_bits();
+            sum ^ path ^ table.serials[row] ^ u64::from(table.alive[row])
+        }));
+    }
+
     fn touch(&self, body: &Swept, other: Other, impact: Impact, point: DVec2, lasting: bool) -> Touch {
         Touch::new(self.entities, body.row, other, impact, point, lasting)
     }
@@ -175,10 +189,10 @@ impl<'a> Scene<'a> {
                 let rows = passed.iter().map(|place| Row::new(crowd, first + place));
                 items.extend(rows.map(|row| Item { bounds: Bounds::default(), row }));
             }
-            // In loops of their own, the trips to memory overlap.
+            // In separate loops, the cache misses overlap.
             items.retain(|item| table.alive[item.row.index()]);
-            for few in items.chunks_mut(Table::WARMED) {
-                table.warm_for_paths(few.iter().map(|item| item.row.index()));
+            for few in items.chunks_mut(PREFETCHED) {
+                self.prefetch(few.iter().map(|item| item.row));
                 few.iter_mut().for_each(|item| *item = self.item(item.row));
             }
         });
@@ -208,13 +222,13 @@ impl<'a> Scene<'a> {
         let mut areas = [Bounds::default(); BATCH];
         let areas = &mut areas[..rows.len()];
         table.swept_bounds(rows.start, half, areas);
-        let mut near: SmallVec<[Candidate; Table::WARMED]> = SmallVec::new();
+        let mut near: SmallVec<[Candidate; PREFETCHED]> = SmallVec::new();
         let mut visit = |seeker: usize, row: Row, shift: DVec2| {
             // Within one kind, both parties find each other.
             if targets.contains(row.kind.index()) && !(row.kind == kind && row.index() <= seeker) {
                 near.push((Row::new(kind, seeker), row, shift));
             }
-            if near.len() == Table::WARMED {
+            if near.len() == PREFETCHED {
                 self.meet_all(&mut near, touches);
             }
             touches.len() <= limits::CONTACTS_PER_TICK
@@ -232,8 +246,8 @@ impl<'a> Scene<'a> {
     }
 
     #[inline(never)]
-    fn meet_all(&self, near: &mut SmallVec<[Candidate; Table::WARMED]>, touches: &mut Vec<Touch>) {
-        self.entities.warm_for_touches(near.iter().flat_map(|(seeker, other, _)| [*seeker, *other]));
+    fn meet_all(&self, near: &mut SmallVec<[Candidate; PREFETCHED]>, touches: &mut Vec<Touch>) {
+        self.prefetch(near.iter().flat_map(|(seeker, other, _)| [*seeker, *other]));
         let is_alive = |row: Row| self.entities.tables[row.kind].alive[row.index()];
         let living = near.drain(..).filter(|(seeker, other, _)| is_alive(*seeker) && is_alive(*other));
         touches.extend(
