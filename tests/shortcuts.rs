@@ -92,7 +92,7 @@ fn every_pair_that_overlaps_is_reported_once() {
 }
 
 #[test]
-fn walls_that_come_and_go_stop_a_drifting_crowd() {
+fn walls_that_come_and_go_stop_a_crowd_that_moves_unswept() {
     let mut play = Play::new(&format!(
         "{FIELD} entity('ball', {{ size = {{ 2, 2 }} }}) collide('ball', 'wall', {{ response = 'bounce' }})"
     ));

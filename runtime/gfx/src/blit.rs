@@ -1,6 +1,6 @@
 //! Copies or blends a rectangle of pixels, in strips as wide as a vector.
 //!
-//! Going down a strip, nothing is decided between one row and the next, which is what makes the
+//! The loop down a strip has no branch between one row and the next, which is what makes the
 //! small sprites of pixel art fast.
 
 use std::hint::select_unpredictable;
@@ -68,7 +68,7 @@ impl Blit<'_> {
 
     #[inline(always)]
     fn strip<const N: usize>(&mut self, column: usize, put: impl Fn([Color; N], &mut [Color; N])) {
-        // Two copies of the loop, so that neither asks.
+        // Two copies of the loop, so that neither tests the flag.
         if self.mirrored {
             self.rows(
                 self.size.x - column - N,

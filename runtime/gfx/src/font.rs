@@ -1,4 +1,4 @@
-//! Pixel fonts, and the setting of text in them.
+//! Pixel fonts, and text layout.
 
 use ab_glyph::{Font as _, FontRef, Rect, ScaleFont};
 use glam::{DVec2, UVec2};
@@ -19,7 +19,7 @@ struct Glyph {
 #[derive(Clone, Debug)]
 pub struct Font {
     glyphs: FxHashMap<char, Glyph>,
-    /// Stands in for a character that the font lacks.
+    /// The fallback for a character that the font lacks.
     missing: Glyph,
     line_height: u32,
 }

@@ -1,4 +1,4 @@
-//! The art that comes with a map from an editor: planes of cells, loose pictures and backdrops.
+//! The art that comes with a map from an editor: planes of cells, free-standing pictures and backdrops.
 //!
 //! Scenery is only looked at, and play never changes it. It remembers the tile that each cell was
 //! authored with, so a cell that holds another now shows that tile's art in place of its own.
@@ -40,7 +40,7 @@ pub struct Stamp {
     pub animation: Option<Animation>,
     /// From the bottom left corner of its cell to its own top left.
     pub offset: DVec2,
-    /// Whether it pictures a tile, and so goes when the tile does.
+    /// Whether it is a tile's art, and so disappears with the tile.
     pub is_tile: bool,
 }
 
@@ -48,7 +48,7 @@ pub struct Stamp {
 pub struct Plane {
     pub layer: f32,
     pub offset: DVec2,
-    /// How fast it passes as the camera moves: 1 is with the world.
+    /// How fast it scrolls as the camera moves: 1 is with the world.
     pub parallax: DVec2,
     pub tint: Color,
     pub content: Content,
@@ -75,11 +75,11 @@ pub enum Content {
 pub struct Prop {
     pub stamp: StampId,
     pub position: DVec2,
-    /// The pixel of the stamp that is at the position, and that it turns about.
+    /// The pixel of the stamp that is at the position, and that it rotates about.
     pub origin: DVec2,
     pub rotation: f64,
     pub alpha: f64,
-    /// The index of the cell whose tile it pictures, if it does.
+    /// The index of the cell whose tile it is the art for, if any.
     pub cell: Option<usize>,
 }
 
@@ -88,7 +88,7 @@ impl Stamp {
         self.sheet.frame_size().as_dvec2()
     }
 
-    /// Makes the reach of a plane's cells take it in.
+    /// Grows the reach of a plane's cells to include it.
     pub fn widen(&self, [low, high]: &mut [DVec2; 2]) {
         (*low, *high) = (low.min(self.offset), high.max(self.offset + self.size()));
     }
@@ -102,7 +102,7 @@ impl Stamp {
 impl Scenery {
     /// Whether it has the art for a cell that holds `tile`.
     #[inline]
-    pub(crate) fn pictures(&self, index: usize, tile: TileId) -> bool {
+    pub(crate) fn has_art(&self, index: usize, tile: TileId) -> bool {
         if self.authored[index] == tile { self.pictured[index] } else { self.stand_in(tile).is_some() }
     }
 
@@ -127,7 +127,7 @@ impl Canvas {
                 Content::Props(props) => props.iter().for_each(|prop| painter.prop(self, &world.map, prop)),
                 Content::Backdrop { sheet, repeats } => painter.backdrop(self, sheet, *repeats),
             }
-            plane.worn.iter().for_each(|(entity, stamp)| painter.worn(self, world, *entity, *stamp));
+            plane.worn.iter().for_each(|(entity, stamp)| painter.entity(self, world, *entity, *stamp));
         }
     }
 }
@@ -172,20 +172,20 @@ impl Painter<'_> {
             return;
         }
         let look = Look { rotation: prop.rotation, alpha: prop.alpha, tint: self.pose.tint, ..Look::default() };
-        self.loose(canvas, prop.stamp, prop.position + self.shift, &Pose::new(&look, prop.origin));
+        self.stamp(canvas, prop.stamp, prop.position + self.shift, &Pose::new(&look, prop.origin));
     }
 
-    fn worn(&self, canvas: &mut Canvas, world: &World, entity: EntityId, stamp: StampId) {
+    fn entity(&self, canvas: &mut Canvas, world: &World, entity: EntityId, stamp: StampId) {
         let Some(row) = world.entities.find_alive(entity) else { return };
         let (view, look) = (&world.state(row).view, world.table(row).look(row.index(), world.kind(row)));
         if look.visible && !world.kind(row).dormant && matches!(view.picture, Picture::Nothing) && view.draw.is_none() {
             let origin = view.origin.unwrap_or(self.scenery.stamps[stamp as usize].size() / 2.0);
             let look = Look { tint: look.tint.times(self.pose.tint), ..*look };
-            self.loose(canvas, stamp, world.position(row), &Pose::new(&look, origin));
+            self.stamp(canvas, stamp, world.position(row), &Pose::new(&look, origin));
         }
     }
 
-    fn loose(&self, canvas: &mut Canvas, stamp: StampId, position: DVec2, pose: &Pose) {
+    fn stamp(&self, canvas: &mut Canvas, stamp: StampId, position: DVec2, pose: &Pose) {
         let (stamp, [low, high]) = (&self.scenery.stamps[stamp as usize], canvas.visible());
         let reach = pose.reach(stamp.size()) + 1.0;
         if ((position + reach).cmpgt(low) & (position - reach).cmplt(high)).all() {

@@ -9,7 +9,7 @@ use crate::{Canvas, Color, Sheet};
 use snout_sim::defs::Look;
 use snout_sim::math::{self, Bound};
 
-/// Pixels of a turned picture that are worked out at once.
+/// Pixels of a rotated picture that are worked out at once.
 const LANES: usize = 16;
 
 /// How a frame is placed. Flips, scale and rotation are all about `origin`, in that order.
@@ -73,7 +73,7 @@ impl Canvas {
         }
     }
 
-    /// Draws a sprite that is neither turned nor scaled.
+    /// Draws a sprite that is neither rotated nor scaled.
     #[inline(always)]
     pub(crate) fn upright<S: Simd>(&mut self, simd: S, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
         let source = &sheet.image.pixels[sheet.start_of(frame)..];
@@ -112,9 +112,9 @@ impl Canvas {
     fn transformed(&mut self, size: DVec2, position: DVec2, pose: &Pose, tint: Option<Color>, texels: Texels) {
         let stretch =
             DVec2::new(if pose.flip_x { -1.0 } else { 1.0 }, if pose.flip_y { -1.0 } else { 1.0 }) * pose.scale;
-        let turned = math::direction(pose.rotation);
-        let forward = DMat2::from_cols(turned * stretch.x, turned.perp() * stretch.y);
-        // The anchor is where an upright sprite's would be, so that turning doesn't shift it.
+        let x_axis = math::direction(pose.rotation);
+        let forward = DMat2::from_cols(x_axis * stretch.x, x_axis.perp() * stretch.y);
+        // The anchor is where an upright sprite's would be, so that rotating doesn't shift it.
         let anchor = self.pixel_at(position - pose.origin).as_dvec2() + pose.origin;
         let corners =
             [DVec2::ZERO, size.with_x(0.0), size.with_y(0.0), size].map(|it| anchor + forward * (it - pose.origin));
@@ -133,7 +133,7 @@ impl Canvas {
             [0, 1].map(|axis| std::array::from_fn(|lane| across[axis].wrapping_mul(lane as i64)));
         let (width, stride) = ((area[1].x - area[0].x) as usize, self.size().x as usize);
         for y in area[0].y..area[1].y {
-            // Most of the box around a turned picture is empty, so each row keeps to where the picture is.
+            // Most of the box around a rotated picture is empty, so each row keeps to where the picture is.
             let (mut from, mut to) = (0.0, width as f64);
             for axis in (0..2).filter(|axis| across[*axis] != 0) {
                 let [a, b] =
@@ -143,14 +143,14 @@ impl Canvas {
             let row = &mut self.pixels[y as usize * stride + area[0].x as usize..];
             for first in (from as usize..to as usize).step_by(LANES) {
                 let start = row_start.wrapping_add(across.wrapping_mul(Pixel::splat(first as i64)));
-                let (mut places, mut masks) = ([0; LANES], [0; LANES]);
+                let (mut indices, mut masks) = ([0; LANES], [0; LANES]);
                 for lane in 0..LANES {
                     let [x, y] = [0, 1].map(|axis| start[axis].wrapping_add(lanes[axis][lane]) as u64);
                     masks[lane] = if (x < bounds.x) & (y < bounds.y) & (first + lane < width) { u32::MAX } else { 0 };
-                    places[lane] =
+                    indices[lane] =
                         ((y >> 32) as u32).wrapping_mul(texels.stride).wrapping_add((x >> 32) as u32) & masks[lane];
                 }
-                let colors = std::array::from_fn(|lane| Color(texels.at(places[lane]).0 & masks[lane]));
+                let colors = std::array::from_fn(|lane| Color(texels.at(indices[lane]).0 & masks[lane]));
                 // Pixels past the row's end are put back as they were.
                 match row[first..].first_chunk_mut() {
                     Some(pixels) => put::<LANES>(colors, pixels, tint),
@@ -165,18 +165,18 @@ impl Canvas {
     }
 }
 
-/// What a turned picture is sampled from.
+/// What a rotated picture is sampled from.
 #[derive(Clone, Copy)]
 struct Texels<'a> {
-    /// A place past the end stands for the last, so that one colour can fill a box.
+    /// An index past the end reads the last, so that one colour can fill a box.
     colors: &'a [Color],
     stride: u32,
 }
 
 impl Texels<'_> {
     #[inline(always)]
-    fn at(&self, place: u32) -> Color {
-        self.colors[(place as usize).min(self.colors.len() - 1)]
+    fn at(&self, index: u32) -> Color {
+        self.colors[(index as usize).min(self.colors.len() - 1)]
     }
 }
 

@@ -49,7 +49,7 @@ impl Canvas {
             let index = cell.y as usize * map.cols() + cell.x as usize;
             let tile = map.tiles()[index];
             let view = &world.defs.tiles[tile].view;
-            if !shows(view) || !on_layer(view) || scenery.is_some_and(|scenery| scenery.pictures(index, tile)) {
+            if !shows(view) || !on_layer(view) || scenery.is_some_and(|scenery| scenery.has_art(index, tile)) {
                 continue;
             }
             let mut frame = view.frame(&view.look, world.tick);

@@ -1,7 +1,7 @@
 //! Takes a table's rows a batch at a time.
 //!
-//! One row's work is a long chain, from its position to its cell to what is there. Doing each link for
-//! a whole batch lets the links run as vectors, and the trips to memory overlap.
+//! One row's work is a chain of dependent steps, from its position to its cell to what is there. Doing each step for
+//! a whole batch lets it vectorise, and lets the cache misses overlap.
 
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
@@ -13,15 +13,15 @@ pub(crate) const BATCH: usize = 256;
 pub(crate) const GRAIN: usize = 80_000;
 const WORD: usize = usize::BITS as usize;
 
-/// Some of a batch's places, in order, chosen with no branch to mispredict.
-pub(crate) struct Picks {
+/// A selection vector: some offsets into a batch, in order, chosen with no branch to mispredict.
+pub(crate) struct Selected {
     /// With room to write eight at the very end.
-    places: [u8; BATCH + 8],
+    offsets: [u8; BATCH + 8],
     count: usize,
 }
 
-/// For each byte, the places of its set bits, a byte each.
-const PLACES: [u64; 256] = {
+/// For each byte, the positions of its set bits, a byte each.
+const SET_BITS: [u64; 256] = {
     let (mut table, mut byte) = ([0; 256], 1usize);
     while byte < 256 {
         table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
@@ -30,9 +30,9 @@ const PLACES: [u64; 256] = {
     table
 };
 
-impl Picks {
+impl Selected {
     pub fn new() -> Self {
-        Self { places: [0; _], count: 0 }
+        Self { offsets: [0; _], count: 0 }
     }
 
     #[inline(always)]
@@ -42,23 +42,23 @@ impl Picks {
 
     #[inline(always)]
     pub fn as_slice(&self) -> &[u8] {
-        &self.places[..self.count]
+        &self.offsets[..self.count]
     }
 
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.as_slice().iter().map(|place| usize::from(*place))
+        self.as_slice().iter().map(|offset| usize::from(*offset))
     }
 
-    /// Picks `first + n` for each set bit `n`.
+    /// Adds `first + n` for each set bit `n`.
     #[inline(always)]
-    pub fn pick_bits(&mut self, first: usize, bits: u8) {
-        let places = PLACES[usize::from(bits)] + u64::from_le_bytes([first as u8; 8]);
-        self.places[self.count..][..8].copy_from_slice(&places.to_le_bytes());
+    pub fn add_bits(&mut self, first: usize, bits: u8) {
+        let offsets = SET_BITS[usize::from(bits)] + u64::from_le_bytes([first as u8; 8]);
+        self.offsets[self.count..][..8].copy_from_slice(&offsets.to_le_bytes());
         self.count += bits.count_ones() as usize;
     }
 
-    /// Picks afresh, the places whose flags, which are under 128, aren't 0.
+    /// Replaces the selection with the offsets whose flags aren't 0. Each flag must be under 128.
     #[inline(always)]
     pub fn choose_flagged(&mut self, flags: &[u8]) {
         const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
@@ -69,17 +69,17 @@ impl Picks {
         self.clear();
         for (index, flags) in eights.iter().map(|flags| u64::from_le_bytes(*flags)).chain([last]).enumerate() {
             let ones = (flags + 0x7f * LOW_BITS) >> 7 & LOW_BITS;
-            self.pick_bits(index * 8, (ones.wrapping_mul(GATHER) >> 56) as u8);
+            self.add_bits(index * 8, (ones.wrapping_mul(GATHER) >> 56) as u8);
         }
     }
 
-    /// Picks afresh, those of `places` that are `wanted`.
+    /// Replaces the selection with those of `offsets` that are `wanted`.
     #[inline(always)]
-    pub fn choose(&mut self, places: impl Iterator<Item = usize>, mut wanted: impl FnMut(usize) -> bool) {
+    pub fn choose(&mut self, offsets: impl Iterator<Item = usize>, mut wanted: impl FnMut(usize) -> bool) {
         let mut count = 0;
-        for place in places {
-            self.places[count % BATCH] = place as u8;
-            count += usize::from(wanted(place));
+        for offset in offsets {
+            self.offsets[count % BATCH] = offset as u8;
+            count += usize::from(wanted(offset));
         }
         self.count = count;
     }
@@ -87,14 +87,14 @@ impl Picks {
 
 /// The rows of a batch that are in one state, and where they are on the map.
 pub(crate) struct Batch {
-    pub members: Picks,
-    /// By place: the index of a cell that has all its neighbours on the map, or else `u32::MAX`.
+    pub members: Selected,
+    /// By offset: the index of a cell that has all its neighbours on the map, or else `u32::MAX`.
     pub cells: [u32; BATCH],
 }
 
 impl Batch {
     pub fn new() -> Self {
-        Self { members: Picks::new(), cells: [0; _] }
+        Self { members: Selected::new(), cells: [0; _] }
     }
 
     /// Takes the batch that starts at the row `first`, and has these positions.
@@ -109,9 +109,9 @@ impl Batch {
                 continue;
             }
             for (byte, bits) in word.to_le_bytes().into_iter().enumerate() {
-                self.members.pick_bits(part * WORD + byte * 8, bits);
+                self.members.add_bits(part * WORD + byte * 8, bits);
             }
-            // Placing every row, as vectors, costs less than picking the members out first.
+            // Finding every row's cell in vector lanes costs less than picking the members out first.
             let layout = map.layout();
             for (cell, position) in cells.iter_mut().zip(positions) {
                 *cell = layout.inner_index(*position);

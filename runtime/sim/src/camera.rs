@@ -25,7 +25,7 @@ impl Camera {
         Self { view, center: view / 2.0, target: None, deadzone: DVec2::ZERO, shake_pixels: 0.0, shake_ticks: 0 }
     }
 
-    /// Catches up with the target, keeps to the map, and centres a map that is too small for that.
+    /// Follows the target, stays inside the map, and centres a map that is smaller than the view.
     pub fn update(&mut self, entities: &Entities, map: &Map) {
         if let Some(row) = self.target.and_then(|id| entities.find(id)) {
             let target = entities.tables[row.kind].position(row.index());
@@ -45,16 +45,16 @@ impl Camera {
         }
     }
 
-    pub(crate) fn calm(&mut self) {
+    pub(crate) fn decay_shake(&mut self) {
         self.shake_pixels -= self.shake_pixels / f64::from(self.shake_ticks.max(1));
         self.shake_ticks = self.shake_ticks.saturating_sub(1);
     }
 
-    /// The point at the canvas's top left, in whole pixels. Shaking leaves the world's generator alone.
+    /// The point at the canvas's top left, in whole pixels. Shaking doesn't use the world's generator.
     /// It rounds in step with a picture that has `origin`, so that the target doesn't jitter.
     pub fn corner(&self, tick: u32, origin: DVec2) -> DVec2 {
         let mut rng = Rng::with_seed(tick.into());
-        let jolt = DVec2::new(rng.f64(), rng.f64()) * 2.0 - 1.0;
-        (self.center - origin + jolt * self.shake_pixels + 0.5).floor() + (origin - self.view / 2.0 - 0.5).ceil()
+        let jitter = DVec2::new(rng.f64(), rng.f64()) * 2.0 - 1.0;
+        (self.center - origin + jitter * self.shake_pixels + 0.5).floor() + (origin - self.view / 2.0 - 0.5).ceil()
     }
 }

@@ -1,4 +1,4 @@
-//! Colours, and how one covers another.
+//! Colours, and alpha blending.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -8,14 +8,14 @@ use crate::math::{self, Bound};
 pub const SKIN: f64 = 1.0 / 256.0;
 
 /// The nearest whole number, for magnitudes up to 2^51. It is one addition where a cast is six
-/// instructions: at this size the low bits of an `f64` count ones.
+/// instructions: at this size an `f64`'s last place is 1, so its low bits are the integer.
 #[inline(always)]
 pub(crate) fn round(value: f64) -> i64 {
     const SHIFT: f64 = (3u64 << 51) as f64;
     (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
 }
 
-/// Stops at 2^50. `f64::floor` is a library call on baseline x86-64, and this is on every hot path.
+/// Clamps to ±2^50. `f64::floor` is a library call on baseline x86-64, and this is on every hot path.
 #[inline(always)]
 pub fn floor(value: f64) -> i64 {
     const MOST: f64 = (1u64 << 50) as f64;
@@ -42,7 +42,7 @@ impl Layout {
         Self { cols: cols as u32, size: DVec2::new(cols as f64, rows as f64), cells_per_pixel: tile_size.map(recip) }
     }
 
-    /// The index of a point's cell, its column, and whether those mean anything, by its being inside.
+    /// The index of a point's cell, its column, and whether it is inside the map, without which those are garbage.
     #[inline(always)]
     pub fn locate(&self, point: DVec2) -> (u32, u32, bool) {
         // Adding this leaves the nearest whole number in the low bits.
@@ -56,7 +56,7 @@ impl Layout {
         (whole(y).wrapping_mul(self.cols).wrapping_add(whole(x)), whole(x), inside)
     }
 
-    /// As [`Self::index`], but for it the cells along the map's edges are outside too.
+    /// As [`Self::index`], but the cells along the map's edges count as outside too.
     #[inline(always)]
     pub fn inner_index(&self, point: DVec2) -> u32 {
         let DVec2 { x, y } = point * self.cells_per_pixel;
@@ -77,7 +77,8 @@ pub fn along(axis: usize, length: f64) -> DVec2 {
     if axis == 0 { DVec2::new(length, 0.0) } else { DVec2::new(0.0, length) }
 }
 
-/// When a moving point is inside a box. Either time may be infinite, and `enter` negative.
+/// The interval in which a moving point is inside a box, by the slab test. Either time may be infinite,
+/// and `enter` negative.
 #[derive(Clone, Copy, Debug)]
 pub struct Passage {
     pub enter: f64,
@@ -109,17 +110,17 @@ pub fn overlaps(offset: DVec2, reach: DVec2) -> bool {
     offset.abs().cmplt(reach - SKIN).all()
 }
 
-/// The first touch of two boxes within a stretch of time.
+/// The first touch of two boxes within a time interval.
 #[derive(Clone, Copy, Debug)]
 pub struct Impact {
-    /// As a share of the stretch.
+    /// As a share of the interval.
     pub time: f64,
     /// Points at the first box.
     pub normal: DVec2,
 }
 
 /// `offset` is the first box's centre less the second's, `travel` is how much that changes over the
-/// stretch, and `reach` is the sum of their half-sizes.
+/// interval, and `reach` is the sum of their half-sizes.
 #[inline]
 pub fn impact(offset: DVec2, travel: DVec2, reach: DVec2) -> Option<Impact> {
     let Passage { enter, axis, .. } = passage(offset, travel, reach - SKIN).filter(|passage| passage.enter < 1.0)?;
@@ -132,7 +133,7 @@ pub fn impact(offset: DVec2, travel: DVec2, reach: DVec2) -> Option<Impact> {
     Some(Impact { time: flush.at_least(0.0), normal: along(axis, -travel[axis].signum()) })
 }
 
-/// The middle of what two touching boxes share.
+/// The centre of the intersection of two touching boxes.
 pub fn meeting_point(a: DVec2, a_half: DVec2, b: DVec2, b_half: DVec2) -> DVec2 {
     (a - a_half).max(b - b_half).midpoint((a + a_half).min(b + b_half))
 }

@@ -71,7 +71,7 @@ impl World {
                 (table.ids[row], table.serials[row], &def.name, &state.name, table.on_ground(row)).hash(hasher);
                 (table.clock, table.timers_of(row), table.covered.get(&table.ids[row]).filter(|it| !it.is_empty()))
                     .hash(hasher);
-                (body.course.heading, body.course.wish, look.showing, look.since, look.tint).hash(hasher);
+                (body.course.heading, body.course.queued_turn, look.showing, look.since, look.tint).hash(hasher);
                 (look.flip_x, look.flip_y, look.visible).hash(hasher);
                 for vector in [table.positions[row], table.velocities[row], body.impulse] {
                     hasher.write_numbers(vector.to_array());
@@ -79,7 +79,7 @@ impl World {
                 hasher.write_numbers([
                     body.gravity,
                     body.drag,
-                    body.course.pace,
+                    body.course.speed,
                     look.rotation,
                     look.scale,
                     look.alpha,
@@ -107,7 +107,7 @@ impl World {
     }
 
     /// Covers the entities, the map and the generator as scripts read them. Things go by their names, so the order
-    /// of the definitions doesn't count. Timers, contacts and scent count when they come to have an effect.
+    /// of the definitions doesn't count. Timers, contacts and scent count only through their effects.
     pub fn observable_digest(&self, hasher: &mut WorldHasher, mut held: impl FnMut(&Handle, &mut WorldHasher)) {
         let words = |hasher: &mut WorldHasher, words: &[u64]| hasher.write(bytemuck::cast_slice(words));
         words(hasher, &[self.tick.into(), self.rng.get_seed(), self.map.cols() as u64]);
@@ -141,8 +141,8 @@ impl World {
         }
     }
 
-    /// An entity's place in the spawn order, which unlike its id says nothing of how ids are given out. All the
-    /// despawned are alike.
+    /// An entity's place in the spawn order, which unlike its id says nothing of how ids are given out. All
+    /// despawned entities give one value.
     pub fn serial_of(&self, id: EntityId) -> u64 {
         self.entities.find_alive(id).map_or(u64::MAX, |row| self.entities.serial(row))
     }

@@ -39,7 +39,7 @@ impl Buttons {
         self.0 = if down { self.0 | buttons.0 } else { self.0 & !buttons.0 };
     }
 
-    /// They are listed last.
+    /// The gamepad's buttons, which are listed last.
     fn gamepad() -> Self {
         Self(u128::MAX << Self::names().take_while(|name| !name.starts_with("pad_")).count())
     }
@@ -138,7 +138,7 @@ impl Input {
         self.next.players[player].stick = stick;
     }
 
-    /// For when the window loses focus, and with it the news of keys and mouse buttons going up.
+    /// For when the window loses focus, since it then gets no events for keys and mouse buttons going up.
     pub fn release_keys(&mut self) {
         self.set(0, Buttons(!Buttons::gamepad().0), false);
     }
@@ -178,7 +178,7 @@ impl Input {
         self.any(action, player, |controls| controls.released) && !self.any(action, player, |controls| controls.held)
     }
 
-    /// The direction held, from -1 to 1 on each axis. A stick outranks the buttons that it presses.
+    /// The direction held, from -1 to 1 on each axis. A stick overrides the d-pad buttons that it also presses.
     pub fn axes(&self, player: Option<usize>) -> DVec2 {
         let [left, right, up, down] = [0, 1, 2, 3].map(|action| f64::from(self.down(ActionId(action), player)));
         let mut sticks = self.controls(player).iter().map(|controls| controls.stick);

@@ -6,7 +6,7 @@ use crate::defs::{Diffusion, ScentModel, Trigger};
 use crate::entities::{Row, Timer};
 use crate::{DT, Result, ScentId, World, bail, limits, scent};
 
-/// How one of an entity's triggers stands.
+/// The current value behind one of an entity's triggers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
     SecondsLeft(f64),
@@ -31,7 +31,7 @@ impl World {
     /// Gives a scent other settings, within the limits of a definition, until the next reload.
     pub fn tune_scent(&mut self, id: ScentId, model: ScentModel) -> Result<()> {
         let within = |setting: f32, most: f64| (0.0..=most).contains(&setting.into());
-        let is_sound = match model {
+        let is_valid = match model {
             ScentModel::Diffuse(Diffusion { spread, decay, passes, .. }) => {
                 within(spread, limits::SCENT_SPREAD)
                     && within(decay, 1.0)
@@ -42,7 +42,7 @@ impl World {
         };
         let mut scents = self.defs.scents.clone();
         match scents.get_mut(id.index()) {
-            Some(scent) if is_sound => scent.model = model,
+            Some(scent) if is_valid => scent.model = model,
             _ => bail!("a scent can't have these settings"),
         }
         scent::check_size(self.map.cell_count(), &scents)?;

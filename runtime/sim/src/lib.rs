@@ -1,9 +1,13 @@
-//! Snout's model: entities, map, scent, pairs, rules and canvas. It knows no Lua and no window.
+//! Snout's simulation: entities, map, scent, pairs and rules. It uses no Lua, file, clock or window.
 //!
 //! Its goals, in order:
-//! 1. The same definitions, seed and input give the same [`World`], bit for bit.
+//! 1. The same definitions, seed and input give the same [`World`], bit for bit, on every system.
 //! 2. Scripts run only when something happens, through a [`Host`]; all else is done here in bulk.
 //! 3. Code ([`defs::Defs`]) and data ([`World`]) stay apart, so that code can change mid-game.
+//!
+//! The modules are in layers, and each uses only those before it: `math` and `geometry`; `map` and `defs`; `batch`,
+//! `spatial` and `sweep`; `entities`; `scent`; then the passes over a [`World`], which are `motion`, `pairs` and
+//! `controller`. The world holds those passes' data, which is the one cycle.
 
 mod batch;
 pub mod camera;

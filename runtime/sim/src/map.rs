@@ -40,7 +40,7 @@ pub struct Map {
     obstacles: Obstacles,
     /// How many cells hold each tile.
     counts: Vec<usize>,
-    /// Cells that changed since scent last looked, or `None` if they are too many to list.
+    /// Cells that changed since the scents were last updated, or `None` if they are too many to list.
     edits: Option<Vec<u32>>,
 }
 
@@ -223,7 +223,7 @@ impl Map {
         cells.take(self.count(tile)).map(|index| self.tile_at(self.cell_of(index)))
     }
 
-    /// The point inside a wrapped map that stands for `point`.
+    /// The equivalent of `point` inside a wrapped map.
     #[inline]
     pub fn wrap(&self, point: DVec2) -> DVec2 {
         let extent = self.extent();

@@ -15,7 +15,7 @@ pub type Revalue<'a> = dyn FnMut(&Value, Option<&FieldDef>, &FieldDef) -> Option
 
 impl World {
     /// Switches to `defs`, which must extend the old lists of kinds, tiles and scents. Returns a note
-    /// for each thing that was lost or put aside.
+    /// for each thing that was lost or made dormant.
     pub fn redefine(&mut self, defs: Rc<Defs>, revalue: &mut Revalue) -> Vec<String> {
         let old = std::mem::replace(&mut self.defs, Rc::clone(&defs));
         let mut notes = Vec::new();
@@ -111,8 +111,8 @@ impl Migration<'_> {
                     source.map_or(Value::Nil, |index| std::mem::take(table.field_mut(row, FieldId::new(index))));
                 let old = source.map(|index| &self.old.fields[index]);
                 let value = table.alive[row].then(|| revalue(&value, old, field)).flatten().unwrap_or(value);
-                let unfit = field.is_amount && value.as_number().is_none_or(f64::is_nan);
-                fields.push(if unfit { field.default.clone() } else { value });
+                let is_invalid = field.is_amount && value.as_number().is_none_or(f64::is_nan);
+                fields.push(if is_invalid { field.default.clone() } else { value });
             }
         }
         (table.fields, table.field_count) = (fields, sources.len());

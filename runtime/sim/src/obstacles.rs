@@ -1,18 +1,18 @@
 //! A bit for each cell of a map, set if its tile can stop anything.
 //!
-//! A crowd asks all over the map, and these stay in the cache when the tiles themselves would not.
+//! Many movers read cells all over the map, and the bits fit in the cache when the tiles would not.
 
 use crate::TileId;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Obstacles {
-    /// For each tile, whether it is one. Empty until the map has been surveyed.
+    /// For each tile, whether it is one. Empty until the bits have been built.
     tiles: Vec<bool>,
     bytes: Vec<u8>,
 }
 
 impl Obstacles {
-    /// Surveys `cells`, unless that has been done for the same `tiles`.
+    /// Builds the bits for `cells`, unless that has been done for the same `tiles`.
     pub fn define(&mut self, tiles: &[bool], cells: &[TileId]) {
         if self.tiles != tiles {
             let byte = |cells: &[TileId]| cells.iter().rev().fold(0, |byte, tile| byte << 1 | u8::from(tiles[*tile]));
@@ -29,7 +29,7 @@ impl Obstacles {
         }
     }
 
-    /// The bits of `cell` and at least the next eight. Past the map's end, what they hold means nothing.
+    /// The bits of `cell` and at least the next eight. Past the map's end, they are garbage.
     #[inline(always)]
     pub fn bits_from(&self, cell: u32) -> u16 {
         let window = self.bytes.get(cell as usize / 8..).and_then(<[u8]>::first_chunk);

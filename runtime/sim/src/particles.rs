@@ -1,4 +1,4 @@
-//! Specks that are only for show.
+//! Particles, which are only for show.
 //!
 //! A particle has no state: where it is follows from its burst, its number and the time. So a tick
 //! does nothing for it, and it can't affect the game.
@@ -9,7 +9,7 @@ use glam::DVec2;
 use crate::math::Bound;
 use crate::{Color, DT, limits, math};
 
-/// Each range is drawn from for each particle.
+/// Each particle takes a random value from each range.
 #[derive(Clone, Debug)]
 pub struct Burst {
     pub origin: DVec2,
@@ -44,7 +44,7 @@ struct Live {
 #[derive(Clone, Default)]
 pub struct Particles {
     bursts: Vec<Live>,
-    /// Seeds each burst, so that they differ and the world's generator is left alone.
+    /// Seeds each burst, so that they differ and the world's generator is not used.
     emitted: u64,
     population: usize,
 }
@@ -54,7 +54,7 @@ impl Particles {
         self.population
     }
 
-    /// Those past the limit are left out, as a game is better off without them than stopped.
+    /// Those past the limit are left out, with no error.
     pub fn emit(&mut self, burst: Burst) {
         self.emitted += 1;
         let mut rng = Rng::with_seed(self.emitted);

@@ -1,4 +1,4 @@
-//! Questions that scripts ask of the world: who is there, who is near, what is in the way.
+//! Questions that scripts ask of the world: counts, lists, neighbours, gradients and raycasts.
 
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
@@ -9,7 +9,7 @@ use crate::entities::{Row, Table};
 use crate::geometry::{SKIN, along, passage};
 use crate::map::TileAt;
 use crate::math::Bound;
-use crate::scent::Nose;
+use crate::scent::Gradient;
 use crate::sweep::{Obstacle, Surroundings};
 use crate::{EntityId, KindId, ScentId, World, limits};
 
@@ -64,7 +64,7 @@ impl World {
         for (kind, states) in &selection.0 {
             self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind]);
             let table = &self.entities.tables[*kind];
-            self.stats.fast_paths.grid_searches += u64::from(table.scratch.locator.grid.filed > 0);
+            self.stats.fast_paths.grid_searches += u64::from(table.scratch.locator.grid.indexed > 0);
             // The margin keeps rounding from hiding, in the grid, a row that a scan would find.
             table.search(&self.map, [area[0] - SKIN, area[1] + SKIN], |row, shift| {
                 if states.contains(table.states[row].index()) {
@@ -99,7 +99,7 @@ impl World {
         found.into_iter().map(|(_, id)| id).collect()
     }
 
-    /// The nearest match but `except`, and its distance. Of equals, it is the oldest.
+    /// The nearest match but `except`, and its distance. A tie goes to the oldest.
     pub fn nearest(
         &mut self,
         selection: &Selection,
@@ -125,8 +125,8 @@ impl World {
                 with_margin(best.0)
             };
             let tree = &table.scratch.locator.tree;
-            tree.unfiled(table.len()).for_each(|row| limit = consider(row));
-            if tree.filed > 0 {
+            tree.unindexed(table.len()).for_each(|row| limit = consider(row));
+            if tree.indexed > 0 {
                 self.stats.fast_paths.tree_searches += 1;
                 tree.index.search(center, &mut limit, &mut consider);
                 let reach = (self.map.extent() / 2.0).min(DVec2::splat(limit.sqrt()));
@@ -142,10 +142,10 @@ impl World {
 
     /// The uphill direction at a point, or zero.
     pub fn gradient(&self, scent: ScentId, point: DVec2) -> DVec2 {
-        Nose::new(self.scents.field(scent), &self.map, Slope::Up, false).gradient(point)
+        Gradient::new(self.scents.field(scent), &self.map, Slope::Up, false).direction(point)
     }
 
-    /// The first solid tile, or box of a match, on a line. What the line starts inside is passed over.
+    /// The first solid tile, or box of a match, on a line. What the line starts inside is ignored.
     pub fn raycast(&mut self, from: DVec2, to: DVec2, selection: Option<&Selection>) -> Option<RayHit> {
         let travel = self.map.limit_laps(to - from);
         let hit = |time: f64, axis: usize, face: f64, entity, tile| {
@@ -165,9 +165,9 @@ impl World {
         let Some(selection) = selection else { return found };
 
         // Searching piece by piece follows a diagonal closely, and ends at the first piece with a hit.
-        let is_filed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].scratch.locator.grid.filed > 0;
+        let is_indexed = |(kind, _): &(KindId, _)| self.entities.tables[*kind].scratch.locator.grid.indexed > 0;
         let piece = if self.map.wraps() { self.map.extent().min_element() / 2.0 } else { f64::INFINITY };
-        let piece = if selection.0.iter().any(is_filed) { piece.at_most(64.0) } else { piece };
+        let piece = if selection.0.iter().any(is_indexed) { piece.at_most(64.0) } else { piece };
         let pieces = (travel.length() / piece).ceil().clamp(1.0, 256.0);
         for index in 0..pieces as usize {
             let [start, end] = [index, index + 1].map(|index| index as f64 / pieces);

@@ -36,7 +36,7 @@ impl World {
         *self = Self { stats: take(&mut self.stats), trace: self.trace.take(), ..snapshot.snapshot() };
     }
 
-    /// The host's values in the fields of the living.
+    /// The host's values in the fields of living entities.
     pub fn each_held(&self, mut visit: impl FnMut(&Handle)) {
         for (def, table) in self.defs.kinds.iter().zip(&self.entities.tables) {
             for field in (0..def.fields.len()).map(FieldId::new) {

@@ -78,7 +78,7 @@ impl<'a> Surroundings<'a> {
         self.tiles.get(self.map.get(cell).index()).copied().unwrap_or_default()
     }
 
-    /// Whether a tile bars the way into `cell` for something that takes the step `side`.
+    /// Whether a tile blocks the way into `cell` for something that takes the step `side`.
     #[inline]
     pub fn is_walled(&self, cell: Cell, side: Cell) -> bool {
         self.response(cell).stops(usize::from(side.y != 0), (side.x + side.y) as f64)

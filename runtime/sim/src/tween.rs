@@ -11,7 +11,7 @@ use crate::entities::Row;
 use crate::math::canonical_bits;
 use crate::{EntityId, FieldId, Name, Value, World, limits};
 
-/// A number of an entity's.
+/// Which of an entity's numbers a tween changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tweened {
     Builtin(Builtin),
@@ -34,7 +34,7 @@ pub struct Tween {
 
 #[derive(Clone, Default)]
 pub(crate) struct Tweens {
-    /// A number has one tween at most, so a new one takes over from the old.
+    /// A number has one tween at most, so a new one replaces the old.
     running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
 }
 

@@ -34,9 +34,9 @@ impl Default for Workers {
 }
 
 impl Workers {
-    /// More threads than this cost more to wake than a tick's jobs give back.
+    /// More threads than this cost more to wake than they save in a tick's jobs.
     const USEFUL_THREADS: usize = 8;
-    /// With several each, a thread that wakes late holds nobody up.
+    /// With several each, a thread that wakes late delays no other.
     const PARTS_PER_THREAD: usize = 8;
     const MOST_PARTS: usize = Self::USEFUL_THREADS * Self::PARTS_PER_THREAD;
 
@@ -63,7 +63,7 @@ impl Workers {
         (work / grain).clamp(1, self.threads)
     }
 
-    /// How many of a table's rows go in each part: whole batches, so that their cuts don't depend on threads.
+    /// How many of a table's rows go in each part: whole batches, so that batches don't depend on the thread count.
     pub(crate) fn share(&self, rows: usize, grain: usize) -> usize {
         let threads = self.parts(rows, grain);
         let parts = if threads > 1 { threads * Self::PARTS_PER_THREAD } else { 1 };
@@ -92,20 +92,20 @@ impl Workers {
 
 thread_local! {
     /// Started by the first job large enough to share. Being one of a pool's workers lets a thread hand out
-    /// work with no allocation, and take back what nobody has begun; but it can only ever join one pool.
+    /// work with no allocation, and run what no other has stolen; but it can only ever join one pool.
     static POOL: OnceCell<Option<ThreadPool>> = const { OnceCell::new() };
 }
 
-/// What each part of a job has found, kept from tick to tick for its memory.
-pub(crate) struct Findings<T>(Vec<Vec<T>>);
+/// An output list for each part of a job, kept from tick to tick to reuse its allocations.
+pub(crate) struct PartLists<T>(Vec<Vec<T>>);
 
-impl<T> Default for Findings<T> {
+impl<T> Default for PartLists<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Findings<T> {
+impl<T> PartLists<T> {
     /// Gives each part of a job a list.
     pub fn with<P>(&mut self, parts: impl ExactSizeIterator<Item = P>) -> impl Iterator<Item = (P, &mut Vec<T>)> {
         self.0.resize_with(self.0.len().max(parts.len()), Vec::new);

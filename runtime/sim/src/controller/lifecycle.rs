@@ -1,4 +1,4 @@
-//! Entities coming and going, one at a time or with a map.
+//! Spawning and despawning, one entity at a time or with a map.
 
 use glam::DVec2;
 
@@ -73,13 +73,13 @@ pub fn announce_map(host: &impl Host, defs: &Defs) -> Result<()> {
 /// Replaces the map, and with it the scent and every entity but the game and the persistent.
 pub fn replace_map(host: &impl Host, defs: &Defs, map: Map) -> Result<()> {
     crate::scent::check_size(map.cell_count(), &defs.scents)?;
-    let passing = |world: &World| world.entities.in_spawn_order(|kind, _| !defs.kinds[kind].persistent);
-    let old = passing(&host.world().borrow());
+    let transient = |world: &World| world.entities.in_spawn_order(|kind, _| !defs.kinds[kind].persistent);
+    let old = transient(&host.world().borrow());
     old.into_iter().try_for_each(|id| despawn(host, defs, id))?;
 
     let world = &mut *host.world().borrow_mut();
-    // What the despawned left behind, such as loot, belongs to the old map too.
-    for id in passing(world) {
+    // What `on_despawn` spawned, such as loot, belongs to the old map too.
+    for id in transient(world) {
         world.entities.find(id).into_iter().for_each(|row| world.entities.kill(row));
     }
     world.map = map;

@@ -15,7 +15,7 @@ pub use machine::{go, pop, push};
 pub use rules::send;
 pub use tick::tick;
 
-use crate::workers::Findings;
+use crate::workers::PartLists;
 use crate::{Arg, Callback, EntityId, Host, Result};
 
 /// What the controller is in the middle of. It is empty between ticks.
@@ -26,7 +26,7 @@ pub(crate) struct Progress {
     exiting: Vec<EntityId>,
     due: Vec<rules::Due>,
     /// Rows whose trigger holds.
-    triggered: Findings<usize>,
+    triggered: PartLists<usize>,
 }
 
 /// Calls a callback of an entity, if it has one.

@@ -58,7 +58,7 @@ pub fn send(host: &impl Host, defs: &Defs, id: EntityId, message: &str, values: 
     rules.try_for_each(|rule| run(host, defs, (id, row), transitions, rule, values))
 }
 
-/// Runs a rule for as long as its entity stays in the state that it was in when the rule fired.
+/// Runs a rule's guard, action and transition, stopping if its entity leaves the state in which the rule fired.
 fn run(
     host: &impl Host,
     defs: &Defs,

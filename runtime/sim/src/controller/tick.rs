@@ -58,7 +58,7 @@ impl World {
         for (kind, _) in self.running_kinds(defs) {
             self.entities.tables[kind].clock += 1;
         }
-        self.entities.tables.iter_mut().for_each(|table| table.settled = table.len());
+        self.entities.tables.iter_mut().for_each(|table| table.first_new_row = table.len());
     }
 
     fn spread_scent(&mut self, defs: &Defs) {
@@ -70,7 +70,7 @@ impl World {
     fn end_tick(&mut self) {
         self.entities.remove_despawned(&mut self.scratch.kept_rows);
         self.camera.update(&self.entities, &self.map);
-        self.camera.calm();
+        self.camera.decay_shake();
         if !self.paused() {
             self.particles.age();
         }

@@ -6,7 +6,7 @@ use super::rules::Due;
 use crate::batch::{BATCH, Batch, GRAIN};
 use crate::defs::{Amount, Defs, KindDef, Range, Trigger};
 use crate::entities::Table;
-use crate::workers::Findings;
+use crate::workers::PartLists;
 use crate::{KindId, ScentId, StateId, World};
 
 impl World {
@@ -30,10 +30,10 @@ impl World {
         self.scratch.progress.triggered = triggered;
     }
 
-    fn sample_timers(&mut self, kind: KindId, def: &KindDef, ripe: &mut Vec<usize>, due: &mut Vec<Due>) {
+    fn sample_timers(&mut self, kind: KindId, def: &KindDef, expired: &mut Vec<usize>, due: &mut Vec<Due>) {
         let table = &mut self.entities.tables[kind];
-        dispatch!(self.workers.simd, simd => list_ripe(simd, &table.next_due, table.clock, ripe));
-        for row in ripe.drain(..) {
+        dispatch!(self.workers.simd, simd => list_expired(simd, &table.next_due, table.clock, expired));
+        for row in expired.drain(..) {
             for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
                 if rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
                     due.push(Due::new(kind, table, row, index));
@@ -49,7 +49,7 @@ impl World {
         table: &Table,
         state: StateId,
         trigger: &Trigger,
-        found: &mut Findings<usize>,
+        found: &mut PartLists<usize>,
     ) {
         if let Trigger::Smell(scent, range) = trigger {
             return self.sample_scent(table, state, (*scent, def.states[state].masks(*scent)), range, found);
@@ -79,11 +79,11 @@ impl World {
         state: StateId,
         (scent, masked): (ScentId, bool),
         range: &Range,
-        found: &mut Findings<usize>,
+        found: &mut PartLists<usize>,
     ) {
         let (field, map, members) = (self.scents.field(scent), &self.map, &table.members[state]);
         let plain = if masked { &[] } else { field.values() };
-        // What the range is for all rows, which rules most of them out at once.
+        // The fixed ends of the range rule out most rows without reading a field.
         let fixed = |end: Amount| if let Amount::Fixed(number) = end { Some(number) } else { None };
         let (low, high) =
             (fixed(range.above).unwrap_or(f64::NEG_INFINITY), fixed(range.below).unwrap_or(f64::INFINITY));
@@ -93,11 +93,11 @@ impl World {
             dispatch!(simd, _ => {
                 for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
                     batch.fill(first, positions, members, map);
-                    for place in batch.members.iter() {
-                        let level = plain.get(batch.cells[place] as usize).copied();
-                        let level = f64::from(level.unwrap_or_else(|| field.smell(map, positions[place], masked)));
-                        if (level > low) & (level < high) && range.holds(table, first + place, level) {
-                            found.push(first + place);
+                    for offset in batch.members.iter() {
+                        let level = plain.get(batch.cells[offset] as usize).copied();
+                        let level = f64::from(level.unwrap_or_else(|| field.smell(map, positions[offset], masked)));
+                        if (level > low) & (level < high) && range.holds(table, first + offset, level) {
+                            found.push(first + offset);
                         }
                     }
                 }
@@ -113,9 +113,9 @@ impl Range {
     }
 }
 
-/// Lists the rows whose time has come.
+/// Lists the rows that have a timer due.
 #[inline(always)]
-fn list_ripe<S: Simd>(simd: S, times: &[u32], clock: u32, ripe: &mut Vec<usize>) {
+fn list_expired<S: Simd>(simd: S, times: &[u32], clock: u32, expired: &mut Vec<usize>) {
     for (block, times) in times.chunks(u64::BITS as usize).enumerate() {
         let (vectors, rest) = times.as_chunks::<16>();
         let mut bits = rest.iter().rev().fold(0, |bits, time| bits << 1 | u64::from(*time <= clock));
@@ -123,7 +123,7 @@ fn list_ripe<S: Simd>(simd: S, times: &[u32], clock: u32, ripe: &mut Vec<usize>)
             bits = bits << 16 | u32x16::from_slice(simd, times).simd_le(clock).to_bitmask();
         }
         while bits != 0 {
-            ripe.push(block * u64::BITS as usize + bits.trailing_zeros() as usize);
+            expired.push(block * u64::BITS as usize + bits.trailing_zeros() as usize);
             bits &= bits - 1;
         }
     }

@@ -130,7 +130,7 @@ impl KindDef {
         !self.dormant && (self.update.is_some() || self.states.iter().any(|state| state.update.is_some()))
     }
 
-    /// Keeps the layout of its entities, and forgets its code.
+    /// A dormant copy, which keeps the layout of its entities and drops its code.
     #[must_use]
     pub fn put_to_sleep(&self) -> Self {
         let sleeping = |state: &StateDef| StateDef {

@@ -1,7 +1,7 @@
 //! Everything that scripts define, checked and with every name resolved to an id.
 //!
 //! Definitions never change: a reload builds new ones and swaps them in whole. Whatever a reload
-//! drops stays in its list, marked `dormant`, so that ids held by the world stay good.
+//! drops stays in its list, marked `dormant`, so that ids held by the world stay valid.
 
 mod kind;
 mod overrides;

@@ -33,7 +33,7 @@ pub(super) fn resolve(rules: &[PairRule], candidates: &mut [Candidate]) -> Outco
     Outcome { winners: winning, handlers, responses }
 }
 
-/// Those of the highest priority that no other beats on one side while matching it on the other.
+/// Those of the highest priority that no other dominates, by being more specific on one side and no less on the other.
 fn winners(rules: &[PairRule], candidates: impl Iterator<Item = Candidate> + Clone) -> Vec<Match> {
     let priority = |candidate: &Candidate| rules[candidate.matched.rule].priority;
     let highest = candidates.clone().map(|candidate| priority(&candidate)).fold(f64::NEG_INFINITY, f64::at_least);

@@ -45,9 +45,9 @@ pub(crate) struct KindPairs {
     pub blockers: Vec<KindId>,
     pub separators: Vec<KindId>,
     /// Tiles that it has a handler with.
-    pub heard_tiles: FixedBitSet,
+    pub handled_tiles: FixedBitSet,
     /// Whether it can overlap one of those.
-    pub hears_open_tiles: bool,
+    pub handles_open_tiles: bool,
 }
 
 impl PairTable {
@@ -181,8 +181,8 @@ impl PairTable {
             }
             for (tile, class) in self.tile_classes.iter().enumerate().filter(|_| kind.movement != Movement::Through) {
                 for own in own.iter().filter(|own| !self.outcome(**own, *class).handlers.is_empty()) {
-                    pairs.heard_tiles.grow_and_insert(tile);
-                    pairs.hears_open_tiles |= !self.tile_responses[own.0][tile].can_stop();
+                    pairs.handled_tiles.grow_and_insert(tile);
+                    pairs.handles_open_tiles |= !self.tile_responses[own.0][tile].can_stop();
                 }
             }
             pairs

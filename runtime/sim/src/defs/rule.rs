@@ -12,7 +12,7 @@ pub struct Rule {
     pub run: Option<Callback>,
     pub then: Option<Transition>,
     pub place: Option<Place>,
-    /// The way to it from the table that its kind was defined with.
+    /// Its path from the table that its kind was defined with.
     pub keys: Arc<[Key]>,
 }
 

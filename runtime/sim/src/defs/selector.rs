@@ -18,7 +18,7 @@ pub struct Specificity(u16);
 impl Specificity {
     const ANY: u16 = 0;
     const TAG: u16 = 1;
-    /// Each step up the line of parents takes one off.
+    /// Each level of inheritance subtracts one.
     const KIND: u16 = u16::MAX / 2;
 
     fn new(name: u16, has_state: bool) -> Self {

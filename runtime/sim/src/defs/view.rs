@@ -1,4 +1,4 @@
-//! How a kind, a state or a tile looks, and the part of that which each entity may change.
+//! How a kind, a state or a tile looks, and the `Look`, which each entity may change.
 
 use glam::{DVec2, UVec2};
 

@@ -55,9 +55,9 @@ pub(crate) enum Intent {
 pub(crate) struct Course {
     pub heading: Option<Side>,
     /// A turn to take as soon as it is possible.
-    pub wish: Option<Side>,
-    /// The speed, which outlasts being blocked.
-    pub pace: f64,
+    pub queued_turn: Option<Side>,
+    /// It is kept while the mover is blocked.
+    pub speed: f64,
     pub intent: Intent,
     /// Whether to turn back only in a dead end, for this tick.
     pub forward_only: bool,
@@ -68,14 +68,14 @@ pub(crate) struct Course {
 impl Course {
     /// Reads a velocity that a script has set as a speed and a turn.
     pub fn take_velocity(&mut self, velocity: DVec2, axis_set_last: usize) {
-        self.pace = velocity.abs().max_element();
-        self.wish = Side::of(velocity, axis_set_last);
-        self.halted = self.wish.is_none();
+        self.speed = velocity.abs().max_element();
+        self.queued_turn = Side::of(velocity, axis_set_last);
+        self.halted = self.queued_turn.is_none();
     }
 
-    /// Wishes to go in a direction. Of a diagonal, the part that is a turn is the one meant.
+    /// Queues a turn. Of a diagonal, it takes the part that is across the current heading.
     pub fn turn(&mut self, direction: DVec2) {
         let turning_axis = self.heading.map_or(0, |heading| 1 - heading.axis());
-        self.wish = Side::of(direction, turning_axis).or(self.wish);
+        self.queued_turn = Side::of(direction, turning_axis).or(self.queued_turn);
     }
 }

@@ -1,4 +1,4 @@
-//! Indexes of a table's positions, each built only when enough is asked between two moves to pay for it.
+//! Indexes of a table's positions, each built only when the queries between two moves would pay for it.
 //!
 //! Whether an index exists depends on what was asked before, even by a `draw`, so it must never change an answer.
 //! A search finds the same rows either way, but in another order, unless [`Table::expect_ordered_search`] came first.
@@ -31,43 +31,43 @@ pub(crate) struct Locator {
     items: Vec<Item>,
 }
 
-/// An index, and the rows that it is wrong about.
+/// An index, and the rows that are out of date in it.
 #[derive(Default)]
 pub(crate) struct Lazy<T> {
     pub index: T,
     /// The rows before this are in the index. It is 0 while there is none.
-    pub filed: usize,
-    /// Filed rows that have teleported since, as a list and as a set.
-    strays: Vec<u32>,
-    is_stray: FixedBitSet,
+    pub indexed: usize,
+    /// Indexed rows that have teleported since, as a list and as a set.
+    moved: Vec<u32>,
+    has_moved: FixedBitSet,
     /// Rows looked at one by one since the index was last built or dropped.
     scanned: usize,
 }
 
 impl<T> Lazy<T> {
-    fn reset(&mut self, filed: usize) {
-        self.strays.drain(..).for_each(|row| self.is_stray.remove(row as usize));
-        self.is_stray.grow(filed);
-        (self.filed, self.scanned) = (filed, 0);
+    fn reset(&mut self, indexed: usize) {
+        self.moved.drain(..).for_each(|row| self.has_moved.remove(row as usize));
+        self.has_moved.grow(indexed);
+        (self.indexed, self.scanned) = (indexed, 0);
     }
 
     #[inline]
     fn note_teleport(&mut self, row: usize) {
-        if row < self.filed && !self.is_stray.put(row) {
-            self.strays.push(row as u32);
+        if row < self.indexed && !self.has_moved.put(row) {
+            self.moved.push(row as u32);
         }
     }
 
     /// The rows that a search must look at one by one.
-    pub fn unfiled(&self, rows: usize) -> impl Iterator<Item = usize> {
-        self.strays.iter().map(|row| *row as usize).chain(self.filed..rows)
+    pub fn unindexed(&self, rows: usize) -> impl Iterator<Item = usize> {
+        self.moved.iter().map(|row| *row as usize).chain(self.indexed..rows)
     }
 
     /// Counts a search, and says whether it is time to build the index.
     fn is_due(&mut self, rows: usize, cost: usize) -> bool {
-        let unfiled = rows - self.filed + self.strays.len();
-        self.scanned += unfiled;
-        unfiled > FEW && self.scanned > cost * rows
+        let unindexed = rows - self.indexed + self.moved.len();
+        self.scanned += unindexed;
+        unindexed > FEW && self.scanned > cost * rows
     }
 }
 
@@ -96,7 +96,7 @@ impl Table {
     /// Readies [`Self::search`] for many uses, each visiting rows in an order that depends only on the table.
     pub(crate) fn expect_ordered_search(&mut self, kind: KindId, def: &KindDef) {
         self.scratch.locator.half = def.half.unwrap_or_default();
-        let is_fresh = self.scratch.locator.grid.filed > 0
+        let is_fresh = self.scratch.locator.grid.indexed > 0
             && self.scratch.locator.grid_built_for == (self.revision, self.population());
         if self.len() > FEW && !is_fresh {
             self.build_grid(kind);
@@ -130,15 +130,15 @@ impl Table {
     /// the shift that takes `area` to the row's side of a wrapped map.
     #[inline]
     pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2) -> bool) {
-        let Lazy { index: grid, filed, strays, is_stray, .. } = &self.scratch.locator.grid;
+        let Lazy { index: grid, indexed, moved, has_moved, .. } = &self.scratch.locator.grid;
         let (mut going, mut unindexed) = (true, (&[][..], 0));
-        if *filed > 0 && map.can_shift(area, grid.extent) {
+        if *indexed > 0 && map.can_shift(area, grid.extent) {
             map.shifts(area, grid.extent, |shift| {
-                let filed_here = |row: usize| self.alive[row] && (strays.is_empty() || !is_stray.contains(row));
+                let is_current = |row: usize| self.alive[row] && (moved.is_empty() || !has_moved.contains(row));
                 let area = area.map(|corner| corner + shift);
-                going = going && grid.search(area, |row| !filed_here(row.index()) || visit(row.index(), shift));
+                going = going && grid.search(area, |row| !is_current(row.index()) || visit(row.index(), shift));
             });
-            unindexed = (strays, *filed);
+            unindexed = (moved, *indexed);
         }
         let rows = unindexed.0.iter().map(|row| *row as usize).chain(unindexed.1..self.len());
         let (middle, half, extent) = (area[0].midpoint(area[1]), self.scratch.locator.half, map.extent());

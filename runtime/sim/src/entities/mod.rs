@@ -17,7 +17,7 @@ use crate::{EntityId, KindId, Result, bail, limits};
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// Goes up when the tenant is removed, so a vacant slot matches no id.
+    /// Goes up when its entity is removed, so a vacant slot matches no id.
     generation: u32,
     row: Row,
 }
@@ -26,12 +26,12 @@ struct Slot {
 pub struct Entities {
     pub tables: Vec<Table>,
     slots: Vec<Slot>,
-    /// The next id of each slot that has no tenant.
+    /// The next id of each vacant slot.
     vacant: Vec<EntityId>,
     /// Despawned in this tick, and still readable.
     pub(crate) dying: Vec<Row>,
     /// The entities that have an `update`, in spawn order, with some that have been removed.
-    pub(crate) roster: Vec<EntityId>,
+    pub(crate) update_order: Vec<EntityId>,
     pub(crate) spawned: u64,
     population: usize,
     slots_in_use: usize,
@@ -65,7 +65,7 @@ impl Entities {
 
     /// What a copy of the lists of ids takes on the heap. They don't shrink when entities are removed.
     pub(crate) fn id_bytes(&self) -> usize {
-        size_of_val(&*self.slots) + size_of_val(&*self.vacant) + size_of_val(&*self.roster)
+        size_of_val(&*self.slots) + size_of_val(&*self.vacant) + size_of_val(&*self.update_order)
     }
 
     /// Adds an entity with its kind's defaults, in its initial state, with no timer running.
@@ -86,7 +86,7 @@ impl Entities {
         }
         table.push(id, self.spawned, def);
         if table.updates {
-            self.roster.push(id);
+            self.update_order.push(id);
         }
         self.spawned += 1;
         self.population += 1;
@@ -100,7 +100,7 @@ impl Entities {
         self.population -= 1;
     }
 
-    /// Ends the ids of the despawned, and closes the gaps in tables that have gathered enough.
+    /// Invalidates the ids of despawned entities, and compacts the tables that have enough gaps.
     pub(crate) fn remove_despawned(&mut self, kept_rows: &mut Vec<u32>) {
         if self.dying.is_empty() {
             return;
@@ -108,7 +108,7 @@ impl Entities {
         for row in self.dying.drain(..) {
             let table = &mut self.tables[row.kind];
             let id = table.ids[row.index()];
-            table.bury(row.index());
+            table.make_gap(row.index());
             self.slots_in_use -= table.slots_per_row();
             self.slots[id.slot()].generation = id.generation() + 1;
             // A slot that has run out of generations retires.
@@ -122,12 +122,12 @@ impl Entities {
                 self.slots[id.slot()].row.index = index as u32;
             }
             if table.updates {
-                self.roster.retain(|id| self.slots[id.slot()].generation == id.generation());
+                self.update_order.retain(|id| self.slots[id.slot()].generation == id.generation());
             }
         }
     }
 
-    /// The living, in spawn order, from the tables that `wanted` picks.
+    /// The living entities, in spawn order, from the tables that `wanted` picks.
     pub(crate) fn in_spawn_order(&self, wanted: impl Fn(KindId, &Table) -> bool) -> Vec<EntityId> {
         let tables = self.tables.iter().enumerate().filter(|(kind, table)| wanted(KindId::new(*kind), table));
         let mut found: Vec<_> =
@@ -138,7 +138,7 @@ impl Entities {
 
     /// Brings what is derived from the tables up to date after their layouts have changed.
     pub(crate) fn recount(&mut self) {
-        self.roster = self.in_spawn_order(|_, table| table.updates);
-        self.slots_in_use = self.tables.iter().map(|table| table.unburied() * table.slots_per_row()).sum();
+        self.update_order = self.in_spawn_order(|_, table| table.updates);
+        self.slots_in_use = self.tables.iter().map(|table| table.rows_in_use() * table.slots_per_row()).sum();
     }
 }

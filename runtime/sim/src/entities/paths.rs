@@ -13,10 +13,10 @@ use crate::spatial::Bounds;
 #[derive(Default)]
 pub(crate) struct Paths {
     /// The rows before this went straight at their velocities, unless they are bent. The rest stood still.
-    pub drifted: usize,
-    /// Where each row began, in place of that, for a table that didn't simply drift.
+    pub straight_rows: usize,
+    /// Where each row began, in place of that, for a table that didn't move straight at its velocities.
     pub starts: Vec<DVec2>,
-    /// No path strays further than this from its end, on either axis.
+    /// No path goes further than this from its end, on either axis.
     pub farthest: f64,
     bent: FixedBitSet,
     /// In the order of the rows.
@@ -34,7 +34,7 @@ struct Bend {
 impl Paths {
     pub fn clear(&mut self) {
         self.starts.clear();
-        (self.farthest, self.drifted) = (0.0, 0);
+        (self.farthest, self.straight_rows) = (0.0, 0);
         if !self.bends.is_empty() {
             self.bent.clear();
             self.bends.clear();
@@ -66,7 +66,7 @@ impl Paths {
 }
 
 impl Table {
-    /// Good from movement until a script next runs.
+    /// Valid from movement until a script next runs.
     #[inline(always)]
     pub(crate) fn path(&self, row: usize) -> Path<'_> {
         let end = self.positions[row];
@@ -75,7 +75,7 @@ impl Table {
         }
         let stored = || self.scratch.paths.starts.get(row).copied().unwrap_or(end);
         Path {
-            start: if row < self.scratch.paths.drifted { end - self.velocities[row] * DT } else { stored() },
+            start: if row < self.scratch.paths.straight_rows { end - self.velocities[row] * DT } else { stored() },
             turns: &[],
             end,
         }
@@ -84,12 +84,12 @@ impl Table {
     /// For the rows from `first` on, what [`Path::bounds`] gives.
     #[inline(always)]
     pub(crate) fn swept_bounds(&self, first: usize, half: DVec2, bounds: &mut [Bounds]) {
-        let (rows, Paths { drifted, starts, bends, .. }) = (first..first + bounds.len(), &self.scratch.paths);
+        let (rows, Paths { straight_rows, starts, bends, .. }) = (first..first + bounds.len(), &self.scratch.paths);
         let ends = &self.positions[rows.clone()];
         let straight = |start: DVec2, end: DVec2| Bounds::new(Path { start, turns: &[], end }.bounds(half));
         let mut done = 0;
         for (bounds, (end, velocity)) in
-            bounds.iter_mut().zip(ends.iter().zip(&self.velocities[first.min(*drifted)..*drifted]))
+            bounds.iter_mut().zip(ends.iter().zip(&self.velocities[first.min(*straight_rows)..*straight_rows]))
         {
             (*bounds, done) = (straight(*end - *velocity * DT, *end), done + 1);
         }

@@ -14,7 +14,7 @@ use crate::defs::{Amount, Builtin, KindDef, Look, LookKey, Movement, Showing};
 use crate::math::Bound;
 use crate::{EntityId, FieldId, StateId, Value};
 
-/// What only some kinds use.
+/// Forces and grid movement, which only some kinds use.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Body {
     pub gravity: f64,
@@ -53,12 +53,12 @@ pub struct Table {
     /// Ticks that the kind has run, which leaves out pauses.
     pub clock: u32,
     /// Rows from here on were spawned in this tick.
-    pub(crate) settled: usize,
+    pub(crate) first_new_row: usize,
     pub(crate) updates: bool,
     pub(crate) on_grid: bool,
     /// False only if every velocity is zero.
     pub(crate) moving: bool,
-    /// Goes up whenever a row is added, moved or renumbered, which outdates what indexes the table.
+    /// Goes up whenever a row is added, moved or renumbered, which invalidates the table's indexes.
     pub(crate) revision: u64,
     living: usize,
     gaps: usize,
@@ -93,7 +93,7 @@ impl Table {
         (0..self.len()).filter(|row| self.alive[*row])
     }
 
-    pub(super) fn unburied(&self) -> usize {
+    pub(super) fn rows_in_use(&self) -> usize {
         self.len() - self.gaps
     }
 
@@ -268,7 +268,7 @@ impl Table {
     }
 
     /// Turns a despawned entity's row into a gap.
-    pub(super) fn bury(&mut self, row: usize) {
+    pub(super) fn make_gap(&mut self, row: usize) {
         self.velocities[row] = DVec2::ZERO;
         self.fields[row * self.field_count..][..self.field_count].fill(Value::Nil);
         self.bodies.iter_mut().for_each(|bodies| bodies[row] = Body::default());
@@ -282,13 +282,13 @@ impl Table {
         self.gaps > self.len() / 8
     }
 
-    /// `kept` is working space.
+    /// `kept` is scratch space.
     pub(super) fn compact(&mut self, kept: &mut Vec<u32>) {
         let alive = &self.alive;
         kept.resize(self.len(), 0);
         let mut count = 0;
         for (row, alive) in (0..).zip(alive) {
-            // Writing every row, wanted or not, spares a branch that can't be predicted.
+            // Writing every row, wanted or not, avoids a branch misprediction.
             kept[count] = row;
             count += usize::from(*alive);
         }
@@ -318,7 +318,7 @@ impl Table {
     }
 
     pub(crate) fn index_members(&mut self, state_count: usize) {
-        /// Rows that are all in one state, as those of many kinds are, go in so many at a time.
+        /// Rows that are all in one state, as those of many kinds are, are inserted this many at a time.
         const WORD: usize = 64;
         self.members.resize_with(state_count, FixedBitSet::new);
         self.members.iter_mut().for_each(FixedBitSet::clear);

@@ -15,7 +15,7 @@ use crate::{DT, KindId, World, limits, math};
 const IMPULSE_KEPT: f64 = 1.0 - DT * 10.0;
 /// An impulse slower than this, in pixels per second, is over.
 const IMPULSE_SPENT: f64 = 0.1;
-/// How many neighbours push on one body, which keeps a pile-up from costing its square.
+/// How many neighbours push on one body, which keeps a pile-up from taking quadratic time.
 const MOST_NEIGHBOURS: usize = 12;
 /// Rows that are worth a thread.
 const CROWDING_GRAIN: usize = 1024;
@@ -27,8 +27,8 @@ impl Body {
 }
 
 impl World {
-    /// Updates a kind's velocities. Returns whether they are not the whole story, in which case the
-    /// mover's `rates` are.
+    /// Updates a kind's velocities. Returns true if impulses or separation may apply too, in which case
+    /// the totals are in the mover's `rates`.
     pub(super) fn apply_forces(&mut self, defs: &Defs, kind: KindId) -> bool {
         let separators = &defs.pairs.kinds[kind].separators;
         let table = &mut self.entities.tables[kind];
@@ -37,7 +37,7 @@ impl World {
         }
         let rates = &mut self.scratch.mover.rates;
         rates.clear();
-        rates.extend_from_slice(&table.velocities[..table.settled]);
+        rates.extend_from_slice(&table.velocities[..table.first_new_row]);
         let limit = DVec2::splat(limits::MAGNITUDE);
         // The rows of a kind mostly share one drag, so its exponential is worked out only when it changes.
         let (mut drag, mut kept) = (0.0, 1.0);
@@ -89,7 +89,7 @@ fn crowding(defs: &Defs, entities: &Entities, map: &Map, row: Row) -> DVec2 {
             neighbours < MOST_NEIGHBOURS
         });
     }
-    // Pushes from many sides overshoot when they are simply added, and the crowd would shiver.
+    // Pushes from many sides overshoot when they are simply added, and the crowd would jitter.
     push / (neighbours as f64 / 2.0).at_least(1.0)
 }
 

@@ -1,14 +1,14 @@
 //! Moves every entity, swept against whatever can stop it.
 //!
-//! Most free movers cross no grid line in a tick and so can't meet a tile. A vector pass ([`drift`])
+//! Most free movers cross no grid line in a tick and so can't meet a tile. A vector pass ([`straight`])
 //! moves them all, and lists the few that did cross one. Those, and any that an entity can block, are
 //! swept one by one ([`slide`]). Grid movers have their own rules ([`walk`]).
 
-mod climb;
-mod drift;
+mod follow;
 mod forces;
 mod slide;
 mod steer;
+mod straight;
 mod walk;
 
 use fixedbitset::FixedBitSet;
@@ -22,9 +22,9 @@ use crate::math::Bound;
 use crate::spatial::{Bounds, Grid, Item};
 use crate::stats::Stopwatch;
 use crate::sweep::{Blocker, Obstacle, Surroundings};
-use crate::workers::Findings;
+use crate::workers::PartLists;
 use crate::{DT, KindId, World, limits, math};
-use drift::Drift;
+use straight::StraightPass;
 
 /// Something that stopped an entity, kept for the pair handlers.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ pub(crate) struct Stop {
 
 /// One entity's movement through a tick, as it is worked out.
 #[derive(Default)]
-struct Journey {
+struct Trajectory {
     position: DVec2,
     velocity: DVec2,
     /// When and where it changed direction.
@@ -45,7 +45,7 @@ struct Journey {
     stops: Vec<Stop>,
 }
 
-/// Working space, and this tick's stops.
+/// Scratch space, and this tick's stops.
 #[derive(Default)]
 pub(crate) struct Mover {
     pub stops: Vec<Stop>,
@@ -53,11 +53,12 @@ pub(crate) struct Mover {
     rates: Vec<DVec2>,
     /// Rows, and where they began.
     to_sweep: Vec<(usize, DVec2)>,
-    strays: Findings<(usize, DVec2)>,
-    resting: Vec<(usize, DVec2)>,
+    to_sweep_by_part: PartLists<(usize, DVec2)>,
+    /// Rows that the vector pass must not move, and where they are.
+    despawned: Vec<(usize, DVec2)>,
     /// The rows being steered, apart from their table so that it can change.
     members: FixedBitSet,
-    journey: Journey,
+    trajectory: Trajectory,
     items: Vec<Item>,
     blocker_grid: Grid,
     blockers: Vec<Blocker>,
@@ -91,30 +92,34 @@ impl World {
         if forced || blockable || on_grid {
             table.scratch.paths.starts.extend_from_slice(&table.positions);
         } else {
-            table.scratch.paths.drifted = table.settled;
+            table.scratch.paths.straight_rows = table.first_new_row;
         }
         table.revision += 1;
         let mut to_sweep = std::mem::take(&mut self.scratch.mover.to_sweep);
         if blockable || on_grid {
-            to_sweep.extend(table.positions[..table.settled].iter().copied().enumerate());
+            to_sweep.extend(table.positions[..table.first_new_row].iter().copied().enumerate());
             table.moving = true;
         } else {
-            // The despawned can still be read, so they stay where they were.
+            // Despawned entities can still be read, so they stay where they were.
             let dying = self.entities.dying.iter().filter(|row| row.kind == kind).map(|row| row.index());
-            self.scratch.mover.resting.extend(dying.map(|row| (row, table.positions[row])));
+            self.scratch.mover.despawned.extend(dying.map(|row| (row, table.positions[row])));
             let rates = if forced { &self.scratch.mover.rates } else { &table.velocities };
             let half = def.half.filter(|_| def.movement == Movement::Free && self.map.cell_count() > 0);
-            let drift = Drift::new(&self.map, half);
-            let fastest =
-                drift.run(&self.workers, &mut table.positions[..table.settled], rates, &mut self.scratch.mover.strays);
-            to_sweep.extend(self.scratch.mover.strays.drain());
-            self.stats.fast_paths.unswept_moves += (table.settled - to_sweep.len()) as u64;
+            let straight = StraightPass::new(&self.map, half);
+            let fastest = straight.run(
+                &self.workers,
+                &mut table.positions[..table.first_new_row],
+                rates,
+                &mut self.scratch.mover.to_sweep_by_part,
+            );
+            to_sweep.extend(self.scratch.mover.to_sweep_by_part.drain());
+            self.stats.fast_paths.unswept_moves += (table.first_new_row - to_sweep.len()) as u64;
             table.scratch.paths.farthest = fastest * DT;
-            table.moving = fastest > 0.0 || forced || table.settled < table.len();
-            self.scratch.mover.resting.drain(..).for_each(|(row, position)| table.positions[row] = position);
+            table.moving = fastest > 0.0 || forced || table.first_new_row < table.len();
+            self.scratch.mover.despawned.drain(..).for_each(|(row, position)| table.positions[row] = position);
         }
         if blockable {
-            self.scratch.mover.file_blockers(defs, &self.entities, kind);
+            self.scratch.mover.index_blockers(defs, &self.entities, kind);
         }
         for (row, start) in to_sweep.drain(..) {
             if self.entities.tables[kind].alive[row] {
@@ -136,26 +141,26 @@ impl World {
         self.scratch.mover.blockers.clear();
         if blockable {
             let reach = course.map_or(travel.abs(), |course| {
-                self.map.tile_size() * 2.0 + (table.body(index).impulse.abs() + course.pace) * DT
+                self.map.tile_size() * 2.0 + (table.body(index).impulse.abs() + course.speed) * DT
             });
             self.scratch.mover.gather_blockers(defs, &self.entities, &self.map, row, reach);
         }
         let around = Surroundings::new(defs, &self.map, row.kind, table.states[index], &self.scratch.mover.blockers);
-        let journey = &mut self.scratch.mover.journey;
-        (journey.position, journey.velocity) = (start, velocity);
+        let trajectory = &mut self.scratch.mover.trajectory;
+        (trajectory.position, trajectory.velocity) = (start, velocity);
         match &mut course {
             Some(course) => {
                 let (state, impulse) = (&def.states[table.states[index]], table.body(index).impulse);
-                course.run(row, &around, (&self.scents, state), impulse, &mut self.rng, journey);
+                course.run(row, &around, (&self.scents, state), impulse, &mut self.rng, trajectory);
             }
-            None => slide::slide(row, &around, travel, journey),
+            None => slide::slide(row, &around, travel, trajectory),
         }
 
         let table = &mut self.entities.tables[row.kind];
         let end =
-            self.map.wrap(journey.position.clamp(DVec2::splat(-limits::MAGNITUDE), DVec2::splat(limits::MAGNITUDE)));
-        table.scratch.paths.record(index, start, end - journey.position, velocity, &mut journey.turns);
-        (table.positions[index], table.velocities[index]) = (end, journey.velocity);
+            self.map.wrap(trajectory.position.clamp(DVec2::splat(-limits::MAGNITUDE), DVec2::splat(limits::MAGNITUDE)));
+        table.scratch.paths.record(index, start, end - trajectory.position, velocity, &mut trajectory.turns);
+        (table.positions[index], table.velocities[index]) = (end, trajectory.velocity);
         let [low, high] = table.path(index).bounds(DVec2::ZERO);
         table.scratch.paths.farthest = table.scratch.paths.farthest.at_least((end - low).max(high - end).max_element());
         if let Some(course) = course {
@@ -164,7 +169,7 @@ impl World {
             body.fade_impulse();
         }
         let pairs = &defs.pairs.kinds[row.kind];
-        for stop in journey.stops.drain(..) {
+        for stop in trajectory.stops.drain(..) {
             if stop.impact.normal.y < 0.0 {
                 table.grounded.grow_and_insert(index);
             }
@@ -172,17 +177,17 @@ impl World {
                 let impulse = &mut bodies[index].impulse;
                 *impulse -= stop.impact.normal * impulse.dot(stop.impact.normal).at_most(0.0);
             }
-            let is_heard = match stop.obstacle {
-                Obstacle::Tile(cell) => pairs.heard_tiles.contains(self.map.get(cell).index()),
+            let has_handler = match stop.obstacle {
+                Obstacle::Tile(cell) => pairs.handled_tiles.contains(self.map.get(cell).index()),
                 Obstacle::Entity(other) => pairs.partners.contains(other.kind.index()),
             };
-            self.scratch.mover.stops.extend(is_heard.then_some(stop));
+            self.scratch.mover.stops.extend(has_handler.then_some(stop));
         }
     }
 }
 
 impl Mover {
-    fn file_blockers(&mut self, defs: &Defs, entities: &Entities, kind: KindId) {
+    fn index_blockers(&mut self, defs: &Defs, entities: &Entities, kind: KindId) {
         for &blocker in &defs.pairs.kinds[kind].blockers {
             let (table, half) = (&entities.tables[blocker], defs.kinds[blocker].half.unwrap_or_default());
             self.items.extend(table.living().map(|row| {
@@ -210,7 +215,7 @@ impl Mover {
                         let (start, travel) = (path.start - shift, path.end - path.start);
                         self.blockers.push(Blocker { row: other, start, travel, half: half(other), response });
                     }
-                    // A pile of bodies in one spot can't stop each other, and must not cost its square.
+                    // A pile of bodies in one spot can't stop each other, and must not take quadratic time.
                     self.blockers.len() < Blocker::MOST || reach.max_element() > half(row).min_element()
                 });
             });

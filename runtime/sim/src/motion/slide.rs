@@ -1,8 +1,8 @@
-//! A free mover's tick: go until something is in the way, lose that axis, and go on along the other.
+//! A free mover's tick: go until something is in the way, stop on that axis, and slide along the other.
 
 use glam::DVec2;
 
-use super::{Journey, Stop};
+use super::{Stop, Trajectory};
 use crate::defs::pair_rule::Response;
 use crate::entities::Row;
 use crate::geometry::{Impact, along};
@@ -12,26 +12,26 @@ use crate::sweep::{Hit, Obstacle, Surroundings};
 /// Two axes, and room to be pushed and squeezed along each.
 const MOST_STOPS: usize = 8;
 
-/// Moves the journey on by `travel`, or as much of it as there is room for.
+/// Moves the trajectory on by `travel`, or as much of it as there is room for.
 #[inline]
-pub(super) fn slide(row: Row, around: &Surroundings, travel: DVec2, journey: &mut Journey) {
+pub(super) fn slide(row: Row, around: &Surroundings, travel: DVec2, trajectory: &mut Trajectory) {
     let (mut rate, mut now, mut carried) = (travel, 0.0, false);
-    while journey.stops.len() < MOST_STOPS {
-        let tile = around.first_tile(journey.position, rate, 1.0 - now);
-        let blocker = around.first_blocker(journey.position, rate, now, |hit| journey.yields_to(hit));
+    while trajectory.stops.len() < MOST_STOPS {
+        let tile = around.first_tile(trajectory.position, rate, 1.0 - now);
+        let blocker = around.first_blocker(trajectory.position, rate, now, |hit| trajectory.yields_to(hit));
         let hit = match (tile, blocker) {
             (Some(tile), Some(blocker)) if blocker.time < tile.time => blocker,
             (Some(hit), _) | (None, Some(hit)) => hit,
             (None, None) => {
-                journey.position += rate * (1.0 - now);
+                trajectory.position += rate * (1.0 - now);
                 return;
             }
         };
         now = (now + hit.time).at_most(1.0);
-        journey.position += rate * hit.time;
-        journey.stop(row, around, &hit, now);
+        trajectory.position += rate * hit.time;
+        trajectory.stop(row, around, &hit, now);
 
-        let speed = &mut journey.velocity[hit.axis];
+        let speed = &mut trajectory.velocity[hit.axis];
         if *speed * hit.sign > 0.0 {
             *speed = if hit.response == Response::Bounce { -*speed } else { 0.0 };
         }
@@ -42,7 +42,7 @@ pub(super) fn slide(row: Row, around: &Surroundings, travel: DVec2, journey: &mu
     }
 }
 
-impl Journey {
+impl Trajectory {
     /// Comes to rest flush against what was hit.
     pub(super) fn stop(&mut self, row: Row, around: &Surroundings, hit: &Hit, time: f64) {
         self.position[hit.axis] = hit.face - hit.sign * around.half[hit.axis];
@@ -52,7 +52,7 @@ impl Journey {
         self.stops.push(Stop { row, obstacle: hit.obstacle, impact, point });
     }
 
-    /// Each blocker acts once, and none can push the mover into a tile: it is overrun instead.
+    /// Each blocker acts once, and none can push the mover into a tile: the blocker passes through it instead.
     fn yields_to(&self, hit: &Hit) -> bool {
         self.stops.iter().all(|stop| {
             let is_backstop = matches!(stop.obstacle, Obstacle::Tile(_)) && stop.impact.normal[hit.axis] == hit.sign;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::climb::Climber;
+use super::follow::ScentFollower;
 use crate::defs::{Aim, Defs, Slope, Steer};
 use crate::entities::{Intent, Row, Table};
 use crate::math::Bound;
@@ -28,11 +28,11 @@ impl World {
         let table = &mut self.entities.tables[kind];
         let mut members = std::mem::take(&mut self.scratch.mover.members);
         members.clone_from(&table.members[state]);
-        members.remove_range(table.settled.min(members.len())..);
+        members.remove_range(table.first_new_row.min(members.len())..);
         match steer.aim {
             Aim::Scent(scent, slope) if !table.on_grid => {
-                let climber = Climber::new(defs, &self.map, &self.scents, (kind, state), (scent, slope));
-                self.stats.fast_paths.vector_steers += climber.steer_all(&self.workers, table, &members, steer.speed);
+                let follower = ScentFollower::new(defs, &self.map, &self.scents, (kind, state), (scent, slope));
+                self.stats.fast_paths.vector_steers += follower.steer_all(&self.workers, table, &members, steer.speed);
             }
             _ => members.ones().for_each(|row| self.steer_one(Row::new(kind, row), steer)),
         }
@@ -56,14 +56,14 @@ impl World {
         let speed = as_speed(table.amount(index, steer.speed));
         if table.on_grid {
             let course = &mut table.body_mut(index).course;
-            (course.pace, course.forward_only) = (speed, !steer.reverse);
+            (course.speed, course.forward_only) = (speed, !steer.reverse);
             match (&steer.aim, target) {
                 (Aim::Ahead, _) => {}
                 (Aim::Scent(scent, slope), _) => course.intent = Intent::Scent(*scent, *slope),
                 (Aim::Wander, _) => course.intent = Intent::Wander,
                 (Aim::Input(player), _) => course.turn(self.input.axes(*player)),
                 (_, Some(target)) => course.intent = Intent::Toward(target),
-                (_, None) => course.pace = 0.0,
+                (_, None) => course.speed = 0.0,
             }
             return;
         }
@@ -92,12 +92,12 @@ impl World {
         let speed = speed.at_least(0.0);
         if table.on_grid {
             let course = &mut table.body_mut(index).course;
-            (course.pace, course.intent) = (speed, Intent::Scent(scent, slope));
+            (course.speed, course.intent) = (speed, Intent::Scent(scent, slope));
             return;
         }
-        let climber =
-            Climber::new(&self.defs, &self.map, &self.scents, (row.kind, table.states[index]), (scent, slope));
-        table.drive(index, climber.velocity(table.positions[index], table.velocities[index], speed));
+        let follower =
+            ScentFollower::new(&self.defs, &self.map, &self.scents, (row.kind, table.states[index]), (scent, slope));
+        table.drive(index, follower.velocity(table.positions[index], table.velocities[index], speed));
     }
 
     /// Asks a grid mover to turn. One that has no speed yet takes that of its field `speed`.
@@ -109,8 +109,8 @@ impl World {
         let field = def.fields.iter().position(|field| &*field.name == "speed");
         let usual = field.and_then(|field| table.field(row.index(), crate::FieldId::new(field)).as_number());
         let course = &mut table.body_mut(row.index()).course;
-        let pace = speed.or(usual.filter(|usual| course.pace == 0.0 && *usual > 0.0)).unwrap_or(course.pace);
-        course.pace = pace.clamp(0.0, limits::MAGNITUDE);
+        let speed = speed.or(usual.filter(|usual| course.speed == 0.0 && *usual > 0.0)).unwrap_or(course.speed);
+        course.speed = speed.clamp(0.0, limits::MAGNITUDE);
         course.turn(direction);
         Ok(())
     }

@@ -3,18 +3,18 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use super::{Journey, Stop};
+use super::{Stop, Trajectory};
 use crate::defs::StateDef;
 use crate::entities::{Course, Intent, Row, Side};
 use crate::geometry::{Impact, along};
 use crate::map::Cell;
 use crate::math::Bound;
-use crate::scent::{Nose, Scents};
+use crate::scent::{Gradient, Scents};
 use crate::sweep::{Hit, Obstacle, Surroundings};
 use crate::{DT, limits};
 
 impl Course {
-    /// While an impulse outruns the mover's own pace, the mover goes its way and makes no choices.
+    /// While an impulse is faster than the mover's own speed, the mover goes its way and makes no choices.
     pub(super) fn run(
         &mut self,
         row: Row,
@@ -22,16 +22,21 @@ impl Course {
         senses: (&Scents, &StateDef),
         impulse: DVec2,
         rng: &mut Rng,
-        journey: &mut Journey,
+        trajectory: &mut Trajectory,
     ) {
-        let pace = impulse.abs().max_element();
-        if pace <= self.pace {
-            return self.walk(row, around, senses, rng, journey);
+        let speed = impulse.abs().max_element();
+        if speed <= self.speed {
+            return self.walk(row, around, senses, rng, trajectory);
         }
         let side = Side::of(impulse, self.heading.map_or(0, Side::axis));
-        let mut thrown = Self { heading: self.heading, wish: side, pace, ..Self::default() };
-        thrown.walk(row, around, senses, rng, journey);
-        *self = Self { heading: thrown.heading, wish: self.wish.or(self.heading), pace: self.pace, ..Self::default() };
+        let mut knocked_back = Self { heading: self.heading, queued_turn: side, speed, ..Self::default() };
+        knocked_back.walk(row, around, senses, rng, trajectory);
+        *self = Self {
+            heading: knocked_back.heading,
+            queued_turn: self.queued_turn.or(self.heading),
+            speed: self.speed,
+            ..Self::default()
+        };
     }
 
     fn walk(
@@ -40,53 +45,54 @@ impl Course {
         around: &Surroundings,
         (scents, state): (&Scents, &StateDef),
         rng: &mut Rng,
-        journey: &mut Journey,
+        trajectory: &mut Trajectory,
     ) {
         let chooser = Chooser { around, scents, state, intent: self.intent, forward_only: self.forward_only };
         (self.intent, self.forward_only) = Default::default();
-        journey.velocity = DVec2::ZERO;
+        trajectory.velocity = DVec2::ZERO;
         // One that a script has stopped at a centre starts afresh, as when it was spawned.
-        if std::mem::take(&mut self.halted) && journey.position == around.map.center(around.map.cell(journey.position))
+        if std::mem::take(&mut self.halted)
+            && trajectory.position == around.map.center(around.map.cell(trajectory.position))
         {
             self.heading = None;
         }
-        if self.pace <= 0.0 || self.heading.or(self.wish).is_none() && matches!(chooser.intent, Intent::Ahead) {
+        if self.speed <= 0.0 || self.heading.or(self.queued_turn).is_none() && matches!(chooser.intent, Intent::Ahead) {
             return;
         }
-        if !chooser.forward_only && self.wish.is_some() && self.wish == self.heading.map(Side::opposite) {
-            let at_center = journey.position == around.map.center(around.map.cell(journey.position));
-            self.heading = if at_center { self.heading } else { self.wish.take() };
+        if !chooser.forward_only && self.queued_turn.is_some() && self.queued_turn == self.heading.map(Side::opposite) {
+            let at_center = trajectory.position == around.map.center(around.map.cell(trajectory.position));
+            self.heading = if at_center { self.heading } else { self.queued_turn.take() };
         }
         let map = around.map;
         let laps = if map.wraps() { limits::LAPS_PER_TICK * map.extent().min_element() } else { f64::INFINITY };
         let distance =
-            (self.pace * DT).at_most(laps).at_most(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
+            (self.speed * DT).at_most(laps).at_most(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
         let mut left = distance;
         for _ in 0..limits::GRID_CELLS_PER_TICK + 2 {
             let now = 1.0 - left / distance;
-            let Some((side, target)) = self.next_leg(row, &chooser, rng, journey, now) else { break };
-            journey.velocity = side.unit() * self.pace;
-            let length = (target - journey.position).abs().max_element();
-            let rate = (target - journey.position) * (distance / length);
+            let Some((side, target)) = self.next_leg(row, &chooser, rng, trajectory, now) else { break };
+            trajectory.velocity = side.unit() * self.speed;
+            let length = (target - trajectory.position).abs().max_element();
+            let rate = (target - trajectory.position) * (distance / length);
             let meets = |hit: &Hit| hit.axis == side.axis() && hit.sign * rate[hit.axis] > 0.0;
-            let hit = around.first_blocker(journey.position, rate, now, meets);
+            let hit = around.first_blocker(trajectory.position, rate, now, meets);
             if let Some(hit) = hit.filter(|hit| hit.time * distance < length) {
-                journey.stop(row, around, &hit, now + hit.time);
-                journey.velocity = DVec2::ZERO;
+                trajectory.stop(row, around, &hit, now + hit.time);
+                trajectory.velocity = DVec2::ZERO;
                 return;
             }
-            // Rounding must not leave it a hair short of a centre that it has the speed to reach.
+            // Rounding must not leave it just short of a centre that it has the speed to reach.
             if left < length - 1e-9 {
-                journey.position += rate * (left / distance);
+                trajectory.position += rate * (left / distance);
                 return;
             }
-            (journey.position, left) = (target, left - length);
+            (trajectory.position, left) = (target, left - length);
             if left <= 1e-9 {
                 return;
             }
-            journey.turns.push((1.0 - left / distance, target));
+            trajectory.turns.push((1.0 - left / distance, target));
         }
-        journey.velocity = DVec2::ZERO;
+        trajectory.velocity = DVec2::ZERO;
     }
 
     /// The side to go by and the centre to go to, unless the mover must stay.
@@ -95,16 +101,16 @@ impl Course {
         row: Row,
         chooser: &Chooser,
         rng: &mut Rng,
-        journey: &mut Journey,
+        trajectory: &mut Trajectory,
         now: f64,
     ) -> Option<(Side, DVec2)> {
         let (around, map) = (chooser.around, chooser.around.map);
-        let cell = map.cell(journey.position);
+        let cell = map.cell(trajectory.position);
         let center = map.center(cell);
-        // Whatever was placed off the centre lines joins them.
-        let ahead = self.heading.map_or(0.0, |side| (center - journey.position).dot(side.unit()));
-        journey.position = center - self.heading.map_or(DVec2::ZERO, |side| side.unit() * ahead);
-        if let Some(side) = self.heading.filter(|_| journey.position != center) {
+        // A mover that was placed off the centre lines snaps to them.
+        let ahead = self.heading.map_or(0.0, |side| (center - trajectory.position).dot(side.unit()));
+        trajectory.position = center - self.heading.map_or(DVec2::ZERO, |side| side.unit() * ahead);
+        if let Some(side) = self.heading.filter(|_| trajectory.position != center) {
             let next = cell + side.step();
             return Some((
                 side,
@@ -114,11 +120,11 @@ impl Course {
 
         let side = chooser.choose(self, cell, rng)?;
         self.heading = Some(side);
-        self.wish.take_if(|wish| *wish == side && chooser.obstacle(cell, side).is_none());
+        self.queued_turn.take_if(|queued_turn| *queued_turn == side && chooser.obstacle(cell, side).is_none());
         let Some(obstacle) = chooser.obstacle(cell, side) else { return Some((side, map.center(cell + side.step()))) };
         let impact = Impact { time: now, normal: DVec2::ZERO - side.unit() };
         let point = center + along(side.axis(), map.tile_size().dot(side.unit()) / 2.0);
-        journey.stops.push(Stop { row, obstacle, impact, point });
+        trajectory.stops.push(Stop { row, obstacle, impact, point });
         None
     }
 }
@@ -150,8 +156,8 @@ impl Chooser<'_> {
         if let Some(back) = back.filter(|_| self.forward_only && has_choice) {
             open[back.index()] = false;
         }
-        if let Some(wish) = course.wish.filter(|wish| open[wish.index()]) {
-            return Some(wish);
+        if let Some(queued_turn) = course.queued_turn.filter(|queued_turn| open[queued_turn.index()]) {
+            return Some(queued_turn);
         }
         // Among equals, going on beats turning, and turning beats going back.
         let mut best = |score: &dyn Fn(Side) -> f64, straight: bool| {
@@ -162,7 +168,7 @@ impl Chooser<'_> {
             equals().nth(if equals().count() > 1 { rng.u64(..equals().count() as u64) as usize } else { 0 })
         };
         match self.intent {
-            Intent::Ahead => course.heading.or(course.wish),
+            Intent::Ahead => course.heading.or(course.queued_turn),
             Intent::Wander => best(&|_| 0.0, false),
             Intent::Toward(target) => {
                 let distance = |cell: Cell| map.offset(map.center(cell), target).length_squared();
@@ -170,12 +176,12 @@ impl Chooser<'_> {
                 best(&|side| -distance(cell + side.step()), true).filter(|_| !arrived || self.forward_only)
             }
             Intent::Scent(scent, slope) => {
-                let nose = Nose::new(self.scents.field(scent), map, slope, self.state.masks(scent));
-                let levels = nose.levels_around(cell, |side| open[side]);
-                if !self.forward_only && nose.source_in(cell, levels).is_some() {
+                let gradient = Gradient::new(self.scents.field(scent), map, slope, self.state.masks(scent));
+                let levels = gradient.levels_around(cell, |side| open[side]);
+                if !self.forward_only && gradient.source_in(cell, levels).is_some() {
                     return None;
                 }
-                // A side that the scent can't enter smells of nothing, which is still a way to go.
+                // A side that the scent can't enter has no scent, but is still open to the mover.
                 let scentless = levels.iter().all(|level| *level == 0.0 || *level == f32::NEG_INFINITY);
                 best(&|side| if scentless { 0.0 } else { levels[side.index()].into() }, true)
             }

@@ -54,7 +54,7 @@ impl Touch {
     }
 
     fn order(&self) -> impl Ord + use<> {
-        // Times are never negative, so their bits sort as they do.
+        // Times are never negative, so their bits sort as their values do.
         (self.impact.time.abs().to_bits(), self.serials, self.sequence)
     }
 }
@@ -212,7 +212,7 @@ fn deliver_exits(host: &impl Host, defs: &Defs) -> bool {
 
 impl World {
     /// Notes a touch as a contact, and returns that with the contact that it continues. Returns
-    /// nothing if an earlier handler has made the touch void.
+    /// nothing if an earlier handler has despawned or moved a party, or changed the tile.
     fn record(&mut self, defs: &Defs, touch: &Touch) -> Option<(Ongoing, Option<Ongoing>)> {
         let undisturbed = |row: Row, position: DVec2| {
             let (table, index) = (self.table(row), row.index());

@@ -1,9 +1,9 @@
 //! Lists what touched during this tick's movement, among the pairs that have a handler.
 //!
-//! Of two kinds, the more numerous is filed in a grid and the other searches it. A crowd has a grid to
-//! itself, so that only those who have business with it pay for its size; the small kinds share one.
-//! When few search for a crowd, a [`Sieve`] keeps most of it out of its grid, and a grid whose kinds
-//! haven't moved is kept from tick to tick.
+//! This is the broad phase and the narrow phase. Of two kinds, the more numerous goes in a grid and the other
+//! searches it. A large kind, or crowd, has its own grid, so that only the kinds paired with it pay for its size;
+//! the small kinds share one. When few search for a crowd, a [`CellFilter`] keeps most of it out of its grid. A grid
+//! whose kinds haven't moved is kept from tick to tick.
 
 use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
@@ -11,19 +11,19 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::contacts::{Other, Touch};
-use crate::batch::{BATCH, GRAIN, Picks};
+use crate::batch::{BATCH, GRAIN, Selected};
 use crate::defs::Defs;
 use crate::entities::{Entities, Path, Row};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
 use crate::map::{Map, cell_on};
 use crate::math::Bound;
-use crate::spatial::{Bounds, Grid, Item, Sieve};
+use crate::spatial::{Bounds, CellFilter, Grid, Item};
 use crate::stats::FastPaths;
 use crate::sweep::Obstacle;
-use crate::workers::Findings;
+use crate::workers::PartLists;
 use crate::{KindId, Result, Workers, World, bail, limits};
 
-/// A search does this much more for a row than a plain pass.
+/// A search costs this many times as much for a row as a plain pass.
 const SEARCH_WEIGHT: usize = 10;
 /// Rows that are prefetched at once, which stay in the first-level cache until they are used.
 const PREFETCHED: usize = 32;
@@ -33,79 +33,79 @@ const LARGE_TABLE: usize = 8192;
 #[derive(Default)]
 pub(crate) struct Detector {
     /// The first is the shared one.
-    grids: Vec<FiledKinds>,
+    grids: Vec<KindGrid>,
     /// For each kind, the kinds that it searches for.
     targets: Vec<FixedBitSet>,
-    filed: FixedBitSet,
+    indexed: FixedBitSet,
     items: Vec<Item>,
-    sieve: Sieve,
-    sifted: Findings<Item>,
-    touches: Findings<Touch>,
+    filter: CellFilter,
+    passed_by_part: PartLists<Item>,
+    touches: PartLists<Touch>,
 }
 
 #[derive(Default)]
-struct FiledKinds {
+struct KindGrid {
     kinds: FixedBitSet,
     grid: Grid,
     /// Each kind's revision in the last tick.
     revisions: Vec<(usize, u64)>,
     /// Whether the grid holds everything as of those revisions.
-    is_whole: bool,
+    is_complete: bool,
 }
 
 impl Detector {
-    /// A kind is a crowd if it is more than this share of all that is filed.
+    /// A kind is a crowd if it is more than this share of all that is kind_grid.
     const CROWD_SHARE: usize = 8;
 
-    /// Decides who searches for whom, and where each target is filed.
+    /// Decides who searches for whom, and where each target is kind_grid.
     fn plan(&mut self, defs: &Defs, entities: &Entities, paused: bool) {
         let population =
             |kind: usize| if defs.kinds[kind].runs(paused) { entities.tables[kind].population() } else { 0 };
         self.targets.resize_with(defs.kinds.len(), FixedBitSet::new);
-        self.filed.clear();
+        self.indexed.clear();
         for (kind, targets) in self.targets.iter_mut().enumerate() {
             targets.clear();
             let partners = defs.pairs.kinds[kind].partners.ones().take_while(|_| population(kind) > 0);
             targets.extend(partners.filter(|other| (population(*other), *other) >= (population(kind), kind)));
-            self.filed.union_with(targets);
+            self.indexed.union_with(targets);
         }
-        let total: usize = self.filed.ones().map(population).sum();
-        self.grids.resize_with(Self::CROWD_SHARE, FiledKinds::default);
-        self.grids.iter_mut().for_each(|filed| filed.kinds.clear());
+        let total: usize = self.indexed.ones().map(population).sum();
+        self.grids.resize_with(Self::CROWD_SHARE, KindGrid::default);
+        self.grids.iter_mut().for_each(|kind_grid| kind_grid.kinds.clear());
         let mut crowds = 0;
-        for kind in self.filed.ones() {
+        for kind in self.indexed.ones() {
             let is_crowd = population(kind) > total / Self::CROWD_SHARE;
             crowds += usize::from(is_crowd);
             self.grids[if is_crowd { crowds } else { 0 }].kinds.grow_and_insert(kind);
         }
     }
 
-    fn file(&mut self, scene: &Scene, workers: &Workers, counts: &mut FastPaths) {
-        for filed in self.grids.iter_mut().filter(|filed| !filed.kinds.is_clear()) {
-            let revisions = filed.kinds.ones().map(|kind| (kind, scene.entities.tables[kind].revision));
-            let is_still = revisions.clone().eq(filed.revisions.iter().copied());
-            filed.revisions.clear();
-            filed.revisions.extend(revisions);
-            if is_still && filed.is_whole {
+    fn build_grids(&mut self, context: &Context, workers: &Workers, counts: &mut FastPaths) {
+        for kind_grid in self.grids.iter_mut().filter(|kind_grid| !kind_grid.kinds.is_clear()) {
+            let revisions = kind_grid.kinds.ones().map(|kind| (kind, context.entities.tables[kind].revision));
+            let is_unchanged = revisions.clone().eq(kind_grid.revisions.iter().copied());
+            kind_grid.revisions.clear();
+            kind_grid.revisions.extend(revisions);
+            if is_unchanged && kind_grid.is_complete {
                 counts.reused_grids += 1;
                 continue;
             }
-            filed.is_whole = true;
-            for kind in filed.kinds.ones().map(KindId::new) {
-                let table = &scene.entities.tables[kind];
-                if !is_still
-                    && filed.revisions.len() == 1
-                    && dispatch!(workers.simd, _ => scene.mark_seekers(kind, &self.targets, &mut self.sieve))
+            kind_grid.is_complete = true;
+            for kind in kind_grid.kinds.ones().map(KindId::new) {
+                let table = &context.entities.tables[kind];
+                if !is_unchanged
+                    && kind_grid.revisions.len() == 1
+                    && dispatch!(workers.simd, _ => context.mark_seekers(kind, &self.targets, &mut self.filter))
                 {
-                    scene.sift(kind, &self.sieve, workers, &mut self.sifted);
-                    self.items.extend(self.sifted.drain());
+                    context.filter_crowd(kind, &self.filter, workers, &mut self.passed_by_part);
+                    self.items.extend(self.passed_by_part.drain());
                     counts.filtered_out += (table.population() - self.items.len()) as u64;
-                    filed.is_whole = false;
+                    kind_grid.is_complete = false;
                 } else {
-                    self.items.extend(table.living().map(|row| scene.item(Row::new(kind, row))));
+                    self.items.extend(table.living().map(|row| context.item(Row::new(kind, row))));
                 }
             }
-            filed.grid.build(&mut self.items);
+            kind_grid.grid.build(&mut self.items);
         }
     }
 }
@@ -120,13 +120,13 @@ struct Swept<'a> {
 /// A seeker, what it has found near it, and the shift that takes it there across a wrapped map's edge.
 type Candidate = (Row, Row, DVec2);
 
-struct Scene<'a> {
+struct Context<'a> {
     defs: &'a Defs,
     entities: &'a Entities,
     map: &'a Map,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Context<'a> {
     #[inline(always)]
     fn swept(&self, row: Row) -> Swept<'a> {
         let half = self.defs.kinds[row.kind].half.unwrap_or_default();
@@ -155,7 +155,7 @@ impl<'a> Scene<'a> {
 
     /// Marks where a member of a crowd must have ended to have met a seeker, if that will pay.
     #[inline(always)]
-    fn mark_seekers(&self, crowd: KindId, targets: &[FixedBitSet], sieve: &mut Sieve) -> bool {
+    fn mark_seekers(&self, crowd: KindId, targets: &[FixedBitSet], filter: &mut CellFilter) -> bool {
         let tables = &self.entities.tables;
         let seekers = || (0..targets.len()).filter(|kind| targets[*kind].contains(crowd.index())).map(KindId::new);
         let count: usize = seekers().map(|kind| tables[kind].population()).sum();
@@ -164,14 +164,14 @@ impl<'a> Scene<'a> {
         }
         let reach = self.defs.kinds[crowd].half.unwrap_or_default() + tables[crowd].scratch.paths.farthest + SKIN;
         let largest = seekers().filter_map(|kind| self.defs.kinds[kind].half).fold(DVec2::ZERO, DVec2::max);
-        sieve.reset(count, (reach + largest).max_element() * 0.75);
-        let (mut areas, mut living) = ([Bounds::default(); BATCH], Picks::new());
+        filter.reset(count, (reach + largest).max_element() * 0.75);
+        let (mut areas, mut living) = ([Bounds::default(); BATCH], Selected::new());
         for kind in seekers() {
             let (table, half) = (&tables[kind], self.defs.kinds[kind].half.unwrap_or_default() + reach);
             for (batch, alive) in table.alive.chunks(BATCH).enumerate() {
                 living.choose_flagged(bytemuck::cast_slice(alive));
                 table.swept_bounds(batch * BATCH, half, &mut areas[..alive.len()]);
-                if !sieve.mark(&areas[..alive.len()], &living) {
+                if !filter.mark(&areas[..alive.len()], &living) {
                     return false;
                 }
             }
@@ -179,14 +179,20 @@ impl<'a> Scene<'a> {
         true
     }
 
-    fn sift(&self, crowd: KindId, sieve: &Sieve, workers: &Workers, sifted: &mut Findings<Item>) {
+    fn filter_crowd(
+        &self,
+        crowd: KindId,
+        filter: &CellFilter,
+        workers: &Workers,
+        passed_by_part: &mut PartLists<Item>,
+    ) {
         let table = &self.entities.tables[crowd];
         let (share, simd) = (workers.share(table.len(), GRAIN), workers.simd);
-        workers.run(sifted.with(table.positions.chunks(share)).enumerate(), |(part, (positions, items))| {
-            let mut passed = Picks::new();
+        workers.run(passed_by_part.with(table.positions.chunks(share)).enumerate(), |(part, (positions, items))| {
+            let mut passed = Selected::new();
             for (first, positions) in (part * share..).step_by(BATCH).zip(positions.chunks(BATCH)) {
-                dispatch!(simd, _ => sieve.sift(positions, &mut passed));
-                let rows = passed.iter().map(|place| Row::new(crowd, first + place));
+                dispatch!(simd, _ => filter.select(positions, &mut passed));
+                let rows = passed.iter().map(|offset| Row::new(crowd, first + offset));
                 items.extend(rows.map(|row| Item { bounds: Bounds::default(), row }));
             }
             // In separate loops, the cache misses overlap.
@@ -199,7 +205,14 @@ impl<'a> Scene<'a> {
     }
 
     /// Has every entity of a kind search a grid.
-    fn search(&self, kind: KindId, targets: &FixedBitSet, grid: &Grid, workers: &Workers, found: &mut Findings<Touch>) {
+    fn search(
+        &self,
+        kind: KindId,
+        targets: &FixedBitSet,
+        grid: &Grid,
+        workers: &Workers,
+        found: &mut PartLists<Touch>,
+    ) {
         let rows = self.entities.tables[kind].len();
         let (share, simd) = (workers.share(rows, GRAIN / SEARCH_WEIGHT), workers.simd);
         workers.run(found.with((0..rows).step_by(share)), |(start, touches)| {
@@ -233,7 +246,7 @@ impl<'a> Scene<'a> {
             }
             touches.len() <= limits::CONTACTS_PER_TICK
         };
-        grid.search_all(areas, |place, row| visit(rows.start + place, row, DVec2::ZERO));
+        grid.search_all(areas, |offset, row| visit(rows.start + offset, row, DVec2::ZERO));
         for seeker in rows.take_while(|_| self.map.wraps()) {
             let area = table.path(seeker).bounds(half);
             self.map.shifts(area, grid.extent, |shift| {
@@ -267,7 +280,7 @@ impl<'a> Scene<'a> {
     fn cross_open_tiles(&self, body: &Swept, touches: &mut Vec<Touch>) {
         let (map, kind) = (self.map, body.row.kind);
         let responses = self.defs.pairs.tile_responses(kind, self.entities.tables[kind].states[body.row.index()]);
-        let heard = &self.defs.pairs.kinds[kind].heard_tiles;
+        let handled = &self.defs.pairs.kinds[kind].handled_tiles;
         let (tile_half, inner) = (map.tile_size() / 2.0, body.half - SKIN);
         let reach = body.half + tile_half;
         for [(start, from), (end, to)] in body.path.legs() {
@@ -284,7 +297,7 @@ impl<'a> Scene<'a> {
                     map.span(1, y0.at_most(y1) - inner.y, y0.at_least(y1) + inner.y).map(|row| cell_on(0, col, row))
                 {
                     let (tile, center) = (map.get(cell), map.center(cell));
-                    if heard.contains(tile.index())
+                    if handled.contains(tile.index())
                         && !responses[tile].can_stop()
                         && touches.len() <= limits::CONTACTS_PER_TICK
                         && let Some(hit) = impact(from - center, travel, reach)
@@ -304,8 +317,8 @@ impl World {
     pub(crate) fn detect_touches(&mut self, defs: &Defs) -> Result<()> {
         let (running, paused) = (self.running_kinds(defs), self.paused());
         self.scratch.detector.plan(defs, &self.entities, paused);
-        let scene = Scene { defs, entities: &self.entities, map: &self.map };
-        self.scratch.detector.file(&scene, &self.workers, &mut self.stats.fast_paths);
+        let context = Context { defs, entities: &self.entities, map: &self.map };
+        self.scratch.detector.build_grids(&context, &self.workers, &mut self.stats.fast_paths);
         let touches = &mut self.scratch.contacts.touches;
         touches.clear();
 
@@ -317,14 +330,16 @@ impl World {
             touches.push(Touch::new(&self.entities, stop.row, other, stop.impact, self.map.wrap(stop.point), true));
         }
         for (kind, def) in running {
-            let bodies = || self.entities.tables[kind].living().map(|row| scene.swept(Row::new(kind, row)));
+            let bodies = || self.entities.tables[kind].living().map(|row| context.swept(Row::new(kind, row)));
             let targets = &self.scratch.detector.targets[kind];
-            for filed in self.scratch.detector.grids.iter().filter(|filed| !filed.kinds.is_disjoint(targets)) {
-                scene.search(kind, targets, &filed.grid, &self.workers, &mut self.scratch.detector.touches);
+            for kind_grid in
+                self.scratch.detector.grids.iter().filter(|kind_grid| !kind_grid.kinds.is_disjoint(targets))
+            {
+                context.search(kind, targets, &kind_grid.grid, &self.workers, &mut self.scratch.detector.touches);
                 touches.extend(self.scratch.detector.touches.drain());
             }
-            if defs.pairs.kinds[kind].hears_open_tiles {
-                bodies().for_each(|body| scene.cross_open_tiles(&body, touches));
+            if defs.pairs.kinds[kind].handles_open_tiles {
+                bodies().for_each(|body| context.cross_open_tiles(&body, touches));
             }
             if touches.len() > limits::CONTACTS_PER_TICK {
                 touches.clear();
@@ -337,5 +352,5 @@ impl World {
 
 fn too_many_contacts(kind: &str) -> Result<()> {
     let limit = limits::CONTACTS_PER_TICK;
-    bail!("too many contacts in one tick: the limit is {limit}; are many \"{kind}\" entities in one place?")
+    bail!("too many contacts in one tick: the limit is {limit}; are many \"{kind}\" entities in one offset?")
 }

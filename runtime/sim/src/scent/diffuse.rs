@@ -11,7 +11,7 @@
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
 use super::terrain::{CLOSED, NEIGHBOURS};
-use super::{Field, Spot, Spots};
+use super::{CellValue, Field, PinsAndMasks};
 use crate::Workers;
 use crate::defs::Diffusion;
 use crate::map::Map;
@@ -19,22 +19,22 @@ use crate::math::Bound;
 
 const LANES: usize = 16;
 /// Smaller magnitudes become 0, since subnormals are slow.
-const FAINTEST: f32 = 1e-30;
-/// Passes in one trip down the map. More would spill their rows out of the cache.
-const DEEPEST: usize = 8;
+const THRESHOLD: f32 = 1e-30;
+/// Passes that are fused into one traversal of the map. More would spill their rows out of the cache.
+const MOST_FUSED: usize = 8;
 /// Cells times passes that are worth a thread.
 const GRAIN: usize = 300_000;
 
-/// One thread's working space.
+/// One thread's scratch space.
 #[derive(Default)]
 pub(super) struct Band {
-    /// The rows above the band and then those below it, from before any thread wrote to them.
-    margins: Vec<f32>,
+    /// The halo: the rows above the band and then those below it, from before any thread wrote to them.
+    halo: Vec<f32>,
     rows: Vec<f32>,
 }
 
-/// One trip down the map.
-struct Trip<'a> {
+/// Several passes, fused into one traversal of the map.
+struct FusedPasses<'a> {
     cols: usize,
     rows: usize,
     wraps: bool,
@@ -44,8 +44,8 @@ struct Trip<'a> {
     own_per_neighbour: f32,
     side: f32,
     terrain: &'a [u8],
-    masks: &'a [Spot],
-    pins: &'a [Spot],
+    masks: &'a [CellValue],
+    pins: &'a [CellValue],
     strongest: f32,
 }
 
@@ -53,7 +53,7 @@ impl Field {
     pub(super) fn diffuse(
         &mut self,
         model: Diffusion,
-        spots: &Spots,
+        spots: &PinsAndMasks,
         map: &Map,
         bands: &mut Vec<Band>,
         workers: &Workers,
@@ -63,29 +63,40 @@ impl Field {
         let (own_base, own_per_neighbour) = if model.absorb { (keep - 4.0 * side, 0.0) } else { (keep, side) };
         let strongest = spots.pins.iter().fold(0.0, |strongest: f32, pin| strongest.at_least(pin.value.abs()));
         let (terrain, masks, pins) = (&self.terrain.cells[..], &spots.masks[..], &spots.pins[..]);
-        for done in (0..model.passes as usize).step_by(DEEPEST) {
-            let depth = DEEPEST.min(model.passes as usize - done);
+        for done in (0..model.passes as usize).step_by(MOST_FUSED) {
+            let depth = MOST_FUSED.min(model.passes as usize - done);
             let wraps = map.wraps();
-            let trip =
-                Trip { cols, rows, wraps, depth, own_base, own_per_neighbour, side, terrain, masks, pins, strongest };
+            let fused = FusedPasses {
+                cols,
+                rows,
+                wraps,
+                depth,
+                own_base,
+                own_per_neighbour,
+                side,
+                terrain,
+                masks,
+                pins,
+                strongest,
+            };
             let height = rows.div_ceil(workers.parts(cols * rows * depth, GRAIN));
             bands.resize_with(bands.len().max(rows.div_ceil(height)), Band::default);
             for (first, band) in (0..rows).step_by(height).zip(&mut *bands) {
-                trip.copy_margins(&self.values, first, (first + height).min(rows), &mut band.margins);
+                fused.copy_halo(&self.values, first, (first + height).min(rows), &mut band.halo);
             }
             let simd = workers.simd;
             workers.run(
                 self.values.chunks_mut(height * cols).zip(&mut *bands).enumerate(),
                 |(index, (values, band))| {
-                    dispatch!(simd, simd => trip.run(simd, index * height, values, band));
+                    dispatch!(simd, simd => fused.run(simd, index * height, values, band));
                 },
             );
         }
     }
 }
 
-impl Trip<'_> {
-    /// The row of the map that stands `offset` rows below `depth` rows above `first`.
+impl FusedPasses<'_> {
+    /// The row of the map at `first - depth + offset`, wrapped, or `None` outside the map.
     #[inline(always)]
     fn map_row(&self, first: usize, offset: usize) -> Option<usize> {
         let row = (first + offset) as isize - self.depth as isize;
@@ -93,18 +104,18 @@ impl Trip<'_> {
         if inside { Some(row as usize) } else { self.wraps.then(|| row.rem_euclid(self.rows as isize) as usize) }
     }
 
-    fn copy_margins(&self, values: &[f32], first: usize, end: usize, margins: &mut Vec<f32>) {
-        margins.clear();
+    fn copy_halo(&self, values: &[f32], first: usize, end: usize, halo: &mut Vec<f32>) {
+        halo.clear();
         let below = end - first + self.depth;
         for offset in (0..self.depth).chain(below..below + self.depth) {
             match self.map_row(first, offset) {
-                Some(row) => margins.extend_from_slice(&values[row * self.cols..][..self.cols]),
-                None => margins.resize(margins.len() + self.cols, 0.0),
+                Some(row) => halo.extend_from_slice(&values[row * self.cols..][..self.cols]),
+                None => halo.resize(halo.len() + self.cols, 0.0),
             }
         }
     }
 
-    /// Takes the band that starts at row `first` through all of the trip's passes.
+    /// Takes the band that starts at row `first` through all of the passes.
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, first: usize, values: &mut [f32], band: &mut Band) {
         let (cols, depth, height) = (self.cols, self.depth, values.len() / self.cols);
@@ -116,18 +127,18 @@ impl Trip<'_> {
         band.rows.resize((own_rows + 3 * depth + 1) * stride + LANES, 0.0);
         let aligned = band.rows.as_ptr().align_offset(LANES * size_of::<f32>()).min(LANES);
         let (owns, levels) = band.rows[aligned..].split_at_mut(own_rows * stride);
-        let mut cursors = [Cursor::default(); DEEPEST];
+        let mut cursors = [Cursor::default(); MOST_FUSED];
 
         for step in 0..height + 2 * depth {
             let source = match step.checked_sub(depth) {
                 Some(row) if row < height => &values[row * cols..],
-                Some(_) => &band.margins[(step - height) * cols..],
-                None => &band.margins[step * cols..],
+                Some(_) => &band.halo[(step - height) * cols..],
+                None => &band.halo[step * cols..],
             };
             let fresh = &mut levels[step % 3 * stride..][..stride];
             fresh[LANES..][..cols].copy_from_slice(&source[..cols]);
             self.pad(fresh);
-            self.weigh(self.map_row(first, step), &mut owns[step % own_rows * stride..][..cols]);
+            self.fill_weights(self.map_row(first, step), &mut owns[step % own_rows * stride..][..cols]);
 
             // Pass `n` has the rows that it needs from step `2n` on, and then works `n` rows behind.
             for pass in 1..=depth.min(step / 2) {
@@ -160,9 +171,9 @@ impl Trip<'_> {
         (row[first - 1], row[last + 1]) = if self.wraps { (row[last], row[first]) } else { (0.0, 0.0) };
     }
 
-    /// A closed cell weighs NaN, which fails the test for faintness and so comes out as 0.
+    /// A closed cell's weight is NaN, which fails the threshold and so gives 0.
     #[inline(always)]
-    fn weigh(&self, row: Option<usize>, own: &mut [f32]) {
+    fn fill_weights(&self, row: Option<usize>, own: &mut [f32]) {
         let Some(row) = row else { return own.fill(f32::NAN) };
         for (own, cell) in own.iter_mut().zip(&self.terrain[row * self.cols..]) {
             let weight = self.own_base - self.own_per_neighbour * f32::from(cell & NEIGHBOURS);
@@ -182,7 +193,7 @@ impl Trip<'_> {
             let ends = f32x16::from_slice(simd, &above[index]) + f32x16::from_slice(simd, &below[index]);
             let kept = f32x16::from_slice(simd, &own[index]) * f32x16::from_slice(simd, &center[index]);
             let value = kept + (sides + ends) * self.side;
-            value.abs().simd_ge(FAINTEST).select(value, f32x16::splat(simd, 0.0)).store_slice(&mut output[index]);
+            value.abs().simd_ge(THRESHOLD).select(value, f32x16::splat(simd, 0.0)).store_slice(&mut output[index]);
         }
     }
 

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use super::terrain::{CLOSED, EDGE};
-use super::{Field, Spot};
+use super::{CellValue, Field};
 use crate::map::{Cell, Map};
 use crate::math::Bound;
 
@@ -25,7 +25,7 @@ impl Frontier {
 }
 
 impl Field {
-    pub(super) fn measure(&mut self, diagonal: bool, pins: &[Spot], map: &Map, frontier: &mut Frontier) {
+    pub(super) fn measure(&mut self, diagonal: bool, pins: &[CellValue], map: &Map, frontier: &mut Frontier) {
         if self.computed_for.as_deref() == Some(pins) {
             return;
         }
@@ -35,7 +35,7 @@ impl Field {
         flood.run(pins.iter().copied(), &mut self.values, frontier);
         if pins.iter().any(|pin| pin.value < 0.0) {
             let mut repulsion = vec![0.0; self.values.len()];
-            flood.run(pins.iter().map(|pin| Spot { value: -pin.value, ..*pin }), &mut repulsion, frontier);
+            flood.run(pins.iter().map(|pin| CellValue { value: -pin.value, ..*pin }), &mut repulsion, frontier);
             self.values.iter_mut().zip(repulsion).for_each(|(value, repulsion)| *value -= repulsion);
         }
     }
@@ -48,7 +48,7 @@ struct Flood<'a> {
 }
 
 impl Flood<'_> {
-    fn run(&self, pins: impl Iterator<Item = Spot>, values: &mut [f32], frontier: &mut Frontier) {
+    fn run(&self, pins: impl Iterator<Item = CellValue>, values: &mut [f32], frontier: &mut Frontier) {
         for pin in pins.filter(|pin| pin.value > 0.0) {
             values[pin.cell as usize] = pin.value;
             frontier.0[0].push_back((pin.cell, pin.value.into()));
@@ -59,7 +59,7 @@ impl Flood<'_> {
             if (value as f32) < values[index] {
                 continue;
             }
-            // Two copies of the step, so that the cells inside the map ask nothing about its edges.
+            // Two copies of the step, so that the cells inside the map need no test for its edges.
             if self.terrain[index] & EDGE == 0 {
                 let cols = self.map.cols() as isize;
                 self.step(value, |x, y| Some(index.wrapping_add_signed(x + y * cols)), values, frontier);

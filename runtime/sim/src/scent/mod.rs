@@ -1,17 +1,17 @@
 //! Scent: one value for each cell of the map, which emitters feed and pursuers climb.
 //!
 //! Each tick, a field brings its [`terrain`] up to date with the map, gathers its emitters and masks,
-//! and takes one step of its model. A closed cell always holds 0, which spares the kernels a test.
+//! and takes one step of its model. A closed cell always holds 0, so the kernels need no test for walls.
 
 mod diffuse;
 mod distance;
-mod nose;
+mod gradient;
 mod terrain;
 
 use fearless_simd::dispatch;
 use glam::DVec2;
 
-pub(crate) use nose::{Nose, Whiff};
+pub(crate) use gradient::{Gradient, Stencil};
 
 use crate::defs::{Defs, ScentDef, ScentModel};
 use crate::entities::Entities;
@@ -23,16 +23,16 @@ use terrain::{SOURCE, Terrain};
 /// Keeps sums of neighbours finite.
 const STRONGEST: f64 = 1e30;
 
-/// What the emitters and masks in one cell do to it.
+/// A cell and a value: for a pin, the level that emitters hold it at, and for a mask, what it is multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Spot {
+struct CellValue {
     cell: u32,
     value: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Emitter {
-    spot: Spot,
+    spot: CellValue,
     position: DVec2,
     /// Its index in the order of gathering, which breaks ties between equals in one cell.
     sequence: u32,
@@ -45,7 +45,7 @@ pub struct Field {
     /// In the order of their cells, and within a cell from weakest to strongest.
     emitters: Vec<Emitter>,
     /// The pins that a distance field was last computed for, unless the map has changed since.
-    computed_for: Option<Vec<Spot>>,
+    computed_for: Option<Vec<CellValue>>,
 }
 
 #[derive(Clone, Default)]
@@ -55,15 +55,15 @@ pub struct Scents {
 
 /// One scent's emitters and masks in this tick, with one spot for each cell, in order.
 #[derive(Default)]
-struct Spots {
-    pins: Vec<Spot>,
-    masks: Vec<Spot>,
+struct PinsAndMasks {
+    pins: Vec<CellValue>,
+    masks: Vec<CellValue>,
 }
 
 /// Scratch space, which the scents take turns with.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    spots: Spots,
+    spots: PinsAndMasks,
     bands: Vec<diffuse::Band>,
     frontier: distance::Frontier,
 }
@@ -95,7 +95,7 @@ impl Field {
         defs: &Defs,
         entities: &Entities,
         map: &Map,
-        Spots { pins, masks }: &mut Spots,
+        PinsAndMasks { pins, masks }: &mut PinsAndMasks,
     ) {
         self.emitters.drain(..).for_each(|old| self.terrain.cells[old.spot.cell as usize] &= !SOURCE);
         masks.clear();
@@ -114,13 +114,18 @@ impl Field {
                             let cell =
                                 map.index_at(table.position(row)).filter(|cell| self.terrain.is_open(*cell))? as u32;
                             let value = table.amount(row, amount).clamp(-STRONGEST, STRONGEST) as f32;
-                            Some(Emitter { spot: Spot { cell, value }, position: table.position(row), sequence: 0 })
+                            Some(Emitter {
+                                spot: CellValue { cell, value },
+                                position: table.position(row),
+                                sequence: 0,
+                            })
                         },
                     )
                 };
                 self.emitters.extend(spots(&state.emits).filter(|emitter| emitter.spot.value != 0.0));
-                masks
-                    .extend(spots(&state.masks).map(|mask| Spot { value: mask.spot.value.at_least(0.0), ..mask.spot }));
+                masks.extend(
+                    spots(&state.masks).map(|mask| CellValue { value: mask.spot.value.at_least(0.0), ..mask.spot }),
+                );
             }
         }
         self.emitters.iter_mut().zip(0..).for_each(|(emitter, sequence)| emitter.sequence = sequence);
@@ -130,9 +135,9 @@ impl Field {
         // In one cell, the strongest attraction and the strongest repulsion add up.
         pins.extend(self.emitters.chunk_by(|a, b| a.spot.cell == b.spot.cell).map(|group| {
             let (least, most) = (group[0].spot, group[group.len() - 1].spot);
-            Spot { value: least.value.at_most(0.0) + most.value.at_least(0.0), ..most }
+            CellValue { value: least.value.at_most(0.0) + most.value.at_least(0.0), ..most }
         }));
-        masks.sort_unstable_by(Spot::order);
+        masks.sort_unstable_by(CellValue::order);
         masks.dedup_by(|next, kept| {
             let same = next.cell == kept.cell;
             kept.value = if same { (kept.value * next.value).at_most(f32::MAX) } else { kept.value };
@@ -140,7 +145,7 @@ impl Field {
         });
     }
 
-    fn evaporate(&mut self, decay: f32, pins: &[Spot], workers: &Workers) {
+    fn evaporate(&mut self, decay: f32, pins: &[CellValue], workers: &Workers) {
         dispatch!(workers.simd, _ => self.values.iter_mut().for_each(|value| *value -= value.clamp(-decay, decay)));
         for pin in pins {
             let value = &mut self.values[pin.cell as usize];
@@ -149,7 +154,7 @@ impl Field {
     }
 }
 
-impl Spot {
+impl CellValue {
     fn order(&self, other: &Self) -> std::cmp::Ordering {
         self.cell.cmp(&other.cell).then_with(|| self.value.total_cmp(&other.value))
     }

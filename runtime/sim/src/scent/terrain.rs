@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Spot;
+use super::CellValue;
 use crate::defs::Defs;
 use crate::map::{Cell, Map};
 use crate::{ScentId, TileId};
@@ -10,8 +10,8 @@ use crate::{ScentId, TileId};
 /// The bits that count a cell's open neighbours.
 pub(super) const NEIGHBOURS: u8 = 0b111;
 pub(super) const CLOSED: u8 = 0b1000;
-/// Within a step of an obstacle or the map's edge, diagonals included, where steering must take care.
-pub(super) const CRAMPED: u8 = 0b1_0000;
+/// Within a step of an obstacle or the map's edge, diagonals included, where steering may need its slow path.
+pub(super) const NEAR_WALL: u8 = 0b1_0000;
 /// On the map's edge, where a neighbour isn't simply one cell or one row along.
 pub(super) const EDGE: u8 = 0b10_0000;
 /// Holds an emitter in this tick.
@@ -21,19 +21,19 @@ pub(super) const SOURCE: u8 = 0b100_0000;
 pub(super) struct Terrain {
     pub cells: Vec<u8>,
     emitting_tiles: BTreeMap<u32, f32>,
-    /// For each tile, `CLOSED` and `CRAMPED` if it makes its cell the one or its neighbours the other.
-    traits: Vec<u8>,
+    /// For each tile, `CLOSED` and `NEAR_WALL` if it makes its cell closed and its neighbours near a wall.
+    tile_flags: Vec<u8>,
 }
 
 impl Terrain {
     pub fn unknown(map: &Map) -> Self {
-        Self { cells: vec![CRAMPED | EDGE; map.cell_count()], ..Self::default() }
+        Self { cells: vec![NEAR_WALL | EDGE; map.cell_count()], ..Self::default() }
     }
 
     /// What a copy takes on the heap, at most.
     pub fn bytes(&self) -> usize {
         const TREE_ENTRY: usize = 24;
-        self.cells.len() + self.traits.len() + self.emitting_tiles.len() * TREE_ENTRY
+        self.cells.len() + self.tile_flags.len() + self.emitting_tiles.len() * TREE_ENTRY
     }
 
     #[inline]
@@ -41,10 +41,10 @@ impl Terrain {
         self.cells[cell] & CLOSED == 0
     }
 
-    pub fn emitters(&self) -> impl Iterator<Item = Spot> {
+    pub fn emitters(&self) -> impl Iterator<Item = CellValue> {
         self.emitting_tiles
             .iter()
-            .map(|(cell, value)| Spot { cell: *cell, value: *value })
+            .map(|(cell, value)| CellValue { cell: *cell, value: *value })
             .filter(|it| self.is_open(it.cell as usize))
     }
 
@@ -54,12 +54,12 @@ impl Terrain {
         let strength =
             |tile: TileId| defs.tiles[tile].emits.iter().find(|(id, _)| *id == scent).map(|(_, value)| *value);
         let Some(edits) = map.edits() else {
-            let traits = defs.tiles.iter().enumerate().map(|(index, tile)| {
+            let tile_flags = defs.tiles.iter().enumerate().map(|(index, tile)| {
                 let closed = tile.solid && !defs.scents[scent].through.contains(&TileId::new(index));
-                (u8::from(closed) * CLOSED) | (u8::from(closed || defs.pairs.obstacles[index]) * CRAMPED)
+                (u8::from(closed) * CLOSED) | (u8::from(closed || defs.pairs.obstacles[index]) * NEAR_WALL)
             });
-            self.traits = traits.collect();
-            self.survey_all(map);
+            self.tile_flags = tile_flags.collect();
+            self.classify_all(map);
             values
                 .iter_mut()
                 .zip(&self.cells)
@@ -79,8 +79,8 @@ impl Terrain {
             for near in
                 (-1..=1).flat_map(|y| (-1..=1).map(move |x| cell + Cell::new(x, y))).filter_map(|it| map.index(it))
             {
-                let surveyed = self.survey(map, near);
-                changed |= (std::mem::replace(&mut self.cells[near], surveyed) ^ surveyed) & CLOSED != 0;
+                let classified = self.classify(map, near);
+                changed |= (std::mem::replace(&mut self.cells[near], classified) ^ classified) & CLOSED != 0;
             }
             if !self.is_open(index as usize) {
                 values[index as usize] = 0.0;
@@ -89,20 +89,21 @@ impl Terrain {
         changed
     }
 
-    fn survey(&self, map: &Map, index: usize) -> u8 {
+    fn classify(&self, map: &Map, index: usize) -> u8 {
         let cell = map.cell_of(index);
-        let traits = |x, y| map.index(cell + Cell::new(x, y)).map_or(CLOSED, |index| self.traits[map.tiles()[index]]);
+        let tile_flags =
+            |x, y| map.index(cell + Cell::new(x, y)).map_or(CLOSED, |index| self.tile_flags[map.tiles()[index]]);
         let on_edge = cell.cmpeq(Cell::ZERO).any() || cell.cmpeq(map.size() - 1).any();
-        combine([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| traits(x, y)))) | (u8::from(on_edge) * (CRAMPED | EDGE))
+        combine([-1, 0, 1].map(|y| [-1, 0, 1].map(|x| tile_flags(x, y)))) | (u8::from(on_edge) * (NEAR_WALL | EDGE))
     }
 
     /// The inside goes by rows, in a form that the compiler vectorises; the edge goes cell by cell.
-    fn survey_all(&mut self, map: &Map) {
+    fn classify_all(&mut self, map: &Map) {
         let (cols, rows) = (map.cols(), map.rows());
-        let traits: Vec<u8> = map.tiles().iter().map(|tile| self.traits[*tile]).collect();
+        let tile_flags: Vec<u8> = map.tiles().iter().map(|tile| self.tile_flags[*tile]).collect();
         for row in 1..rows.saturating_sub(1) {
             let [above, middle, below] =
-                [row - 1, row, row + 1].map(|row| traits[row * cols..][..cols].array_windows());
+                [row - 1, row, row + 1].map(|row| tile_flags[row * cols..][..cols].array_windows());
             for (cell, ((above, middle), below)) in
                 self.cells[row * cols + 1..].iter_mut().zip(above.zip(middle).zip(below))
             {
@@ -111,15 +112,15 @@ impl Terrain {
         }
         let sides = (0..rows).flat_map(|row| [row * cols, row * cols + cols - 1]);
         for index in (0..cols).chain((rows - 1) * cols..rows * cols).chain(sides) {
-            self.cells[index] = self.survey(map, index);
+            self.cells[index] = self.classify(map, index);
         }
     }
 }
 
-/// A cell's byte, from the traits of the nine tiles around it.
+/// A cell's byte, from the flags of the nine tiles around it.
 #[inline]
 fn combine(around: [[u8; 3]; 3]) -> u8 {
     let closed_sides = [around[0][1], around[1][0], around[1][2], around[2][1]].map(|side| (side & CLOSED) / CLOSED);
-    let any = around.as_flattened().iter().fold(0, |any, traits| any | traits);
-    (4 - closed_sides.iter().sum::<u8>()) | (around[1][1] & CLOSED) | (any & CRAMPED)
+    let any = around.as_flattened().iter().fold(0, |any, tile_flags| any | tile_flags);
+    (4 - closed_sides.iter().sum::<u8>()) | (around[1][1] & CLOSED) | (any & NEAR_WALL)
 }

@@ -1,13 +1,13 @@
 //! Finds the boxes that touch a box, among many of any size spread over any distance.
 //!
 //! Boxes are sorted into levels by size. A level is a grid of cells a little larger than its boxes,
-//! hashed into at least as many buckets as it has boxes, and filled by a counting sort. Each box is filed
+//! hashed into at least as many buckets as it has boxes, and filled by a counting sort. Each box is stored
 //! once, under its top left corner; neighbours in a row of cells are neighbours in memory.
 
 use glam::{DVec2, Vec2, Vec4};
 
 use crate::KindId;
-use crate::batch::{BATCH, Picks};
+use crate::batch::{BATCH, Selected};
 use crate::geometry::round;
 use crate::math::Bound;
 use crate::row::Row;
@@ -64,12 +64,12 @@ struct Level {
     /// Where each bucket starts in `items`, and one more for the end.
     starts: Vec<u32>,
     items: Vec<Item>,
-    /// Working space: the bucket of each item, before it is sorted.
+    /// Scratch space: the bucket of each item, before it is sorted.
     buckets: Vec<u32>,
 }
 
 impl Grid {
-    /// Files `items`, which it uses up, in place of what was there.
+    /// Replaces the contents with `items`, which it drains.
     pub fn build(&mut self, items: &mut Vec<Item>) {
         let around = |(low, high): (Vec2, Vec2), item: &Item| (low.min(item.bounds.low), high.max(item.bounds.high));
         let (low, high) = items.iter().fold((Vec2::MAX, Vec2::MIN), around);
@@ -79,7 +79,7 @@ impl Grid {
             if self.levels_in_use == self.levels.len() {
                 self.levels.push(Level::default());
             }
-            self.levels[self.levels_in_use].take_small_ones(items);
+            self.levels[self.levels_in_use].take_small_items(items);
             self.levels_in_use += 1;
         }
     }
@@ -95,10 +95,10 @@ impl Grid {
     #[inline(always)]
     pub fn search_all(&self, areas: &[Bounds], mut visit: impl FnMut(usize, Row) -> bool) -> bool {
         for level in &self.levels[..self.levels_in_use] {
-            let mut worthwhile = Picks::new();
-            level.pick_worthwhile(areas, &mut worthwhile);
-            for place in worthwhile.iter() {
-                if !level.search(&areas[place], &mut |row| visit(place, row)) {
+            let mut candidates = Selected::new();
+            level.select_candidates(areas, &mut candidates);
+            for offset in candidates.iter() {
+                if !level.search(&areas[offset], &mut |row| visit(offset, row)) {
                     return false;
                 }
             }
@@ -111,7 +111,7 @@ impl Level {
     /// Far from any round number, so that things set out on a lattice don't share buckets.
     const CELL_PER_BOX: f32 = 1.37;
     const SMALLEST_BOX: f32 = 6.0;
-    /// Up to this many buckets, empty ones cost less than the strangers that a search meets in shared ones.
+    /// Up to this many buckets, empty ones cost less than hash collisions do.
     const SPARE_BUCKETS: usize = 65_536;
     const ROW_STRIDE: u32 = 0x9E37_79B1;
 
@@ -126,7 +126,7 @@ impl Level {
     }
 
     /// Takes the items up to twice the typical size, which is most of them, and leaves the rest.
-    fn take_small_ones(&mut self, items: &mut Vec<Item>) {
+    fn take_small_items(&mut self, items: &mut Vec<Item>) {
         let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
         let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).at_least(Self::SMALLEST_BOX);
         self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
@@ -159,7 +159,7 @@ impl Level {
         (self.buckets, self.reach) = (buckets, reach);
     }
 
-    /// The left column, top row, width and height of the cells that an item touching `area` may be filed under.
+    /// The left column, top row, width and height of the cells that an item touching `area` may be stored under.
     #[inline(always)]
     fn cells_around(&self, area: &Bounds) -> [i64; 4] {
         // The margin covers the rounding of sizes and of this subtraction.
@@ -171,36 +171,36 @@ impl Level {
     /// Leaves out the small areas that can be seen to touch nothing, with no branch: those whose two
     /// runs of buckets hold no more than two items each, and none that touches.
     #[inline(always)]
-    fn pick_worthwhile(&self, areas: &[Bounds], worthwhile: &mut Picks) {
+    fn select_candidates(&self, areas: &[Bounds], candidates: &mut Selected) {
         let (mut firsts, mut widths) = ([[0; BATCH]; 2], [0; BATCH]);
-        for (place, area) in (0..BATCH).zip(areas) {
+        for (offset, area) in (0..BATCH).zip(areas) {
             let [left, top, width, height] = self.cells_around(area);
             let (upper, lower) = (self.bucket(left, top), self.bucket(left, top + 1));
             let is_small = (height <= 2) & (upper.max(lower) as i64 + width <= i64::from(self.mask) + 1);
-            (firsts[0][place], firsts[1][place]) = (upper as u32, lower as u32);
-            widths[place] = if is_small { width as u32 } else { 0 };
+            (firsts[0][offset], firsts[1][offset]) = (upper as u32, lower as u32);
+            widths[offset] = if is_small { width as u32 } else { 0 };
         }
-        let mut occupied = Picks::new();
-        let run = |row: usize, place: usize| {
-            let first = firsts[row][place] as usize;
-            [self.starts[first] as usize, self.starts[first + widths[place] as usize] as usize]
+        let mut occupied = Selected::new();
+        let run = |row: usize, offset: usize| {
+            let first = firsts[row][offset] as usize;
+            [self.starts[first] as usize, self.starts[first + widths[offset] as usize] as usize]
         };
         occupied.choose(
             0..areas.len(),
             #[inline(always)]
-            |place| {
-                let ([upper, upper_end], [lower, lower_end]) = (run(0, place), run(1, place));
-                (widths[place] == 0) | (upper != upper_end) | (lower != lower_end)
+            |offset| {
+                let ([upper, upper_end], [lower, lower_end]) = (run(0, offset), run(1, offset));
+                (widths[offset] == 0) | (upper != upper_end) | (lower != lower_end)
             },
         );
         let last = self.items.len() - 1;
-        worthwhile.choose(
+        candidates.choose(
             occupied.iter(),
             #[inline(always)]
-            |place| {
-                let touches = |item: usize| self.items[item.min(last)].bounds.touches(&areas[place]);
+            |offset| {
+                let touches = |item: usize| self.items[item.min(last)].bounds.touches(&areas[offset]);
                 let may_touch = |[start, end]: [usize; 2]| (end - start > 2) | touches(start) | touches(start + 1);
-                (widths[place] == 0) | may_touch(run(0, place)) | may_touch(run(1, place))
+                (widths[offset] == 0) | may_touch(run(0, offset)) | may_touch(run(1, offset))
             },
         );
     }
@@ -208,7 +208,7 @@ impl Level {
     #[inline(always)]
     fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
         let [left, top, width, height] = self.cells_around(area);
-        // A small area spans one row or two, by chance. Always taking two spares the processor a guess.
+        // A small area spans one row or two, by chance. Always taking two avoids a branch misprediction.
         let height = height.max(2);
         if width.saturating_mul(height) >= self.items.len() as i64 {
             return self.items.iter().all(|item| !item.bounds.touches(area) || visit(item.row));

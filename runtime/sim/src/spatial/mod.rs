@@ -1,9 +1,9 @@
-//! Ways to find things by where they are.
+//! Spatial indexes. They hold boxes and points, and know nothing else of entities.
 
+mod filter;
 mod grid;
-mod sieve;
 mod tree;
 
+pub use filter::CellFilter;
 pub use grid::{Bounds, Grid, Item};
-pub use sieve::Sieve;
 pub use tree::Tree;

@@ -6,7 +6,7 @@ const LEAF: usize = 12;
 
 #[derive(Default)]
 pub struct Tree {
-    /// Each node holds a stretch of these, and its children the two halves.
+    /// Each node holds a range of these, and its children the two halves.
     points: Vec<(DVec2, u32)>,
     /// The corners of each node. The children of node `n` are `2n + 1` and `2n + 2`.
     nodes: Vec<[DVec2; 2]>,

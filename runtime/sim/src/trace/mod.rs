@@ -1,9 +1,9 @@
 //! Why things happened: each change of state with its cause, and how often each pair rule has applied.
 //!
-//! A world has a trace only while someone may want to ask. It is no part of the model: it isn't hashed, and a
+//! A world has a trace only while a tool is attached. It is no part of the model: it isn't hashed, and a
 //! rewind leaves it alone. Entries are stamped with their tick, and those after the world's own are hidden.
 
-mod tape;
+mod log;
 
 use std::cell::LazyCell;
 use std::rc::{Rc, Weak};
@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::defs::{Defs, Rule, Selector};
 use crate::limits::TRACE_ENTRIES;
 use crate::{EntityId, KindId, Name, Place, StateId};
-use tape::Tape;
+use log::TickLog;
 
 /// A place that is slow to find, and seldom wanted.
 pub type LazyPlace = LazyCell<Option<Place>, Box<dyn FnOnce() -> Option<Place>>>;
@@ -55,53 +55,53 @@ pub(crate) struct Switch {
 
 #[derive(Clone, Default)]
 pub struct Trace {
-    /// A tape for each kind, so that a crowd can't push out the few changes of a boss.
-    changes: Vec<Tape<(EntityId, Rc<Change>)>>,
+    /// A log for each kind, so that a crowd can't evict the few changes of a boss.
+    changes: Vec<TickLog<(EntityId, Rc<Change>)>>,
     /// Running totals. A pair rule is known by its selectors, and by how many before it have the same.
-    hits: IndexMap<([Selector; 2], usize), Tape<u64>, FxBuildHasher>,
+    hits: IndexMap<([Selector; 2], usize), TickLog<u64>, FxBuildHasher>,
     entries: usize,
     /// The latest tick that has run. One that is no later is being run again.
-    horizon: u32,
+    latest_tick: u32,
 
     /// The definitions that the rest is worked out for.
     defs: Weak<Defs>,
     /// For each pair rule, its index in `hits`.
-    tapes_of_rules: Vec<usize>,
-    /// Changes that are alike share one record. A rule is told by its address.
+    logs_of_rules: Vec<usize>,
+    /// Changes that are alike share one record. A rule is identified by its address.
     known: FxHashMap<(Switch, Option<usize>, Option<Caller>), Rc<Change>>,
 }
 
 impl Trace {
     /// An entity's changes of state up to a tick, newest first, each with its own tick.
     pub fn changes(&self, kind: KindId, entity: EntityId, tick: u32) -> impl Iterator<Item = (u32, &Rc<Change>)> {
-        let of_kind = self.changes.get(kind.index()).into_iter().flat_map(move |tape| tape.until(tick));
+        let of_kind = self.changes.get(kind.index()).into_iter().flat_map(move |log| log.until(tick));
         of_kind.filter(move |(_, (id, _))| *id == entity).map(|(at, (_, change))| (*at, change))
     }
 
     /// How many contacts a pair rule had begun by a tick, and the tick of the last.
     pub fn hits(&mut self, defs: &Rc<Defs>, rule: usize, tick: u32) -> Option<(u64, u32)> {
-        self.follow(defs);
-        self.hits[self.tapes_of_rules[rule]].until(tick).next().map(|(at, total)| (*total, *at))
+        self.sync_defs(defs);
+        self.hits[self.logs_of_rules[rule]].until(tick).next().map(|(at, total)| (*total, *at))
     }
 
     #[cold]
     pub(crate) fn begin_tick(&mut self, tick: u32) {
-        if tick <= self.horizon {
-            self.entries -= self.changes.iter_mut().map(|tape| tape.erase(tick)).sum::<usize>();
-            self.entries -= self.hits.values_mut().map(|tape| tape.erase(tick)).sum::<usize>();
+        if tick <= self.latest_tick {
+            self.entries -= self.changes.iter_mut().map(|log| log.erase(tick)).sum::<usize>();
+            self.entries -= self.hits.values_mut().map(|log| log.erase(tick)).sum::<usize>();
         }
-        self.horizon = self.horizon.max(tick);
+        self.latest_tick = self.latest_tick.max(tick);
     }
 
     #[cold]
     pub(crate) fn note_hit(&mut self, defs: &Rc<Defs>, rule: usize, tick: u32) {
-        self.follow(defs);
-        let tape = &mut self.hits[self.tapes_of_rules[rule]];
-        match tape.last_mut(tick) {
+        self.sync_defs(defs);
+        let log = &mut self.hits[self.logs_of_rules[rule]];
+        match log.last_mut(tick) {
             Some((at, total)) if *at == tick => *total += 1,
             last => {
                 let before = last.map_or(0, |(_, total)| *total);
-                tape.push(tick, before + 1);
+                log.push(tick, before + 1);
                 self.count_entry();
             }
         }
@@ -118,7 +118,7 @@ impl Trace {
         (rule, caller): (Option<&Rule>, Option<Caller>),
         locate: impl FnOnce(&Rule) -> LazyPlace,
     ) {
-        self.follow(defs);
+        self.sync_defs(defs);
         let key = (switch, rule.map(|rule| std::ptr::from_ref(rule).addr()), caller);
         let change = self.known.entry(key).or_insert_with_key(|(.., caller)| {
             let kind = &defs.kinds[switch.kind];
@@ -134,32 +134,32 @@ impl Trace {
         self.count_entry();
     }
 
-    /// Catches up with a reload.
-    fn follow(&mut self, defs: &Rc<Defs>) {
+    /// Updates what depends on the definitions, after a reload.
+    fn sync_defs(&mut self, defs: &Rc<Defs>) {
         if self.defs.as_ptr() == Rc::as_ptr(defs) {
             return;
         }
         self.defs = Rc::downgrade(defs);
         self.known.clear();
-        self.changes.resize_with(defs.kinds.len().max(self.changes.len()), Tape::default);
+        self.changes.resize_with(defs.kinds.len().max(self.changes.len()), TickLog::default);
         let mut seen = FxHashMap::default();
-        self.tapes_of_rules.clear();
+        self.logs_of_rules.clear();
         for rule in &defs.pairs.rules {
             let earlier = *seen.entry(&rule.selectors).and_modify(|count| *count += 1).or_insert(0);
             let entry = self.hits.entry((rule.selectors.clone(), earlier));
-            self.tapes_of_rules.push(entry.index());
+            self.logs_of_rules.push(entry.index());
             entry.or_default();
         }
     }
 
-    /// Over the limit, the longest tape loses its older half.
+    /// Over the limit, the longest log loses its older half.
     fn count_entry(&mut self) {
         self.entries += 1;
         if self.entries > TRACE_ENTRIES {
-            let changes = self.changes.iter_mut().max_by_key(|tape| tape.len());
-            match self.hits.values_mut().max_by_key(|tape| tape.len()) {
+            let changes = self.changes.iter_mut().max_by_key(|log| log.len());
+            match self.hits.values_mut().max_by_key(|log| log.len()) {
                 Some(hits) if changes.as_ref().is_none_or(|it| it.len() < hits.len()) => self.entries -= hits.halve(),
-                _ => self.entries -= changes.map_or(0, Tape::halve),
+                _ => self.entries -= changes.map_or(0, TickLog::halve),
             }
             self.known.retain(|_, change| Rc::strong_count(change) > 1);
         }

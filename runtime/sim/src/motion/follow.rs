@@ -1,4 +1,4 @@
-//! Steers free movers by a scent, one at a time or by the crowd.
+//! Steers free movers by a scent, one at a time or in batches.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -7,18 +7,18 @@ use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 use super::steer::as_speed;
-use crate::batch::{BATCH, Batch, GRAIN, Picks};
+use crate::batch::{BATCH, Batch, GRAIN, Selected};
 use crate::defs::{Amount, Builtin, Defs, Slope};
 use crate::entities::Table;
 use crate::map::Map;
-use crate::scent::{Nose, Scents, Whiff};
+use crate::scent::{Gradient, Scents, Stencil};
 use crate::sweep::Surroundings;
 use crate::{KindId, ScentId, StateId, Workers};
 
-/// How the entities of one kind and state go by one scent.
+/// How the entities of one kind and state follow or flee one scent.
 #[derive(Clone, Copy)]
-pub(super) struct Climber<'a> {
-    nose: Nose<'a>,
+pub(super) struct ScentFollower<'a> {
+    gradient: Gradient<'a>,
     map: &'a Map,
     defs: &'a Defs,
     class: (KindId, StateId),
@@ -26,7 +26,7 @@ pub(super) struct Climber<'a> {
 
 /// A batch's members, packed, with a column for each number.
 struct Lanes {
-    doubts: [u8; BATCH],
+    flags: [u8; BATCH],
     own: [f32; BATCH],
     sides: [[f32; BATCH]; 4],
     /// Their headings, and then their new velocities.
@@ -35,7 +35,7 @@ struct Lanes {
     speeds: [f64; BATCH],
 }
 
-impl<'a> Climber<'a> {
+impl<'a> ScentFollower<'a> {
     #[inline(always)]
     pub fn new(
         defs: &'a Defs,
@@ -45,20 +45,24 @@ impl<'a> Climber<'a> {
         aim: (ScentId, Slope),
     ) -> Self {
         let masked = defs.kinds[class.0].states[class.1].masks(aim.0);
-        Self { nose: Nose::new(scents.field(aim.0), map, aim.1, masked), map, defs, class }
+        Self { gradient: Gradient::new(scents.field(aim.0), map, aim.1, masked), map, defs, class }
     }
 
     #[inline(always)]
     pub fn velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
         let cell = self.map.layout().inner_index(position);
-        let (way, doubts) = self.nose.plain_way(self.nose.whiff(cell), heading);
-        if self.nose.needs_care(cell, doubts) { self.careful_velocity(position, heading, speed) } else { way * speed }
+        let (way, flags) = self.gradient.fast_direction(self.gradient.stencil(cell), heading);
+        if self.gradient.needs_slow_path(cell, flags) {
+            self.slow_velocity(position, heading, speed)
+        } else {
+            way * speed
+        }
     }
 
     #[inline(never)]
-    fn careful_velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
+    fn slow_velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
         let around = Surroundings::new(self.defs, self.map, self.class.0, self.class.1, &[]);
-        self.nose.careful_velocity(position, &around, speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
+        self.gradient.slow_velocity(position, &around, speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
     }
 
     /// Does for each of `members` what [`Self::velocity`] would, and returns how many needed no slow path.
@@ -87,57 +91,57 @@ impl<'a> Climber<'a> {
         velocities: &mut [DVec2],
     ) -> usize {
         let mut fast = 0;
-        let (mut batch, mut doubtful, mut careful) = (Batch::new(), Picks::new(), Picks::new());
+        let (mut batch, mut flagged, mut slow) = (Batch::new(), Selected::new(), Selected::new());
         let mut lanes =
-            Lanes { doubts: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
+            Lanes { flags: [0; _], own: [0.0; _], sides: [[0.0; _]; _], x: [0.0; _], y: [0.0; _], speeds: [0.0; _] };
         if let Amount::Fixed(speed) = speed {
             lanes.speeds.fill(as_speed(speed));
         }
         for (first, velocities) in (first..).step_by(BATCH).zip(velocities.chunks_mut(BATCH)) {
             let positions = &table.positions[first..][..velocities.len()];
             batch.fill(first, positions, members, self.map);
-            let places = batch.members.as_slice();
+            let offsets = batch.members.as_slice();
             if !matches!(speed, Amount::Fixed(_)) {
-                for (lane, place) in lanes.speeds.iter_mut().zip(batch.members.iter()) {
+                for (lane, offset) in lanes.speeds.iter_mut().zip(batch.members.iter()) {
                     *lane = as_speed(match speed {
-                        Amount::Builtin(Builtin::Vx) => velocities[place].x,
-                        Amount::Builtin(Builtin::Vy) => velocities[place].y,
-                        _ => table.amount(first + place, speed),
+                        Amount::Builtin(Builtin::Vx) => velocities[offset].x,
+                        Amount::Builtin(Builtin::Vy) => velocities[offset].y,
+                        _ => table.amount(first + offset, speed),
                     });
                 }
             }
-            self.steer_plainly(&batch, velocities, &mut lanes);
-            doubtful.choose_flagged(&lanes.doubts[..places.len()]);
-            careful.choose(doubtful.iter(), |lane| {
-                self.nose.needs_care(batch.cells[usize::from(places[lane])], lanes.doubts[lane])
+            self.steer_lanes(&batch, velocities, &mut lanes);
+            flagged.choose_flagged(&lanes.flags[..offsets.len()]);
+            slow.choose(flagged.iter(), |lane| {
+                self.gradient.needs_slow_path(batch.cells[usize::from(offsets[lane])], lanes.flags[lane])
             });
-            fast += places.len() - careful.as_slice().len();
-            for lane in careful.iter() {
-                let place = usize::from(places[lane]);
-                let DVec2 { x, y } = self.careful_velocity(positions[place], velocities[place], lanes.speeds[lane]);
+            fast += offsets.len() - slow.as_slice().len();
+            for lane in slow.iter() {
+                let offset = usize::from(offsets[lane]);
+                let DVec2 { x, y } = self.slow_velocity(positions[offset], velocities[offset], lanes.speeds[lane]);
                 (lanes.x[lane], lanes.y[lane]) = (x, y);
             }
-            for (place, (x, y)) in batch.members.iter().zip(lanes.x.iter().zip(&lanes.y)) {
-                table.steer(first + place, &mut velocities[place], DVec2::new(*x, *y));
+            for (offset, (x, y)) in batch.members.iter().zip(lanes.x.iter().zip(&lanes.y)) {
+                table.steer(first + offset, &mut velocities[offset], DVec2::new(*x, *y));
             }
         }
         fast
     }
 
     #[inline(always)]
-    fn steer_plainly(&self, batch: &Batch, velocities: &[DVec2], lanes: &mut Lanes) {
-        let nose = self.nose;
-        let Lanes { doubts, own, sides: [right, left, down, up], x, y, speeds } = lanes;
-        for (lane, place) in (0..BATCH).zip(batch.members.iter()) {
-            let whiff = nose.whiff(batch.cells[place]);
-            (own[lane], [x[lane], y[lane]]) = (whiff.own, velocities[place].to_array());
-            [right[lane], left[lane], down[lane], up[lane]] = whiff.sides;
+    fn steer_lanes(&self, batch: &Batch, velocities: &[DVec2], lanes: &mut Lanes) {
+        let gradient = self.gradient;
+        let Lanes { flags, own, sides: [right, left, down, up], x, y, speeds } = lanes;
+        for (lane, offset) in (0..BATCH).zip(batch.members.iter()) {
+            let stencil = gradient.stencil(batch.cells[offset]);
+            (own[lane], [x[lane], y[lane]]) = (stencil.own, velocities[offset].to_array());
+            [right[lane], left[lane], down[lane], up[lane]] = stencil.sides;
         }
         // Whole vectors, so that no lanes are left over for scalar code.
         for lane in 0..batch.members.as_slice().len().next_multiple_of(16).min(BATCH) {
-            let whiff = Whiff { own: own[lane], sides: [right[lane], left[lane], down[lane], up[lane]] };
-            let (way, doubt) = nose.plain_way(whiff, DVec2::new(x[lane], y[lane]));
-            (x[lane], y[lane], doubts[lane]) = (way.x * speeds[lane], way.y * speeds[lane], doubt);
+            let stencil = Stencil { own: own[lane], sides: [right[lane], left[lane], down[lane], up[lane]] };
+            let (way, flag) = gradient.fast_direction(stencil, DVec2::new(x[lane], y[lane]));
+            (x[lane], y[lane], flags[lane]) = (way.x * speeds[lane], way.y * speeds[lane], flag);
         }
     }
 }

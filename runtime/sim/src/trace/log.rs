@@ -1,28 +1,28 @@
-//! A list in the order of ticks, which can be wound back and recorded over a tick at a time.
+//! A list in the order of ticks, in which any tick's entries can be replaced.
 //!
-//! What lies ahead is kept until its own tick runs again, since a rewound game may jump forward to it.
+//! Later entries are kept until their own ticks run again, since a rewound game may jump forward to it.
 
 use std::collections::VecDeque;
 
 #[derive(Clone)]
-pub(super) struct Tape<T> {
-    /// Up to the tick that it is wound to, oldest first.
+pub(super) struct TickLog<T> {
+    /// Up to the tick of the last seek, oldest first.
     behind: VecDeque<(u32, T)>,
     ahead: VecDeque<(u32, T)>,
 }
 
-impl<T> Default for Tape<T> {
+impl<T> Default for TickLog<T> {
     fn default() -> Self {
         Self { behind: VecDeque::new(), ahead: VecDeque::new() }
     }
 }
 
-impl<T> Tape<T> {
+impl<T> TickLog<T> {
     pub fn len(&self) -> usize {
         self.behind.len() + self.ahead.len()
     }
 
-    fn wind_to(&mut self, tick: u32) {
+    fn seek(&mut self, tick: u32) {
         while let Some(entry) = self.behind.pop_back_if(|(at, _)| *at > tick) {
             self.ahead.push_front(entry);
         }
@@ -32,19 +32,19 @@ impl<T> Tape<T> {
     }
 
     pub fn push(&mut self, tick: u32, item: T) {
-        self.wind_to(tick);
+        self.seek(tick);
         self.behind.push_back((tick, item));
     }
 
     /// The last item up to a tick, with its own tick.
     pub fn last_mut(&mut self, tick: u32) -> Option<&mut (u32, T)> {
-        self.wind_to(tick);
+        self.seek(tick);
         self.behind.back_mut()
     }
 
     /// Forgets what happened in one tick, and says how many items that was.
     pub fn erase(&mut self, tick: u32) -> usize {
-        self.wind_to(tick);
+        self.seek(tick);
         std::iter::from_fn(|| self.behind.pop_back_if(|(at, _)| *at == tick)).count()
     }
 
@@ -72,14 +72,14 @@ mod tests {
 
     #[test]
     fn a_tick_that_runs_again_replaces_only_itself() {
-        let seen = |tape: &Tape<char>, tick| tape.until(tick).map(|(_, letter)| *letter).collect::<String>();
-        let mut tape = Tape::default();
-        [(1, 'a'), (2, 'b'), (2, 'c'), (3, 'd'), (4, 'e')].into_iter().for_each(|(tick, it)| tape.push(tick, it));
-        assert_eq!(seen(&tape, 2), "cba");
-        assert_eq!(tape.erase(2), 2);
-        tape.push(2, 'x');
-        assert_eq!((seen(&tape, 2), seen(&tape, 4)), ("xa".into(), "edxa".into()));
-        assert_eq!(tape.halve(), 2);
-        assert_eq!(seen(&tape, 4), "ed");
+        let seen = |log: &TickLog<char>, tick| log.until(tick).map(|(_, letter)| *letter).collect::<String>();
+        let mut log = TickLog::default();
+        [(1, 'a'), (2, 'b'), (2, 'c'), (3, 'd'), (4, 'e')].into_iter().for_each(|(tick, it)| log.push(tick, it));
+        assert_eq!(seen(&log, 2), "cba");
+        assert_eq!(log.erase(2), 2);
+        log.push(2, 'x');
+        assert_eq!((seen(&log, 2), seen(&log, 4)), ("xa".into(), "edxa".into()));
+        assert_eq!(log.halve(), 2);
+        assert_eq!(seen(&log, 4), "ed");
     }
 }

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use glam::DVec2;
 
-use crate::batch::{BATCH, GRAIN, Picks};
+use crate::batch::{BATCH, GRAIN, Selected};
 use crate::geometry::SKIN;
 use crate::map::Map;
 use crate::math::Bound;
-use crate::workers::Findings;
+use crate::workers::PartLists;
 use crate::{DT, Workers, limits};
 
 /// Rows to a vector.
@@ -17,7 +17,7 @@ const ROWS: usize = 4;
 /// Rows that are moved at once, which have a bit each in a byte.
 const BLOCK: usize = 2 * ROWS;
 
-pub(super) struct Drift<'a> {
+pub(super) struct StraightPass<'a> {
     map: &'a Map,
     half: DVec2,
     /// Zero for a kind that tiles can't stop.
@@ -27,7 +27,7 @@ pub(super) struct Drift<'a> {
     high: DVec2,
 }
 
-impl<'a> Drift<'a> {
+impl<'a> StraightPass<'a> {
     /// `half` is the box of a kind that tiles can stop.
     pub fn new(map: &'a Map, half: Option<DVec2>) -> Self {
         let limit = DVec2::splat(limits::MAGNITUDE);
@@ -43,13 +43,13 @@ impl<'a> Drift<'a> {
         workers: &Workers,
         positions: &mut [DVec2],
         rates: &[DVec2],
-        to_sweep: &mut Findings<(usize, DVec2)>,
+        to_sweep: &mut PartLists<(usize, DVec2)>,
     ) -> f64 {
         let (share, simd, fastest) = (workers.share(positions.len(), GRAIN), workers.simd, AtomicU64::new(0));
         workers.run(to_sweep.with(positions.chunks_mut(share)).enumerate(), |(part, (positions, to_sweep))| {
             let first = part * share;
             let speed = dispatch!(simd, simd => self.move_rows(simd, first, positions, &rates[first..], to_sweep));
-            // The bits of numbers that aren't negative sort as they do.
+            // The bits of non-negative floats sort as their values do.
             fastest.fetch_max(speed.to_bits(), Ordering::Relaxed);
         });
         f64::from_bits(fastest.into_inner())
@@ -64,7 +64,7 @@ impl<'a> Drift<'a> {
         rates: &[DVec2],
         to_sweep: &mut Vec<(usize, DVec2)>,
     ) -> f64 {
-        let (mut starts, mut crossing, mut unclear) = ([DVec2::ZERO; BATCH], Picks::new(), Picks::new());
+        let (mut starts, mut crossing, mut unclear) = ([DVec2::ZERO; BATCH], Selected::new(), Selected::new());
         let mut fastest = f64x8::splat(simd, 0.0);
         for (batch, (positions, rates)) in positions.chunks_mut(BATCH).zip(rates.chunks(BATCH)).enumerate() {
             crossing.clear();
@@ -83,15 +83,15 @@ impl<'a> Drift<'a> {
                     fastest = fastest.max(rate.abs());
                     lanes |= self.step(simd, positions, rate) << (half * 2 * ROWS);
                 }
-                crossing.pick_bits(block * BLOCK, either_of_each_pair(lanes));
+                crossing.add_bits(block * BLOCK, either_of_each_pair(lanes));
             }
             rest.copy_from_slice(&last[..rest.len()]);
             unclear.choose(
                 crossing.iter(),
                 #[inline(always)]
-                |place| !self.is_clear(starts[place], positions[place]),
+                |offset| !self.is_clear(starts[offset], positions[offset]),
             );
-            to_sweep.extend(unclear.iter().map(|place| (first + batch * BATCH + place, starts[place])));
+            to_sweep.extend(unclear.iter().map(|offset| (first + batch * BATCH + offset, starts[offset])));
         }
         fastest.iter().copied().fold(0.0, f64::at_least)
     }
@@ -125,7 +125,7 @@ impl<'a> Drift<'a> {
     }
 }
 
-/// Eight bits from sixteen.
+/// ORs each pair of the low sixteen bits, giving eight.
 #[inline(always)]
 fn either_of_each_pair(bits: u64) -> u8 {
     let bits = (bits | bits >> 1) & 0x5555;

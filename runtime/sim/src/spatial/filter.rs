@@ -1,20 +1,20 @@
-//! A bit for each small cell, which rules out most of a crowd before any of it is filed in a grid.
+//! A bit for each small cell, which rules out most of a crowd before any of it goes in a grid.
 //!
-//! Rows of cells are wound round one ring of bits, so a far-off point may pass when it shouldn't, but
-//! no point is missed.
+//! Cells hash into a bitset, with false positives only: a distant point may pass, but no point in a marked
+//! area fails. Neighbours in a row of cells are neighbouring bits.
 
 use glam::{DVec2, Vec2};
 
 use super::Bounds;
-use crate::batch::{BATCH, Picks};
+use crate::batch::{BATCH, Selected};
 use crate::geometry::round;
 
 /// A run of bits is marked through a window of this many bytes.
 const WINDOW: usize = size_of::<u64>();
 
 #[derive(Default)]
-pub struct Sieve {
-    /// The ring, and then a window's worth of bytes that stand for its first.
+pub struct CellFilter {
+    /// The bitset, and then one window of overflow, which is folded back into its start.
     bytes: Vec<u8>,
     cells_per_pixel: f32,
     /// One less than the number of bits, which is a power of two.
@@ -22,12 +22,12 @@ pub struct Sieve {
     row_stride: u32,
 }
 
-impl Sieve {
+impl CellFilter {
     /// An area covers about 16 cells, and this keeps nine bits in ten clear.
     const BITS_PER_AREA: usize = 128;
     /// The most cells across an area that fit in a window, wherever in a byte they start.
     const WIDEST: u64 = 8 * (WINDOW as u64 - 1);
-    /// Most areas have this many rows or fewer. Always going through so many spares the processor a guess.
+    /// Most areas have this many rows or fewer. Always looping this often avoids a branch misprediction.
     const USUAL_ROWS: u32 = 5;
 
     /// Clears it, with room for `areas` marks, each a few cells across.
@@ -39,7 +39,7 @@ impl Sieve {
         self.bytes.resize(bits / 8 + WINDOW, 0);
     }
 
-    /// It keeps order, so a point in an area is in one of the area's cells.
+    /// It is monotonic, so a point in an area is in one of the area's cells.
     #[inline(always)]
     fn cell(&self, point: Vec2) -> [i64; 2] {
         [round(f64::from(point.x * self.cells_per_pixel)), round(f64::from(point.y * self.cells_per_pixel))]
@@ -52,23 +52,23 @@ impl Sieve {
 
     /// Lets the points in a batch's `wanted` areas pass. Returns false if one is too large to be worth marking.
     #[inline(always)]
-    pub(crate) fn mark(&mut self, areas: &[Bounds], wanted: &Picks) -> bool {
+    pub(crate) fn mark(&mut self, areas: &[Bounds], wanted: &Selected) -> bool {
         let (mut firsts, mut runs, mut heights) = ([0; BATCH], [0; BATCH], [0; BATCH]);
-        for (place, area) in (0..BATCH).zip(areas) {
+        for (offset, area) in (0..BATCH).zip(areas) {
             let ([left, top], [right, bottom]) = (self.cell(area.low), self.cell(area.high));
             let fits = ((right - left) as u64).max((bottom - top) as u64) < Self::WIDEST;
-            firsts[place] = self.bit([left, top]);
-            runs[place] = if fits { (2u64 << ((right - left) & 63)).wrapping_sub(1) } else { 0 };
-            heights[place] = (bottom - top + 1) as u32;
+            firsts[offset] = self.bit([left, top]);
+            runs[offset] = if fits { (2u64 << ((right - left) & 63)).wrapping_sub(1) } else { 0 };
+            heights[offset] = (bottom - top + 1) as u32;
         }
         let (bytes, mask, row_stride) = (&mut self.bytes[..], self.mask, self.row_stride);
-        for place in wanted.iter() {
-            let (mut bit, run, height) = (firsts[place], runs[place], heights[place]);
+        for offset in wanted.iter() {
+            let (mut bit, run, height) = (firsts[offset], runs[offset], heights[offset]);
             if run == 0 {
                 return false;
             }
             let mut mark_row = |row: u32| {
-                let window = bytes[bit as usize / 8..].first_chunk_mut().expect("the ring has a window to spare");
+                let window = bytes[bit as usize / 8..].first_chunk_mut().expect("the bitset has a window to spare");
                 let run = std::hint::select_unpredictable(row < height, run, 0);
                 *window = (u64::from_le_bytes(*window) | run << (bit % 8)).to_le_bytes();
                 bit = (bit + row_stride) & mask;
@@ -76,14 +76,14 @@ impl Sieve {
             (0..Self::USUAL_ROWS).for_each(&mut mark_row);
             (Self::USUAL_ROWS..height).for_each(mark_row);
         }
-        let (ring, spare) = bytes.split_last_chunk_mut::<WINDOW>().expect("the ring has a window to spare");
-        ring.iter_mut().zip(spare).for_each(|(byte, more)| *byte |= *more);
+        let (bitset, overflow) = bytes.split_last_chunk_mut::<WINDOW>().expect("the bitset has a window to spare");
+        bitset.iter_mut().zip(overflow).for_each(|(byte, more)| *byte |= *more);
         true
     }
 
-    /// Picks the points of a batch that pass.
+    /// Selects the points of a batch that pass.
     #[inline(always)]
-    pub(crate) fn sift(&self, points: &[DVec2], passed: &mut Picks) {
+    pub(crate) fn select(&self, points: &[DVec2], passed: &mut Selected) {
         let mut bits = [0; BATCH];
         for (bit, point) in bits.iter_mut().zip(points) {
             *bit = self.bit(self.cell(point.as_vec2()));

@@ -1,6 +1,6 @@
-//! Reads a direction off a field.
+//! Reads a direction from a field's gradient.
 //!
-//! Each axis leans only toward a neighbour that is really higher, by as much as it is higher. Unlike
+//! Each axis takes a one-sided difference, toward the higher neighbour if that is higher than the cell. Unlike
 //! a central difference, that never points into a wall and never stalls on a ridge.
 
 use std::num::NonZeroU32;
@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use glam::DVec2;
 
 use super::Field;
-use super::terrain::{CRAMPED, EDGE, SOURCE};
+use super::terrain::{EDGE, NEAR_WALL, SOURCE};
 use crate::DT;
 use crate::defs::Slope;
 use crate::geometry::{SKIN, along};
@@ -16,41 +16,41 @@ use crate::map::{Cell, Map, SIDES, cell_on};
 use crate::math::Bound;
 use crate::sweep::Surroundings;
 
-/// The scent on each of a cell's [`SIDES`], with uphill as the way to go. A side that is no way to
-/// go is minus infinity.
+/// The scent on each of a cell's [`SIDES`], signed so that higher is better. A side that is
+/// closed is minus infinity.
 type Levels = [f32; 4];
 
-/// What a field holds in and around one cell, as it is stored.
+/// The five-point stencil: a field's values in one cell and beside it, as they are stored.
 #[derive(Clone, Copy)]
-pub(crate) struct Whiff {
-    /// NaN where the field can't be read plainly.
+pub(crate) struct Stencil {
+    /// NaN where only the slow path can read the field.
     pub own: f32,
     pub sides: [f32; 4],
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Nose<'a> {
+pub(crate) struct Gradient<'a> {
     field: &'a Field,
     map: &'a Map,
-    /// -1 turns the field upside down.
+    /// -1 negates the field, for fleeing.
     sign: f32,
     masked: bool,
-    /// The field's values, or nothing for an entity that masks it and so can't go by them plainly.
-    plain: &'a [f32],
-    /// Narrow and not zero, which spares the checks of four indices.
+    /// The field's values, or nothing for an entity that masks it and so needs the slow path.
+    unmasked_values: &'a [f32],
+    /// A non-zero `u32`, so that the compiler drops four bounds checks.
     cols: NonZeroU32,
 }
 
-impl<'a> Nose<'a> {
+impl<'a> Gradient<'a> {
     #[inline]
     pub fn new(field: &'a Field, map: &'a Map, slope: Slope, masked: bool) -> Self {
-        let plain = if masked { &[] } else { field.values() };
+        let unmasked_values = if masked { &[] } else { field.values() };
         Self {
             field,
             map,
             sign: if slope == Slope::Up { 1.0 } else { -1.0 },
             masked,
-            plain,
+            unmasked_values,
             cols: NonZeroU32::new(map.cols() as u32).unwrap_or(NonZeroU32::MIN),
         }
     }
@@ -79,76 +79,87 @@ impl<'a> Nose<'a> {
         emitters[..end].last().map(|strongest| strongest.position)
     }
 
-    /// Not of any set length.
+    /// The uphill direction, not normalised.
     #[inline(always)]
-    fn rise(&self, index: usize, levels: Levels) -> DVec2 {
+    fn uphill(&self, index: usize, levels: Levels) -> DVec2 {
         let own = if self.masked { unmasked(levels) } else { self.sign * self.field.values[index] };
-        DVec2::new(lean(own, levels[0], levels[1]).into(), lean(own, levels[2], levels[3]).into())
+        DVec2::new(
+            one_sided_difference(own, levels[0], levels[1]).into(),
+            one_sided_difference(own, levels[2], levels[3]).into(),
+        )
     }
 
-    pub fn gradient(&self, point: DVec2) -> DVec2 {
+    pub fn direction(&self, point: DVec2) -> DVec2 {
         let cell = self.map.cell(point);
-        let rise = self.map.index(cell).map(|index| self.rise(index, self.levels_around(cell, |_| true)));
-        rise.unwrap_or_default().normalize_or_zero()
+        let uphill = self.map.index(cell).map(|index| self.uphill(index, self.levels_around(cell, |_| true)));
+        uphill.unwrap_or_default().normalize_or_zero()
     }
 
     /// `cell` is as [`crate::geometry::Layout::inner_index`] gives it.
     #[inline(always)]
-    pub fn whiff(&self, cell: u32) -> Whiff {
+    pub fn stencil(&self, cell: u32) -> Stencil {
         let cols = self.cols.get() as usize;
-        match self.plain.get((cell as usize).wrapping_sub(cols)..).and_then(|rest| rest.get(..=2 * cols)) {
-            Some(rows) => Whiff { own: rows[cols], sides: [rows[cols + 1], rows[cols - 1], rows[2 * cols], rows[0]] },
-            None => Whiff { own: f32::NAN, sides: [0.0; 4] },
+        match self.unmasked_values.get((cell as usize).wrapping_sub(cols)..).and_then(|rest| rest.get(..=2 * cols)) {
+            Some(rows) => Stencil { own: rows[cols], sides: [rows[cols + 1], rows[cols - 1], rows[2 * cols], rows[0]] },
+            None => Stencil { own: f32::NAN, sides: [0.0; 4] },
         }
     }
 
-    /// The direction for most of a crowd: uphill or, where it is flat, straight on. With it come the doubts
-    /// for [`Self::needs_care`] to settle, if they aren't 0.
+    /// The fast path's direction: uphill or, where it is flat, straight on. Also returns flags for
+    /// [`Self::needs_slow_path`]: the kinds of terrain on which this answer would be wrong.
     ///
-    /// Walls hold no scent, so whatever is climbing some has no need to know of them until one has
-    /// stopped it, which leaves a zero in its `heading`.
+    /// Walls hold no scent, so a mover that is climbing can ignore them until one stops it, which leaves a
+    /// zero in its `heading`.
     #[inline(always)]
-    pub fn plain_way(&self, Whiff { own, sides }: Whiff, heading: DVec2) -> (DVec2, u8) {
+    pub fn fast_direction(&self, Stencil { own, sides }: Stencil, heading: DVec2) -> (DVec2, u8) {
         let (own, level) = (self.sign * own, |side: usize| self.sign * sides[side]);
-        let (x, y) = (f64::from(lean(own, level(0), level(1))), f64::from(lean(own, level(2), level(3))));
+        let (x, y) = (
+            f64::from(one_sided_difference(own, level(0), level(1))),
+            f64::from(one_sided_difference(own, level(2), level(3))),
+        );
         let is_flat = (x == 0.0) & (y == 0.0);
-        let minds_walls = ((heading.x == 0.0) | (heading.y == 0.0) | (own <= 0.0)) & !is_flat;
-        let doubts = (u8::from(own.is_nan()) * EDGE) | (u8::from(is_flat) * SOURCE) | (u8::from(minds_walls) * CRAMPED);
+        let may_be_blocked = ((heading.x == 0.0) | (heading.y == 0.0) | (own <= 0.0)) & !is_flat;
+        let flags =
+            (u8::from(own.is_nan()) * EDGE) | (u8::from(is_flat) * SOURCE) | (u8::from(may_be_blocked) * NEAR_WALL);
         let (x, y) = (if is_flat { heading.x } else { x }, if is_flat { heading.y } else { y });
         let scale = 1.0 / (x * x + y * y).sqrt();
         let scale = if scale == f64::INFINITY { 0.0 } else { scale };
-        (DVec2::new(x * scale, y * scale), doubts)
+        (DVec2::new(x * scale, y * scale), flags)
     }
 
-    /// Whether [`Self::careful_velocity`] must decide in place of the plain way.
+    /// Whether [`Self::slow_velocity`] must decide in place of the fast path.
     #[inline(always)]
-    pub fn needs_care(&self, cell: u32, doubts: u8) -> bool {
-        (self.field.terrain.cells.get(cell as usize).unwrap_or(&0) | EDGE) & doubts != 0
+    pub fn needs_slow_path(&self, cell: u32, flags: u8) -> bool {
+        (self.field.terrain.cells.get(cell as usize).unwrap_or(&0) | EDGE) & flags != 0
     }
 
-    /// How a free mover should go, wherever it is, unless there is nothing to go by.
-    pub fn careful_velocity(&self, position: DVec2, around: &Surroundings, speed: f64) -> Option<DVec2> {
+    /// The slow path: a free mover's velocity anywhere on the map, or `None` where there is no gradient.
+    pub fn slow_velocity(&self, position: DVec2, around: &Surroundings, speed: f64) -> Option<DVec2> {
         let cell = self.map.cell(position);
         let index = self.map.index(cell)?;
-        let cramped = self.field.terrain.cells[index] & CRAMPED != 0;
-        let levels = self.levels_around(cell, |side| !(cramped && around.is_walled(cell + SIDES[side], SIDES[side])));
+        let near_wall = self.field.terrain.cells[index] & NEAR_WALL != 0;
+        let levels = self.levels_around(cell, |side| !(near_wall && around.is_walled(cell + SIDES[side], SIDES[side])));
         if let Some(source) = self.source_in(cell, levels) {
             return Some((self.map.offset(position, source) / DT).clamp_length_max(speed));
         }
-        let rise = Some(self.rise(index, levels)).filter(|rise| *rise != DVec2::ZERO)?;
-        Some(if cramped { round_corners(rise, cell, position, around, speed) } else { rise * (speed / rise.length()) })
+        let uphill = Some(self.uphill(index, levels)).filter(|uphill| *uphill != DVec2::ZERO)?;
+        Some(if near_wall {
+            round_corners(uphill, cell, position, around, speed)
+        } else {
+            uphill * (speed / uphill.length())
+        })
     }
 }
 
-/// How much higher the higher side is, signed by which it is. It has no branch, as any would go either way.
+/// How much higher the higher side is, signed by which it is. It is branchless, as a branch would be unpredictable.
 #[inline(always)]
-fn lean(own: f32, forward: f32, backward: f32) -> f32 {
+fn one_sided_difference(own: f32, forward: f32, backward: f32) -> f32 {
     let climb = if forward > backward { forward } else { backward } - own;
     let signed = if forward >= backward { climb } else { -climb };
     if climb > 0.0 { signed } else { 0.0 }
 }
 
-/// An entity that masks a scent has spoilt its own cell, so it goes by a little under its neighbours' mean.
+/// An entity that masks a scent has changed its own cell, so it uses a little under its neighbours' mean.
 fn unmasked(levels: Levels) -> f32 {
     let open = levels.into_iter().filter(|level| level.is_finite());
     let mean = open.clone().sum::<f32>() / open.count().max(1) as f32;
@@ -156,22 +167,22 @@ fn unmasked(levels: Levels) -> f32 {
 }
 
 /// Keeps a box that is heading for the next cell clear of the walls on either side of that cell.
-fn round_corners(mut rise: DVec2, cell: Cell, position: DVec2, around: &Surroundings, speed: f64) -> DVec2 {
-    let axis = usize::from(rise.y.abs() > rise.x.abs());
-    let (across, forward) = (1 - axis, rise[axis].signum());
+fn round_corners(mut uphill: DVec2, cell: Cell, position: DVec2, around: &Surroundings, speed: f64) -> DVec2 {
+    let axis = usize::from(uphill.y.abs() > uphill.x.abs());
+    let (across, forward) = (1 - axis, uphill[axis].signum());
     let step = cell_on(axis, forward as i64, 0);
     let off_center = (position - around.map.center(cell))[across];
     let room = around.map.tile_size()[across] / 2.0 - around.half[across];
     let mut sidestep = 0.0;
     for side in [-1.0, 1.0] {
         if around.is_walled(cell + step + cell_on(axis, 0, side as i64), step) {
-            rise[across] = side * (side * rise[across]).at_most(0.0);
+            uphill[across] = side * (side * uphill[across]).at_most(0.0);
             let overhang = side * off_center - room;
             sidestep -= if overhang > SKIN / 2.0 { side * overhang } else { 0.0 };
         }
     }
     if sidestep == 0.0 {
-        return rise * (speed / rise.length());
+        return uphill * (speed / uphill.length());
     }
     let sideways = (sidestep / DT).clamp(-0.8 * speed, 0.8 * speed);
     along(across, sideways) + along(axis, forward * (speed * speed - sideways * sideways).sqrt())
