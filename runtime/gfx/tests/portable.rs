@@ -142,13 +142,17 @@ fn play(wraps: bool, between_ticks: fn(&mut World)) -> [u64; 3] {
     Renderer::default().draw(&host, &Gallery::default(), None, &canvas);
     let (mut world, mut picture) = (WorldHasher::new(), WorldHasher::new());
     host.world.borrow().observable_digest(&mut world, |_, _| {});
+    // That digest counts 0 and -0 as one, but the sign of a zero can turn an angle from π to -π.
+    for table in &host.world.borrow().entities.tables {
+        table.living().for_each(|row| Builtin::ALL.map(|it| table.builtin(row, it).to_bits()).hash(&mut world));
+    }
     picture.write(canvas.borrow().bytes());
     [world, host.calls.take(), picture].map(|hasher| hasher.finish())
 }
 
 const PINNED: [[u64; 3]; 2] = [
-    [661970453614884662, 2671195304778607465, 631383217390702837],
-    [5707738165613614363, 16591072801033764991, 10909061800470195163],
+    [874140732497184121, 2671195304778607465, 631383217390702837],
+    [4324214343372861700, 16591072801033764991, 10909061800470195163],
 ];
 
 #[test]

@@ -47,7 +47,10 @@ macro_rules! bound {
 
             #[inline(always)]
             fn at_most(self, bound: Self) -> Self {
-                if self < bound { self } else { bound }
+                // On Arm, LLVM compiles `if x < 0.0 { x } else { 0.0 }` to an instruction that keeps -0. Adding 0
+                // turns -0 into 0 first.
+                let number = self + 0.0;
+                if number < bound { number } else { bound }
             }
         }
     )*};

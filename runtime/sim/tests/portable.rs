@@ -42,6 +42,8 @@ fn a_bound_decides_between_the_zeros() {
     for (number, bound) in black_box([(0.0, -0.0), (-0.0, 0.0), (f64::NAN, 1.0)]) {
         assert_eq!([number.at_least(bound), number.at_most(bound)].map(f64::to_bits), [bound.to_bits(); 2]);
     }
+    // A constant bound is compiled in another way.
+    assert_eq!([black_box(-0.0).at_least(0.0), black_box(-0.0).at_most(0.0)].map(f64::to_bits), [0; 2]);
 }
 
 #[test]
