@@ -103,6 +103,7 @@ fn plays_the_maze_game_and_reloads(adapter: Adapter) {
     desktop.expect("score ", "0");
     assert_eq!(desktop.lines("drawing without a GPU").len(), usize::from(adapter == Adapter::None));
     assert_eq!(desktop.process_file("maps").contains("libvulkan_lvp"), adapter == Adapter::SoftwareVulkan);
+    assert_eq!(desktop.process_file("maps").contains("libEGL_mesa"), adapter == Adapter::SoftwareOpenGl);
     desktop.keep_screenshot("title");
 
     // The nearest truffle is two cells to the left.
@@ -148,7 +149,7 @@ fn keeps_up_with_a_dragged_corner(adapter: Adapter) {
     expect_card(&desktop, [600, 500]);
 }
 
-/// Many of these land between the game reading the window's size and drawing, where `pixels` would retry for ever.
+/// Many of these land between the game reading the window's size and drawing, which leaves the surface outdated.
 fn survives_a_storm_of_resizes(adapter: Adapter) {
     let desktop = card(adapter);
     let mut rng = fastrand::Rng::with_seed(3);
@@ -236,6 +237,12 @@ macro_rules! on_each_adapter {
             #[ignore = "needs Xvfb, Openbox, xdotool and Mesa's Vulkan driver"]
             fn with_software_vulkan() {
                 super::$test($crate::Adapter::SoftwareVulkan);
+            }
+
+            #[test]
+            #[ignore = "needs Xvfb, Openbox, xdotool and Mesa's EGL driver"]
+            fn with_software_opengl() {
+                super::$test($crate::Adapter::SoftwareOpenGl);
             }
 
             #[test]

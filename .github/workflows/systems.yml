@@ -50,7 +50,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes xvfb xdotool openbox x11-xkb-utils mesa-vulkan-drivers \
-            libxkbcommon-x11-0 libxcursor1 libxi6
+            libegl1 libegl-mesa0 libgl1-mesa-dri libxkbcommon-x11-0 libxcursor1 libxi6
       - name: Test
         run: cargo test --workspace --locked
       - name: Run the tests that open a window

@@ -43,6 +43,8 @@ impl Drop for Process {
 pub enum Adapter {
     /// Mesa's lavapipe.
     SoftwareVulkan,
+    /// Mesa's llvmpipe, through EGL.
+    SoftwareOpenGl,
     None,
 }
 
@@ -85,7 +87,8 @@ impl Desktop {
 
         let command = &mut game_command;
         isolate(command.stderr(Stdio::piped()));
-        command.env("WGPU_BACKEND", "vulkan").env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("WGPU_BACKEND", if adapter == Adapter::SoftwareOpenGl { "gl" } else { "vulkan" });
+        command.env("WINIT_X11_SCALE_FACTOR", "1");
         command.env("XDG_RUNTIME_DIR", folder.path()).current_dir(folder.path());
         if adapter == Adapter::None {
             command.env("VK_ICD_FILENAMES", folder.path().join("no-driver.json"));

@@ -1,8 +1,7 @@
 //! Presents a picture through `pixels`, which owns the device, the surface and the texture.
 //!
-//! Two things are done here instead. A pass of our own scales the texture as [`Fit`] says, because the one in `pixels`
-//! is a pixel off in a window of odd size, and can't shrink. And the surface always has the size of its [`Target`]
-//! when a frame is drawn, because `pixels` retries an outdated surface for ever, at the size that it was last given.
+//! A pass of our own scales the texture as [`Fit`] says, because the one in `pixels` is a pixel off in a window of odd
+//! size, and can't shrink.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -10,10 +9,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use pixels::{Pixels, SurfaceTexture, wgpu};
 use snout_sim::UVec2;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::target::Target;
 use snout_tools::picture::{Fit, Picture};
 
 /// The smallest limit on a texture's side that wgpu allows a device.
@@ -24,17 +21,16 @@ pub struct Gpu {
     pipeline: wgpu::RenderPipeline,
     /// The shader's copy of the [`Fit`].
     uniforms: wgpu::Buffer,
-    target: Target,
     surface_size: UVec2,
 }
 
 impl Gpu {
     /// Fails if no device can draw on the window, or hold a picture of this size.
-    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, picture_size: UVec2) -> Result<Self> {
-        let target = Target::new(event_loop, window)?;
+    pub fn new(window: &Arc<Window>, picture_size: UVec2) -> Result<Self> {
+        let size = window.inner_size();
         // `pixels` checks every size of the surface against the device's limit but the first.
-        let surface_size = target.size().clamp(UVec2::ONE, SAFE_TEXTURE_SIZE);
-        let surface = SurfaceTexture::new(surface_size.x, surface_size.y, target.window());
+        let surface_size = UVec2::new(size.width, size.height).clamp(UVec2::ONE, SAFE_TEXTURE_SIZE);
+        let surface = SurfaceTexture::new(surface_size.x, surface_size.y, Arc::clone(window));
         // It panics if the surface has no sRGB format.
         let pixels = catch_unwind(AssertUnwindSafe(|| Pixels::new(picture_size.x, picture_size.y, surface)))
             .map_err(|_| anyhow!("the driver can't draw on this window"))??;
@@ -44,15 +40,11 @@ impl Gpu {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Ok(Self { pipeline: pipeline(&pixels), pixels, uniforms, target, surface_size })
+        Ok(Self { pipeline: pipeline(&pixels), pixels, uniforms, surface_size })
     }
 
     /// Fails if the window or the picture is over the device's limit for a texture.
-    pub fn present(&mut self, window_size: UVec2, picture: Picture) -> Result<()> {
-        let size = self.target.follow(window_size);
-        if size.min_element() == 0 {
-            return Ok(());
-        }
+    pub fn present(&mut self, size: UVec2, picture: Picture) -> Result<()> {
         if size != self.surface_size {
             self.pixels.resize_surface(size.x, size.y)?;
             self.surface_size = size;
@@ -64,10 +56,15 @@ impl Gpu {
         // `pixels` works out the length as an f32, which can round past 16 million pixels.
         ensure!(buffer.len() == bytes.len(), "the picture is too large");
         buffer.copy_from_slice(bytes);
-        Ok(self.pixels.render_with(|encoder, view, _| {
+        let result = self.pixels.render_with(|encoder, view, _| {
             self.scale(Fit::new(picture.size, size), encoder, view);
             Ok(())
-        })?)
+        });
+        match result {
+            // Under X11 a window can be resized during a frame. That frame is skipped, and the next has the new size.
+            Err(pixels::Error::Surface(wgpu::SurfaceError::Outdated | wgpu::SurfaceError::Timeout)) => Ok(()),
+            result => Ok(result?),
+        }
     }
 
     fn scale(&self, fit: Fit, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
@@ -109,7 +106,7 @@ fn pipeline(pixels: &Pixels) -> wgpu::RenderPipeline {
         primitive: Default::default(),
         depth_stencil: None,
         multisample: Default::default(),
-        multiview_mask: None,
+        multiview: None,
         cache: None,
     })
 }

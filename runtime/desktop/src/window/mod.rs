@@ -4,7 +4,6 @@ mod gamepads;
 mod gpu;
 mod keys;
 mod present;
-mod target;
 mod tools;
 
 use std::sync::Arc;
@@ -76,7 +75,7 @@ impl Display {
             .with_min_inner_size(PhysicalSize::new(canvas.x, canvas.y));
         let window = Arc::new(event_loop.create_window(attributes)?);
         let tools = (!session.is_shipped).then(|| Tools::new(&window));
-        Ok(Self { presenter: Presenter::new(event_loop, &window, canvas), tools, window })
+        Ok(Self { presenter: Presenter::new(&window, canvas), tools, window })
     }
 
     fn toggle_fullscreen(&self) {
@@ -132,9 +131,8 @@ impl ApplicationHandler for App {
         self.clock.skip_to(Instant::now());
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        // The GPU's child window gets events too.
-        let Some(display) = self.display.as_mut().filter(|display| display.window.id() == id) else { return };
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(display) = &mut self.display else { return };
         if display.tools.as_mut().is_some_and(|tools| tools.handle_event(&display.window, &event, &mut self.session)) {
             return;
         }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use snout_sim::UVec2;
 use softbuffer::SoftBufferError;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::gpu::Gpu;
@@ -25,8 +24,8 @@ pub struct Presenter {
 }
 
 impl Presenter {
-    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, picture_size: UVec2) -> Self {
-        let gpu = Gpu::new(event_loop, window, picture_size).inspect_err(log_fallback).ok();
+    pub fn new(window: &Arc<Window>, picture_size: UVec2) -> Self {
+        let gpu = Gpu::new(window, picture_size).inspect_err(log_fallback).ok();
         Self { gpu, software: None, window: Arc::clone(window) }
     }
 
