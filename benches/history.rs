@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use common::{Workload, is_wanted, median, path};
 use packs::{Folder, repository};
-use snout_script::{Game, Options};
+use snout_script::Game;
 use snout_sim::Rng;
 use snout_sim::input::Buttons;
 use snout_tools::session::Session;
@@ -53,7 +53,7 @@ fn swarm(name: &str, folder: &Folder) -> Session {
 /// Wanders for over a minute, and starts a new game whenever one ends.
 fn maze() -> Session {
     let mut session =
-        snout::session::watched(Game::start(vec![snout::folder::open(repository()).unwrap()], Options::default()));
+        snout::session::watched(Game::start(vec![snout::folder::open(repository()).unwrap()], snout::options()));
     let (keys, mut rng) = (["left", "right", "up", "down"], Rng::with_seed(1));
     for _ in 0..TICKS / 10 {
         let is_waiting = session.game.world().scene().is_some_and(|scene| ["title", "over"].contains(&&*scene.name));

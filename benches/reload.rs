@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use common::{is_wanted, median};
 use packs::{Folder, repository};
-use snout_script::{Game, Options};
+use snout_script::Game;
 use snout_sim::DT;
 use snout_sim::input::Buttons;
 
@@ -38,7 +38,7 @@ end })"##;
 fn latencies(folder: &Folder) -> Vec<f64> {
     let script = std::fs::read_to_string(folder.path().join(MAIN)).unwrap();
     let mut session =
-        snout::session::watched(Game::start(vec![snout::folder::open(folder.path()).unwrap()], Options::default()));
+        snout::session::watched(Game::start(vec![snout::folder::open(folder.path()).unwrap()], snout::options()));
     session.game.world_mut().input.set(0, Buttons::named("enter").unwrap(), true);
     session.advance(120);
     let frame = Duration::from_secs_f64(DT);

@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use common::{Folder, Play, repository, snout, stderr, stdout};
 use reference::{Item, Sort};
-use snout_script::Options;
 
 type Names = BTreeSet<String>;
 
@@ -123,7 +122,7 @@ fn accepted(code: &str) -> Names {
         let folder = Folder::new(&[("scripts/main.lua", &main), ("assets/empty.ttf", "")]);
         folder.write("assets/pig.png", asset("pig.png"));
         folder.write("assets/sound.wav", &sound);
-        let mut play = Play::start(folder, Options::default());
+        let mut play = Play::start(folder, snout::options());
         let error = play.game.error().unwrap_or_else(|| play.game.eval(&code).unwrap_err());
         let (_, listed) = error.message.split_once("; expected ").unwrap_or_else(|| panic!("{code}: {error}"));
         keys.extend(listed.split('"').skip(1).step_by(2).map(str::to_owned));

@@ -14,7 +14,7 @@ fn workers(threads: usize, vectors: Vectors) -> Workers {
 
 fn workload(name: &str, args: &[(&str, &str)], seed: u64, workers: &Workers) -> Play {
     let args = args.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-    let options = Options { args, seed, workers: workers.clone(), ..Options::default() };
+    let options = Options { args, seed, workers: workers.clone(), ..snout::options() };
     Play::start(Folder::copy_of(&repository().join("benches/workloads").join(name)), options).checked()
 }
 
@@ -84,7 +84,7 @@ const CROWD: &str = "
 fn a_steady_tick_allocates_nothing() {
     // The larger map's scent is shared between threads.
     for (side, threads, stretch) in [(24, 1, 60), (400, 2, 6)] {
-        let options = Options { workers: workers(threads, Vectors::Widest), ..Options::default() };
+        let options = Options { workers: workers(threads, Vectors::Widest), ..snout::options() };
         let mut play = Play::start(Folder::new(&[("scripts/main.lua", CROWD)]), options).checked();
         play.eval(&format!("populate({side}, 300)"));
         let mut allocations =

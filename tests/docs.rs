@@ -84,7 +84,7 @@ fn every_whole_example_plays_for_a_second() {
     check_blocks("lua", |code| {
         let folder = Folder::new(&[(MAIN, code)]);
         maze.files("assets").iter().for_each(|path| folder.write(path, maze.read(path).unwrap()));
-        let mut play = Play::start(folder, Options::default());
+        let mut play = Play::start(folder, snout::options());
         (0..60).for_each(|_| play.game.tick());
         play.game.draw();
         play.game.error()
@@ -94,7 +94,7 @@ fn every_whole_example_plays_for_a_second() {
 #[test]
 fn every_fragment_compiles() {
     check_blocks("luau", |code| {
-        Play::start(Folder::new(&[(MAIN, &format!("do return end {code}"))]), Options::default()).game.error()
+        Play::start(Folder::new(&[(MAIN, &format!("do return end {code}"))]), snout::options()).game.error()
     });
 }
 
@@ -117,7 +117,7 @@ fn every_relative_link_leads_somewhere() {
 #[test]
 fn the_pictures_of_scent_are_what_the_runtime_draws() {
     for figure in ["models", "masks"] {
-        let options = Options { args: vec![("figure".into(), figure.into())], ..Options::default() };
+        let options = Options { args: vec![("figure".into(), figure.into())], ..snout::options() };
         let mut play = Play::start(Folder::copy_of(&repository().join("docs/figures")), options);
         play.ticks(200).game.draw();
         let picture = image::open(repository().join(format!("docs/images/scent-{figure}.png"))).unwrap().into_rgba8();

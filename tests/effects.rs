@@ -4,7 +4,6 @@ mod common;
 
 use common::{Folder, Play};
 use image::{Rgba, RgbaImage};
-use snout_script::Options;
 
 /// A game that can pause, and the global `e`: an entity that prints the tick when it is sent "done".
 fn play() -> Play {
@@ -268,7 +267,7 @@ mod fonts {
         let mut dots = RgbaImage::new(12, 2);
         (dots[(0, 0)], dots[(6, 1)]) = (Rgba([255; 4]), Rgba([255, 255, 0, 255]));
         dots.save(folder.path().join("assets/dots.png")).unwrap();
-        Play::start(folder, Options::default())
+        Play::start(folder, snout::options())
     }
 
     const DOTS: &str = "file = 'dots.png', frame = { 4, 2 }, characters = 'aé_'";

@@ -3,7 +3,6 @@
 mod common;
 
 use common::{Folder, Play, error_of, repository};
-use snout_script::Options;
 
 /// A game that is right as it stands, and runs every line of itself. `<right|wrong>` marks a typo to try.
 const GHOST: &str = r##"
@@ -148,7 +147,7 @@ fn failure(script: &str) -> Option<String> {
         ("assets/level.txt", "#G"),
     ]);
     folder.write("assets/art/pig.png", std::fs::read(repository().join("assets/pig.png")).unwrap());
-    let mut play = Play::start(folder, Options::default());
+    let mut play = Play::start(folder, snout::options());
     play.game.draw();
     play.game.error().map(|error| error.to_string())
 }

@@ -3,7 +3,6 @@
 mod common;
 
 use common::{Folder, Play, snout, stderr, stdout};
-use snout_script::Options;
 
 const SCRIPT: &str = "tile(\"wall\", { solid = true })
 entity(\"pig\", { model = { says = [[oink
@@ -41,7 +40,7 @@ fn start(script: impl AsRef<[u8]>, map: impl AsRef<[u8]>, manifest: impl AsRef<[
     folder.write("scripts/main.lua", script);
     folder.write("assets/map.txt", map);
     folder.write("pack.toml", manifest);
-    Play::start(folder, Options::default())
+    Play::start(folder, snout::options())
 }
 
 #[test]

@@ -10,7 +10,6 @@ use common::{Folder, Play};
 use flate2::{Compression, write::ZlibEncoder};
 use snout_assets::Assets;
 use snout_gfx::{Color, Image};
-use snout_script::Options;
 use snout_sim::Rng;
 
 fn words(words: &[u16]) -> Vec<u8> {
@@ -86,7 +85,7 @@ fn tilemap(flips: [u32; 4]) -> Vec<u8> {
 fn start(main: &str, name: &str, file: &[u8]) -> Play {
     let folder = Folder::new(&[("scripts/main.lua", main), ("pack.toml", "[window]\nwidth = 32\nheight = 32")]);
     folder.write(&format!("assets/{name}"), file);
-    Play::start(folder, Options::default())
+    Play::start(folder, snout::options())
 }
 
 /// A game with an entity at its top left corner. `rest` is more of its view.
@@ -315,7 +314,7 @@ fn a_damaged_aseprite_file_never_crashes_the_game() {
     }
     let each = "for i = 0, 599 do local ok, why = pcall(draw.sprite, i .. '.ase', 0, 0) print(ok or why) end";
     play.folder.write("scripts/main.lua", format!("entity('game', {{ view = {{ draw = function() {each} end }} }})"));
-    let mut play = Play::start(play.folder, Options::default());
+    let mut play = Play::start(play.folder, snout::options());
     play.pixel(0, 0);
     let results = play.printed();
     assert!(results.iter().zip(&names).all(|(result, name)| result == "true" || result.contains(name)));

@@ -3,7 +3,6 @@
 mod common;
 
 use common::{Folder, Play};
-use snout_script::Options;
 
 const WORLD: &str = r##"
     e = nil
@@ -31,7 +30,7 @@ fn loaded(options: &str) -> Play {
 }
 
 fn from_file(text: &str) -> Play {
-    Play::start(Folder::new(&[("scripts/main.lua", WORLD), ("assets/level.txt", text)]), Options::default()).checked()
+    Play::start(Folder::new(&[("scripts/main.lua", WORLD), ("assets/level.txt", text)]), snout::options()).checked()
 }
 
 mod loading {

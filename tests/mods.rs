@@ -61,8 +61,8 @@ impl Modded {
     fn start(self, is_shipped: bool) -> Play {
         let mods: Vec<_> = self.mods.iter().map(|name| self.folder.path().join(name)).collect();
         let packs = load::packs(&self.folder.path().join("game"), &mods).unwrap();
-        let mut play = Play::start(self.folder, Options::default());
-        play.game = Game::start(packs, Options { is_shipped, ..Options::default() });
+        let mut play = Play::start(self.folder, snout::options());
+        play.game = Game::start(packs, Options { is_shipped, ..snout::options() });
         play
     }
 

@@ -14,7 +14,7 @@ fn values(play: &Play) -> Vec<f32> {
 }
 
 fn start(main: &str, threads: usize, vectors: Vectors) -> Play {
-    let options = Options { workers: Workers::new(NonZeroUsize::new(threads), vectors), ..Options::default() };
+    let options = Options { workers: Workers::new(NonZeroUsize::new(threads), vectors), ..snout::options() };
     Play::start(Folder::new(&[("scripts/main.lua", main)]), options).checked()
 }
 

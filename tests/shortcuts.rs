@@ -2,7 +2,8 @@
 
 mod common;
 
-use common::Play;
+use common::{Folder, Play};
+use snout_script::{Options, Tuning};
 use snout_sim::stats::FastPaths;
 
 fn fast_paths(play: &Play) -> FastPaths {
@@ -197,7 +198,7 @@ fn neither_a_query_from_draw_nor_a_restore_changes_how_a_crowd_separates() {
 }
 
 #[test]
-fn native_code_reads_and_writes_fields_as_the_metamethods_do() {
+fn the_fast_path_reads_and_writes_fields_as_the_metamethods_do() {
     let mut play =
         Play::new("entity('e', { model = { it = 0 }, initial = 'a', states = { a = {} } }) entity('plain', {})");
     // A key that isn't a constant goes through the metamethods.
@@ -215,6 +216,25 @@ fn native_code_reads_and_writes_fields_as_the_metamethods_do() {
         assert(e.it == nil and e.kind == 'e' and e.state == 'a' and other.state == nil and e.gravity == 0)
         assert(e.alive == true and e.on_ground == false and e.view ~= other.view and e.go == other.go)",
     );
+    // Of each round's four accesses, two have the key in a variable. Storing an object takes a metamethod too.
+    let (rounds, slow) = (11 * 10, play.game.slow_field_accesses());
+    assert!((2 * rounds..3 * rounds).contains(&slow), "{slow}");
+}
+
+#[test]
+fn fields_and_methods_take_the_fast_path_natively_and_in_the_interpreter() {
+    let main = "entity('game', { model = { hp = 1, flag = false, list = {} }, update = function(self)
+        self.hp, self.x, self.flag = self.hp + #self.list + 1, self.x + 2, not self.flag and self:is('game')
+    end })";
+    for native_code in [true, false] {
+        let options = Options { tuning: Tuning { native_code, ..Tuning::default() }, ..snout::options() };
+        let mut play = Play::start(Folder::new(&[("scripts/main.lua", main)]), options);
+        // The first use of each name gives it its atom.
+        let warm = play.ticks(1).game.slow_field_accesses();
+        assert_eq!(play.ticks(10).game.slow_field_accesses(), warm);
+        assert_eq!(play.eval("local e = game return e.hp, e.x, e.flag, e[('hp,'):sub(1, 2)]"), "12 22 true 12");
+        assert_eq!(play.game.slow_field_accesses(), warm + 1);
+    }
 }
 
 #[test]

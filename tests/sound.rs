@@ -8,7 +8,6 @@ use common::{Folder, Play};
 use snout::audio::Mixer;
 use snout_assets::limits::FILE_FRAMES;
 use snout_assets::sound::decode;
-use snout_script::Options;
 use snout_sim::Rng;
 
 const RATE: usize = Mixer::RATE as usize;
@@ -258,7 +257,7 @@ fn sound_leaves_the_world_alone() {
         )
     };
     let noisy = game("audio.play('left.wav') audio.music('ramp.wav') audio.volume(0.3)");
-    let mut games = [Listener::with(&noisy).play, Play::start(pack(&noisy), Options::default()), Play::new(&game(""))];
+    let mut games = [Listener::with(&noisy).play, Play::start(pack(&noisy), snout::options()), Play::new(&game(""))];
     let hashes = games.each_mut().map(|play| play.ticks(30).game.hash().unwrap());
     assert_eq!(hashes, [hashes[0]; 3]);
 }
@@ -278,7 +277,7 @@ fn mistakes_get_the_same_errors_with_no_device() {
         ("audio.music('left.wav', { fade = -1 })", "expected a number from 0 to 3600"),
         ("audio.volume(1, 'effect')", "did you mean \"effects\"?"),
     ];
-    let (mut listener, mut silent) = (Listener::new(), Play::start(pack("entity('game', {})"), Options::default()));
+    let (mut listener, mut silent) = (Listener::new(), Play::start(pack("entity('game', {})"), snout::options()));
     for (code, message) in cases {
         let error = listener.error(code);
         assert!(error.starts_with("eval:1: ") && error.contains(message), "{error}");
@@ -304,7 +303,7 @@ fn a_bad_file_is_refused_by_name() {
     for (bytes, message) in cases {
         let folder = pack("\naudio.load('bad.wav')");
         folder.write("assets/bad.wav", bytes);
-        let error = Play::start(folder, Options::default()).game.error().expect(message).to_string();
+        let error = Play::start(folder, snout::options()).game.error().expect(message).to_string();
         assert!(error.starts_with("scripts/main.lua:2: assets/bad.wav: ") && error.contains(message), "{error}");
     }
 }

@@ -4,7 +4,6 @@ mod common;
 
 use common::{Folder, Play};
 use image::{Rgba, RgbaImage};
-use snout_script::Options;
 
 /// Each colour that the tests use, by a letter. A dot is clear in an image, and black on the canvas.
 const PALETTE: [(char, [u8; 3]); 6] = [
@@ -32,7 +31,7 @@ fn play(script: &str) -> Play {
         });
         image.save(folder.path().join(format!("assets/{name}.png"))).unwrap();
     }
-    Play::start(folder, Options::default()).checked()
+    Play::start(folder, snout::options()).checked()
 }
 
 /// One entity of a kind with these keys, at 2, 2.

@@ -31,7 +31,7 @@ impl Workload {
         let options = Options {
             args: args.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
             print: Rc::new(move |line| lines.borrow_mut().push(line.to_owned())),
-            ..Options::default()
+            ..snout::options()
         };
         let pack = snout::folder::open(&path("workloads").join(name)).expect("the workload is there");
         Self { game: Game::start(vec![pack], options), printed, render }

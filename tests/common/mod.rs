@@ -63,13 +63,13 @@ impl Folder {
 
 /// Options that keep saved data in files under `root`, for a game that is called `name` unless its manifest says.
 pub fn with_saves(root: &Path, name: &str) -> Options {
-    Options { saves: Some(Rc::new(SaveFolder::new(root, name))), ..Options::default() }
+    Options { saves: Some(Rc::new(SaveFolder::new(root, name))), ..snout::options() }
 }
 
 /// Options that play sound into a mixer with no device.
 pub fn with_mixer() -> (Options, Mixer) {
     let (sink, mixer) = snout::audio::channel();
-    (Options { audio: Some(sink), ..Options::default() }, mixer)
+    (Options { audio: Some(sink), ..snout::options() }, mixer)
 }
 
 /// The real binary.
@@ -96,7 +96,7 @@ impl Play {
     /// A game of one script.
     #[track_caller]
     pub fn new(main: &str) -> Self {
-        Self::start(Folder::new(&[("scripts/main.lua", main)]), Options::default()).checked()
+        Self::start(Folder::new(&[("scripts/main.lua", main)]), snout::options()).checked()
     }
 
     /// It may have failed to start.
@@ -159,7 +159,7 @@ impl Play {
 /// The error that a script gives at the start, or within a few ticks and a frame.
 #[track_caller]
 pub fn error_of(main: &str) -> Error {
-    let mut play = Play::start(Folder::new(&[("scripts/main.lua", main)]), Options::default());
+    let mut play = Play::start(Folder::new(&[("scripts/main.lua", main)]), snout::options());
     (0..5).for_each(|_| play.game.tick());
     play.game.draw();
     play.game.error().unwrap_or_else(|| panic!("no error from:\n{main}"))

@@ -12,7 +12,6 @@ mod states;
 mod tick;
 
 use common::{Folder, Play, error_of};
-use snout_script::Options;
 
 /// A game with the globals `a`, `b` and `c` to keep entities in, and `say(word)` to make callbacks with.
 #[track_caller]

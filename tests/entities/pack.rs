@@ -13,14 +13,14 @@ fn a_module_runs_once_however_it_is_named() {
         ("scripts/ai/ghost.lua", "print('ghost') return { brain = require('./brain') }"),
         ("scripts/ai/brain.lua", "return {}"),
     ]);
-    assert_eq!(said(&mut Play::start(folder, Options::default()).checked()), "ghost, true true true, pig, true");
+    assert_eq!(said(&mut Play::start(folder, snout::options()).checked()), "ghost, true true true, pig, true");
 }
 
 #[test]
 fn the_canvas_is_320_by_180_unless_the_manifest_says() {
     assert_eq!(play("").eval("draw.width, draw.height"), "320 180");
     let folder = Folder::new(&[("scripts/main.lua", ""), ("pack.toml", "[window]\nwidth = 64\nheight = 48")]);
-    assert_eq!(Play::start(folder, Options::default()).checked().eval("draw.width, draw.height"), "64 48");
+    assert_eq!(Play::start(folder, snout::options()).checked().eval("draw.width, draw.height"), "64 48");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! An open inspector without a window.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, ViewportId, pos2, vec2};
-use snout_script::Options;
 use snout_sim::{DVec2, UVec2};
 use snout_tools::inspector::Inspector;
 use snout_tools::journal::Journal;
@@ -23,7 +22,7 @@ impl Panels {
     pub const SIZE: [u32; 2] = [1200, 800];
 
     pub fn new(main: &str, scale: f32) -> Self {
-        let Play { game, folder, .. } = Play::start(Folder::new(&[("scripts/main.lua", main)]), Options::default());
+        let Play { game, folder, .. } = Play::start(Folder::new(&[("scripts/main.lua", main)]), snout::options());
         let (mut inspector, mut session) =
             (Inspector::default(), snout::session::watched(game).with_journal(Journal::keeping()));
         inspector.watch(&mut session);

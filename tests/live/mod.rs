@@ -34,7 +34,7 @@ impl Live {
 
     /// It may have failed to start.
     pub fn start(folder: Folder) -> Self {
-        Self::with(folder, Options::default())
+        Self::with(folder, snout::options())
     }
 
     pub fn with(folder: Folder, options: Options) -> Self {

@@ -1,7 +1,7 @@
 //! Files that are old, new, cut short, damaged or hostile.
 
 use snout_script::recording::{MOST_BYTES, Playback};
-use snout_script::{Game, Options, Result};
+use snout_script::{Game, Result};
 use snout_sim::Rng;
 
 use crate::common::Folder;
@@ -13,7 +13,7 @@ const FIXTURE: &str = include_str!("../fixtures/format-1.replay");
 /// Returns the last tick, and what was said of it.
 fn play(folder: &Folder, bytes: &[u8]) -> Result<(u32, String)> {
     let mut playback = Playback::parse(FILE, bytes)?;
-    let mut game = Game::start(vec![snout::folder::open(folder.path())?], playback.options(Options::default()));
+    let mut game = Game::start(vec![snout::folder::open(folder.path())?], playback.options(snout::options()));
     let said = playback.play(&mut game, Some(1000), false)?.join("\n");
     Ok((game.world().tick, said))
 }

@@ -1,7 +1,6 @@
 //! What rewinds, reloads, edits and restarts do to a recording, and replaying one in a session.
 
 use snout::recording_file::RecordingFile;
-use snout_script::Options;
 use snout_script::recording::{Playback, Recorder};
 
 use crate::live::Live;
@@ -90,10 +89,15 @@ fn an_edit_ends_the_recording() {
 }
 
 #[test]
-fn a_rewind_that_leaves_a_coroutine_behind_ends_the_recording() {
-    let mut live = Live::new("local waiting = coroutine.create(print) function get() return waiting end");
-    live.record().ticks(10).session.seek(5);
-    assert!(live.notice().ends_with("the recording ends at tick 10, because a rewind was not exact"));
+fn a_recording_goes_on_after_a_rewind_of_a_coroutine() {
+    let mut live = Live::new(
+        "local count = coroutine.wrap(function() for n = 1, 99 do coroutine.yield(n) end end)
+        entity('game', { update = function(self) self.x = count() end })",
+    );
+    live.record().ticks(40).session.seek(5);
+    live.session.play_live();
+    let hash = live.ticks(55).hash();
+    live.expect_replay(&hash, "up to tick 60");
 }
 
 #[test]
@@ -132,7 +136,7 @@ fn replaying(from: &str, to: &str) -> (Live, String) {
     let playback = Playback::parse(FILE, read(&recorded.folder, FILE).as_bytes()).unwrap();
     let folder = tally();
     folder.edit(MAIN, from, to);
-    let mut live = Live::with(folder, playback.options(Options::default()));
+    let mut live = Live::with(folder, playback.options(snout::options()));
     live.session.replay(playback);
     (live, recorded.hash())
 }

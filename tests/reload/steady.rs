@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use snout_script::{Game, Options};
+use snout_script::Game;
 use snout_sim::input::Buttons;
 
 use crate::common::{Play, repository};
@@ -23,7 +23,7 @@ fn games() -> Vec<Vec<PathBuf>> {
 
 fn start(packs: &[impl AsRef<Path>]) -> Game {
     let packs = packs.iter().map(|path| snout::folder::open(path.as_ref()).unwrap());
-    Game::start(packs.collect(), Options::default())
+    Game::start(packs.collect(), snout::options())
 }
 
 /// Leaves the title screen, then runs about and presses the buttons.
@@ -86,7 +86,7 @@ fn so_does_a_game_that_keeps_its_state_in_lua() {
 
 #[test]
 fn a_thousand_reloads_do_not_grow_memory() {
-    let mut play = Play::start(common::Folder::new(&[(MAIN, BUSY)]), Options::default());
+    let mut play = Play::start(common::Folder::new(&[(MAIN, BUSY)]), snout::options());
     let mut memory_after = |reloads: u32| {
         for number in 0..reloads {
             // One save in ten fails to load, and one in ten removes a kind.

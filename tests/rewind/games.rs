@@ -22,7 +22,7 @@ fn packs() -> Vec<PathBuf> {
 fn start(pack: &Path) -> Game {
     let is_mod = !snout::folder::open(pack).unwrap().manifest().unwrap().depends.is_empty();
     let packs = if is_mod { load::packs(repository(), &[pack.to_owned()]) } else { load::packs(pack, &[]) };
-    Game::start(packs.unwrap(), Options { seed: 7, print: std::rc::Rc::new(|_| {}), ..Options::default() })
+    Game::start(packs.unwrap(), Options { seed: 7, print: std::rc::Rc::new(|_| {}), ..snout::options() })
 }
 
 /// Leaves the title screen, and then changes a key every few ticks.

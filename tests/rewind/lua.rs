@@ -119,7 +119,7 @@ const CUTSCENE: &str = "entity('game', { model = { scene = none }, update = func
 end })";
 
 #[test]
-fn a_coroutine_is_made_anew_by_playing_from_before_it_began() {
+fn a_coroutine_goes_back_and_forward() {
     let mut live = Live::new(&CUTSCENE.replace("START", "10"));
     live.ticks(100);
     for tick in [50, 100, 20, 99, 100] {
@@ -129,9 +129,39 @@ fn a_coroutine_is_made_anew_by_playing_from_before_it_began() {
 }
 
 #[test]
-fn a_coroutine_that_cannot_be_made_anew_is_reported() {
+fn a_coroutine_goes_back_across_a_reload() {
     let mut live = Live::new(&CUTSCENE.replace("START", "1"));
     live.ticks(10).touch();
-    let notice = live.ticks(10).seek(15).notice();
-    assert!(notice.starts_with("scripts/main.lua:3: this coroutine can't be rewound"), "{notice}");
+    live.ticks(10);
+    for tick in [15, 5, 20] {
+        assert_eq!(live.seek(tick).eval("game.x"), tick.to_string());
+    }
+    assert_eq!(live.seek(5).play_on(2).eval("game.x"), "7");
+}
+
+#[test]
+fn a_coroutine_comes_back_with_its_stack_whatever_has_become_of_it() {
+    let main = "
+        peek, task = nil, coroutine.create(function(...)
+            local n = 1
+            peek = function() return n end
+            local function deep(levels) if levels > 0 then deep(levels - 1) else n += coroutine.yield() end end
+            pcall(deep, 50)
+            n += select('#', ...)
+            coroutine.yield()
+            error('over')
+        end)
+        coroutine.resume(task, 'a', 'b')";
+    for fate in ["", "coroutine.resume(task)", "coroutine.close(task)"] {
+        let mut play = Play::new(main);
+        let snapshot = play.game.snapshot().unwrap();
+        play.eval(&format!("coroutine.resume(task, 100) {fate} task, peek = nil, nil"));
+        play.game.lua_memory().unwrap();
+        play.game.restore(&snapshot).unwrap();
+        play.game.lua_memory().unwrap();
+        assert_eq!(
+            play.eval("peek(), coroutine.resume(task, 10), peek(), coroutine.status(task)"),
+            "1 true 13 suspended"
+        );
+    }
 }

@@ -14,7 +14,7 @@ use crate::{Live, MAIN};
 fn a_seek_prints_nothing_and_a_replay_prints_again() {
     let lines = Rc::new(Cell::new(0));
     let counter = Rc::clone(&lines);
-    let options = Options { print: Rc::new(move |_| counter.set(counter.get() + 1)), ..Options::default() };
+    let options = Options { print: Rc::new(move |_| counter.set(counter.get() + 1)), ..snout::options() };
     let mut live = Live::with(Folder::new(&[(MAIN, "entity('game', { update = print })")]), options);
     live.ticks(50).seek(20).seek(45).seek(50).seek(40);
     assert_eq!(lines.get(), 50);
@@ -71,7 +71,7 @@ fn silent_ticks_send_no_sound_events_but_their_outcome() {
     folder.write("assets/tune.ogg", std::fs::read(repository().join("assets/sounds/maze.ogg")).unwrap());
     let events = Rc::new(RefCell::new(Vec::new()));
     let sent = Rc::clone(&events);
-    let options = Options { audio: Some(Rc::new(move |event| sent.borrow_mut().push(event))), ..Options::default() };
+    let options = Options { audio: Some(Rc::new(move |event| sent.borrow_mut().push(event))), ..snout::options() };
     let mut play = Play::start(folder, options).checked();
     assert!(matches!(events.take()[..], [SoundEvent::Reset]));
 

@@ -31,7 +31,7 @@ fn start(seed: u64) -> Play {
         ("assets/map.txt", "####\n#p #\n####"),
     ]);
     folder.write("assets/pig.png", Canvas::new(UVec2::splat(16), &Workers::default()).to_png().unwrap());
-    Play::start(folder, Options { seed, ..Options::default() }).checked()
+    Play::start(folder, Options { seed, ..snout::options() }).checked()
 }
 
 fn play_on(play: &mut Play) {

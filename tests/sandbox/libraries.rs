@@ -1,14 +1,12 @@
 //! Libraries in the styles in which pure Lua 5.1 is written.
 
-use snout_script::Options;
-
 use crate::common::{Folder, Play, error_of};
 
 /// Runs `check` against a library, then again after a reload.
 #[track_caller]
 fn works(library: &[(&str, &str)], check: &str, expected: &str) {
     let main = [("scripts/main.lua", "lib = require('lib')")];
-    let mut play = Play::start(Folder::new(&[&main, library].concat()), Options::default()).checked();
+    let mut play = Play::start(Folder::new(&[&main, library].concat()), snout::options()).checked();
     assert_eq!(play.eval(check), expected);
     play.game.reload().unwrap();
     assert_eq!(play.eval(check), expected, "after a reload");

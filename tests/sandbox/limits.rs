@@ -141,7 +141,7 @@ fn time_spent_waiting_for_the_processor_does_not_count() {
     let wait = |_: &str| std::thread::sleep(Duration::from_millis(100));
     let folder =
         Folder::new(&[("scripts/main.lua", "entity('game', { update = function() for _ = 1, 6 do print() end end })")]);
-    let options = snout_script::Options { print: std::rc::Rc::new(wait), ..Default::default() };
+    let options = snout_script::Options { print: std::rc::Rc::new(wait), ..snout::options() };
     let mut game = snout_script::Game::start(vec![snout::folder::open(folder.path()).unwrap()], options);
     game.limit_script_time(Duration::from_millis(100));
     game.tick();

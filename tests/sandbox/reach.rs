@@ -1,6 +1,6 @@
 //! The globals and the files that a pack can reach.
 
-use snout_script::{Game, Options};
+use snout_script::Game;
 
 use crate::common::{Folder, Play, error_of};
 
@@ -59,7 +59,7 @@ fn a_mod_cannot_reach_the_games_globals() {
     let other = Folder::new(&[("scripts/main.lua", main)]);
     let packs =
         vec![snout::folder::open(game.path()).unwrap(), snout::folder::open(other.path()).unwrap().labelled("mod")];
-    let game = Game::start(packs, Options::default());
+    let game = Game::start(packs, snout::options());
     assert_eq!((game.error(), game.wants_to_quit()), (None, true));
 }
 
@@ -89,7 +89,7 @@ fn nested() -> (Folder, Game) {
     {
         std::os::unix::fs::symlink(folder.path().join(target), folder.path().join("inner").join(link)).unwrap();
     }
-    let game = Game::start(vec![snout::folder::open(&folder.path().join("inner")).unwrap()], Options::default());
+    let game = Game::start(vec![snout::folder::open(&folder.path().join("inner")).unwrap()], snout::options());
     (folder, game)
 }
 

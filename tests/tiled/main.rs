@@ -13,7 +13,6 @@ mod refusals;
 use std::io::Cursor;
 
 use common::{Folder, Play};
-use snout_script::Options;
 
 /// Tiles of 4 by 4 pixels. In `tiles.png` the red of a pixel says which tile it is of, from 1, and its
 /// green and blue which column and row of that tile.
@@ -87,7 +86,7 @@ fn pack(name: &str, map: impl AsRef<[u8]>) -> Folder {
 
 #[track_caller]
 fn start(folder: Folder) -> Play {
-    Play::start(folder, Options::default()).checked()
+    Play::start(folder, snout::options()).checked()
 }
 
 /// Plays a map of 4 by 4 cells, which just fills the view.

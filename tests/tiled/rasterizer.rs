@@ -21,7 +21,7 @@ fn play_map(folder: Folder, name: &str) -> Play {
         entity('game', {{ view = {{ background = '#000' }}, init = function() map.load({{ file = '{name}' }}) end }})"
     );
     folder.write("scripts/main.lua", main);
-    Play::start(folder, Options::default())
+    Play::start(folder, snout::options())
 }
 
 /// What Tiled draws over black: its width, and its pixels as RGB.

@@ -5,7 +5,7 @@ use crate::*;
 
 #[track_caller]
 fn refusal(folder: Folder) -> String {
-    Play::start(folder, Options::default()).game.error().expect("it should be refused").to_string()
+    Play::start(folder, snout::options()).game.error().expect("it should be refused").to_string()
 }
 
 #[track_caller]
@@ -125,7 +125,7 @@ fn no_number_in_a_map_can_crash_the_game() {
     for index in (0..parts.len()).filter(|index| parts[*index].parse::<u32>().is_ok()) {
         for number in ["0", "-999999999", "999999999", "4294967295"] {
             let changed = [&parts[..index], &[number], &parts[index + 1..]].concat().join("\"");
-            let mut play = Play::start(pack("level.tmx", changed), Options::default());
+            let mut play = Play::start(pack("level.tmx", changed), snout::options());
             play.game.draw();
             assert!(play.game.error().is_none_or(|error| error.to_string().starts_with("assets/level.tmx:")));
         }

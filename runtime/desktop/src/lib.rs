@@ -15,5 +15,8 @@ mod run;
 pub mod saves;
 pub mod session;
 mod shipping;
+mod timer;
 mod watcher;
 mod window;
+
+pub use timer::options;

@@ -109,7 +109,7 @@ impl ViewArgs {
             workers: Workers::new(self.threads, vectors),
             print: Rc::new(|line| log::output(line)),
             audio: if self.headless { None } else { audio::open() },
-            ..Options::default()
+            ..crate::options()
         }
     }
 

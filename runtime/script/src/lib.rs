@@ -7,25 +7,23 @@
 mod api;
 pub mod audio;
 mod definitions;
-mod digest;
+mod files;
 mod game;
 pub mod limits;
-mod locate;
 mod maps;
-mod names;
-mod node;
+mod options;
 mod program;
 pub mod recording;
 mod reload;
-mod runtime;
 pub mod save;
-pub mod snapshot;
+mod services;
 pub mod tooling;
 mod vm;
 
-pub use game::{Game, Options};
+pub use game::{Game, Options, snapshot};
 pub use snout_assets::Pack;
 pub use snout_sim::{Error, Result};
+pub use vm::{Timer, Tuning};
 
 /// The Lua API's types and doc comments, in the form that Luau's tools read.
 pub const API_DEFINITIONS: &str = include_str!("../snout.d.luau");

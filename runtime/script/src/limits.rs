@@ -8,6 +8,9 @@ pub const SCRIPT_TIME: Duration = Duration::from_secs(5);
 /// More time for each cell of a map that is loaded, since scripts fill large maps cell by cell.
 pub const SCRIPT_TIME_PER_CELL: Duration = Duration::from_micros(2);
 
+/// How often weak tables lose what nothing else holds. It is by the tick so that it is the same in every run.
+pub const WEAK_TABLE_TICKS: u32 = 300;
+
 pub const SCRIPT_BYTES: usize = 16 << 20;
 /// Values in the definitions, and in one table of options.
 pub const DEFINITION_VALUES: usize = 1_000_000;

@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let report = Report::new(args.subject.packs()?)?;
+    let report = Report::new(args.subject.packs()?, &crate::options())?;
     if args.pairs {
         report.pair_table().for_each(log::output);
     }
@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Prints what is wrong with a game, and fails if any of that is an error.
 pub fn check(packs: Vec<Pack>) -> Result<()> {
-    conclude(&Report::new(packs)?)
+    conclude(&Report::new(packs, &crate::options())?)
 }
 
 fn conclude(report: &Report) -> Result<()> {

@@ -46,7 +46,7 @@ impl Tally {
 
 pub fn run(args: &Args) -> Result<()> {
     let packs = args.subject.packs()?;
-    let options = Options { print: Rc::new(|line| log::output(line)), ..Options::default() };
+    let options = Options { print: Rc::new(|line| log::output(line)), ..crate::options() };
     // A game's tests describe it as it is without mods.
     let owners = if args.subject.mods.is_empty() { 0..1 } else { 1..packs.len() };
     let is_wanted = |title: &str| args.filter.as_ref().is_none_or(|filter| title.contains(filter));

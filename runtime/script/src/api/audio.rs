@@ -1,77 +1,79 @@
 //! The `audio` table.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use snout_assets::Sound;
 use snout_sim::Result;
 
-use super::{Library, library};
-use crate::audio::{Group, Settings};
-use crate::node::{Node, Reader, choose};
-use crate::vm::Call;
+use crate::audio::{Audio, Group, Settings};
+use crate::options::{Setting, choose};
+use crate::vm::{Call, Library};
 
 const MAX_VOLUME: f64 = 16.0;
 /// Four octaves.
 const MAX_PITCH: f64 = 16.0;
 const MAX_FADE_SECONDS: f64 = 3600.0;
 
-pub(super) fn library() -> Library {
-    library! {
-        c"audio.load" => |call| sound(call, 1).map(|_| 0),
-        c"audio.play" => play,
-        c"audio.music" => music,
-        c"audio.stop" => stop,
-        c"audio.volume" => volume,
-    }
+pub(super) fn add(library: &mut Library, audio: &Rc<RefCell<Audio>>) {
+    library.add_with(c"audio.load", audio, |call, audio| sound(call, audio).map(drop));
+    library.add_with(c"audio.play", audio, play);
+    library.add_with(c"audio.music", audio, music);
+    library.add_with(c"audio.stop", audio, stop);
+    library.add_with(c"audio.volume", audio, volume);
 }
 
-fn sound(call: Call, index: i32) -> Result<Sound> {
-    let name = call.text(index)?;
-    call.rt.assets.borrow_mut().sound(&call.rt.packs, &name)
+/// The one that the first argument names.
+fn sound(call: Call, audio: &RefCell<Audio>) -> Result<Sound> {
+    audio.borrow().files.sound(&call.text(1)?)
 }
 
-fn settings(options: &Node, looped: bool) -> Result<Settings> {
-    Ok(Settings {
-        volume: options.read("volume", |it| it.between(0.0, MAX_VOLUME))?.unwrap_or(1.0),
-        pitch: options.read("pitch", |it| it.between(1.0 / MAX_PITCH, MAX_PITCH))?.unwrap_or(1.0),
-        // A pan is often worked out from a position, which may be off the screen.
-        pan: options.read("pan", Node::number)?.unwrap_or(0.0).clamp(-1.0, 1.0),
-        looped: options.read("loop", Node::boolean)?.unwrap_or(looped),
-    })
+/// The settings and the fade in the second argument.
+fn options(call: Call, label: &str, allowed: &[&'static str], looped: bool) -> Result<(Settings, f64)> {
+    let (mut settings, mut fade) = (Settings { volume: 1.0, pitch: 1.0, pan: 0.0, looped }, 0.0);
+    call.options(2, label, allowed, |key, value| {
+        match key {
+            "volume" => settings.volume = value.between(0.0, MAX_VOLUME)?,
+            "pitch" => settings.pitch = value.between(1.0 / MAX_PITCH, MAX_PITCH)?,
+            // A pan is often worked out from a position, which may be off the screen.
+            "pan" => settings.pan = value.number()?.clamp(-1.0, 1.0),
+            "loop" => settings.looped = value.boolean()?,
+            _ => fade = value.between(0.0, MAX_FADE_SECONDS)?,
+        }
+        Ok(())
+    })?;
+    Ok((settings, fade))
 }
 
-fn fade(options: &Node) -> Result<f64> {
-    Ok(options.read("fade", |it| it.between(0.0, MAX_FADE_SECONDS))?.unwrap_or(0.0))
+fn play(call: Call, audio: &RefCell<Audio>) -> Result<()> {
+    let sound = sound(call.playing()?, audio)?;
+    let (settings, _) = options(call, "audio.play", &["volume", "pitch", "pan", "loop"], false)?;
+    audio.borrow().play(sound, settings, call.cx.world.borrow().tick);
+    Ok(())
 }
 
-fn play(call: Call) -> Result<usize> {
-    let sound = sound(call.playing()?, 1)?;
-    let options = Reader::default().read(call, 2, "audio.play", None)?;
-    let settings = settings(options.record(&["volume", "pitch", "pan", "loop"])?, false)?;
-    call.rt.audio.borrow().play(sound, settings, call.rt.world.borrow().tick);
-    Ok(0)
+fn music(call: Call, audio: &RefCell<Audio>) -> Result<()> {
+    let sound = call.playing()?.optional(1, |call, _| sound(call, audio))?;
+    let (settings, fade) = options(call, "audio.music", &["volume", "fade", "loop"], true)?;
+    audio.borrow_mut().set_music(sound.zip(Some(settings)), fade);
+    Ok(())
 }
 
-fn music(call: Call) -> Result<usize> {
-    let sound = call.playing()?.optional(1, sound)?;
-    let options = Reader::default().read(call, 2, "audio.music", None)?;
-    let (settings, fade) = (settings(options.record(&["volume", "fade", "loop"])?, true)?, fade(&options)?);
-    call.rt.audio.borrow_mut().set_music(sound.zip(Some(settings)), fade);
-    Ok(0)
+fn stop(call: Call, audio: &RefCell<Audio>) -> Result<()> {
+    let sound = call.playing()?.optional(1, |call, _| sound(call, audio))?;
+    let (_, fade) = options(call, "audio.stop", &["fade"], false)?;
+    audio.borrow_mut().stop(sound.map(|sound| sound.path), fade);
+    Ok(())
 }
 
-fn stop(call: Call) -> Result<usize> {
-    let sound = call.playing()?.optional(1, sound)?;
-    let fade = fade(Reader::default().read(call, 2, "audio.stop", None)?.record(&["fade"])?)?;
-    call.rt.audio.borrow_mut().stop(sound.map(|sound| sound.path), fade);
-    Ok(0)
-}
-
-fn volume(call: Call) -> Result<usize> {
+fn volume(call: Call, audio: &RefCell<Audio>) -> Result<()> {
     let groups = [("effects", Group::Effects), ("music", Group::Music)];
-    let group = call.reading()?.optional(2, |call, index| choose("group", &call.text(index)?, &groups))?;
+    let group = call.reading()?.optional(2, |call, number| choose("group", &call.text(number)?, &groups))?;
     if let Some(level) = call.optional(1, Call::number)? {
+        call.playing()?;
         // Ten steps of 0.1 down from 1 don't end at exactly 0, and an eleventh should be harmless.
-        call.playing()?.rt.audio.borrow_mut().set_volume(group, level.clamp(0.0, MAX_VOLUME));
+        audio.borrow_mut().set_volume(group, level.clamp(0.0, MAX_VOLUME));
     }
-    let level = call.rt.audio.borrow().volume(group);
+    let level = audio.borrow().volume(group);
     call.give(level)
 }

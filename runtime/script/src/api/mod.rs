@@ -1,4 +1,4 @@
-//! The functions that scripts call. Each checks its arguments, makes one call into the core, and returns.
+//! The functions that scripts call. Each checks its arguments, makes one call into the world or a service, and returns.
 //!
 //! `snout.d.luau` describes the same API to editors and game makers.
 
@@ -10,89 +10,57 @@ mod effects;
 mod entity;
 mod input;
 mod map;
-pub(crate) mod quick;
 mod standard;
 mod view;
 mod world;
 
-use std::ffi::CStr;
-
-use mlua::Table;
+use snout_luau::mlua::Table;
 use snout_sim::{Error, Result};
 
-pub(crate) use entity::{Member, Methods};
-pub(crate) use view::Key;
+use crate::services::Services;
+use crate::vm::{Call, Given, Library, Light, OrError};
 
-use crate::vm::{Call, Light, Native, OrError, Slot};
-
-/// Functions by their full names, such as `map.load`, which errors then use.
-pub(crate) type Library = Vec<(&'static CStr, Native)>;
-
-/// Makes a [`Library`] from `name => function` pairs.
-macro_rules! library {
-    ($($name:literal => $function:expr),* $(,)?) => { vec![$(($name, $crate::vm::native($function))),*] };
-}
-pub(crate) use library;
-
-/// Makes the machine's globals hold the API and a safe part of Luau's library, and nothing else.
+/// Makes the VM's globals hold the API and a safe part of Luau's library, and nothing else.
 ///
 /// Luau resolves chains such as `map.get` against these once, when it loads a script, so they are
 /// frozen, and whatever can change or differs between packs lives in each pack's environment.
-pub(crate) fn install(call: Call) -> Result<()> {
-    let (lua, globals) = (&call.rt.lua, call.rt.lua.globals());
+pub(crate) fn install(call: Call, services: &Services, seed: u64, args: &[(String, String)]) -> Result<()> {
+    let lua = call.luau.lua();
+    let globals = lua.globals();
     standard::prune(&globals)?;
-    let libraries = [
-        standard::library,
-        define::library,
-        world::library,
-        map::library,
-        input::library,
-        draw::library,
-        camera::library,
-        audio::library,
-    ];
-    libraries.into_iter().try_for_each(|library| register(call, &globals, library()))?;
+    let mut library = Library::new(call);
+    standard::add(&mut library, &services.console, seed);
+    define::add(&mut library, &services.drafts);
+    world::add(&mut library, &services.console);
+    map::add(&mut library, &services.maps);
+    input::add(&mut library, &services.drafts);
+    draw::add(&mut library, &services.screen);
+    camera::add(&mut library);
+    audio::add(&mut library, &services.audio);
+    library.put_in(&globals)?;
 
-    let strict = lua.create_table().or_error()?;
-    register(call, &strict, library! { c"__index" => unknown_member })?;
+    let mut strict = Library::new(call);
+    strict.add(c"__index", unknown_member);
+    let strict = strict.into_table()?;
     for name in ["world", "map", "input", "draw", "camera", "audio"] {
         globals.raw_get::<Table>(name).and_then(|table| table.set_metatable(Some(strict.clone()))).or_error()?;
     }
     strict.set_readonly(true);
 
-    let size = call.rt.canvas.borrow().size();
+    let size = services.screen.canvas.borrow().size();
     let draw: Table = globals.raw_get("draw").or_error()?;
     draw.raw_set("width", size.x).and_then(|()| draw.raw_set("height", size.y)).or_error()?;
-    globals.raw_set("args", lua.create_table_from(call.rt.options.args.iter().cloned()).or_error()?).or_error()?;
-    call.push_light(Light::NONE);
-    globals.raw_set("none", call.mlua(-1)?).or_error()?;
-    entity::install(call)
+    globals.raw_set("args", lua.create_table_from(args.iter().cloned()).or_error()?).or_error()?;
+    call.set_key(&globals, "none", Given::light(Light::NONE))?;
+    entity::install(call, &services.screen)
 }
 
 /// Answers `world.neerest`, which would otherwise be nil.
-fn unknown_member(call: Call) -> Result<usize> {
+fn unknown_member(call: Call) -> Result<()> {
     let mut known = Vec::new();
-    if call.slot(1) == Slot::Table {
-        call.pairs(1, |key, _| call.text(key).map(|name| known.push(name.into_owned())))?;
-    }
+    call.argument(1).pairs(|key, _| {
+        known.extend(key.text().map(|name| name.to_str().into_owned()));
+        Ok::<_, Error>(())
+    })?;
     Err(Error::unknown("function", &call.text(2)?, known))
-}
-
-/// Puts each function where its name says, under `root`.
-pub(crate) fn register(call: Call, root: &Table, library: Library) -> Result<()> {
-    for (name, function) in library {
-        call.push_native(name, function);
-        let function = call.mlua(-1)?;
-        call.pop(1);
-        let name = name.to_string_lossy();
-        let Some((table, key)) = name.split_once('.') else {
-            root.raw_set(&*name, function).or_error()?;
-            continue;
-        };
-        if !root.contains_key(table).or_error()? {
-            root.raw_set(table, call.rt.lua.create_table().or_error()?).or_error()?;
-        }
-        root.raw_get::<Table>(table).and_then(|table| table.raw_set(key, function)).or_error()?;
-    }
-    Ok(())
 }

@@ -1,10 +1,12 @@
 //! Lua's own library, less whatever reaches outside the game or differs from run to run.
 
-use mlua::Table;
+use std::rc::Rc;
+
+use snout_luau::mlua::{self, Table};
 use snout_sim::{DT, Result, bail};
 
-use super::{Library, library};
-use crate::vm::{Call, OrError};
+use crate::services::Console;
+use crate::vm::{Call, Library, LuaValue, OrError};
 
 /// Whatever a newer Luau adds stays out until it is listed here.
 const KEPT: &str = "_VERSION assert bit32 buffer coroutine debug error getmetatable ipairs math newproxy next os pairs \
@@ -21,41 +23,39 @@ pub(super) fn prune(globals: &Table) -> Result<()> {
     globals.raw_get("debug").and_then(|debug| keep(&debug, "traceback")).or_error()
 }
 
-pub(super) fn library() -> Library {
-    library! {
-        c"print" => print,
-        c"math.random" => random,
-        c"math.randomseed" => |call| call.number(1).map(|seed| call.rt.rng().seed(seed.to_bits())).map(|()| 0),
-        c"os.clock" => |call| call.give(seconds(call)),
-        // Scripts seed the generator with this, so it differs as the game's own seed does.
-        c"os.time" => |call| call.give(f64::from(call.rt.options.seed as u32) + seconds(call).floor()),
-    }
+pub(super) fn add(library: &mut Library, console: &Rc<Console>, seed: u64) {
+    library.add_with(c"print", console, print);
+    library.add(c"math.random", random);
+    library.add(c"math.randomseed", |call| call.number(1).map(|seed| call.cx.rng().seed(seed.to_bits())));
+    library.add(c"os.clock", |call| call.give(seconds(call)));
+    // Scripts seed the generator with this, so it differs as the game's own seed does.
+    library.add(c"os.time", move |call| call.give(f64::from(seed as u32) + seconds(call).floor()));
 }
 
 /// Top-level code sees the same time at every reload.
 fn seconds(call: Call) -> f64 {
-    call.reading().map_or(0.0, |call| f64::from(call.rt.world.borrow().tick) * DT)
+    call.reading().map_or(0.0, |call| f64::from(call.cx.world.borrow().tick) * DT)
 }
 
-fn print(call: Call) -> Result<usize> {
-    let words: Vec<_> = (1..=call.count() as i32).map(|index| call.display(index)).collect();
+fn print(call: Call, console: &Console) -> Result<()> {
+    let words: Vec<_> = call.arguments_from(1).map(LuaValue::display).collect();
     if words.iter().map(|word| word.len()).sum::<usize>() > crate::limits::SCRIPT_BYTES {
         bail!("that is too much to print at once: the limit is {} MiB", crate::limits::SCRIPT_BYTES >> 20);
     }
-    if !call.rt.is_silent.get() {
-        (call.rt.options.print)(&words.join("\t"));
+    if !console.is_silent.get() {
+        (console.print)(&words.join("\t"));
     }
-    Ok(0)
+    Ok(())
 }
 
-fn random(call: Call) -> Result<usize> {
-    let range = match call.count() {
-        0 => return call.give(call.rt.rng().f64()),
+fn random(call: Call) -> Result<()> {
+    let range = match call.luau.argument_count() {
+        0 => return call.give(call.cx.rng().f64()),
         1 => 1..=call.number(1)? as i64,
         _ => call.number(1)? as i64..=call.number(2)? as i64,
     };
     if range.is_empty() {
         bail!("math.random has no whole number to pick from {} to {}", range.start(), range.end());
     }
-    call.give(call.rt.rng().i64(range) as f64)
+    call.give(call.cx.rng().i64(range) as f64)
 }

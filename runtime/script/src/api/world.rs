@@ -2,32 +2,39 @@
 
 use std::cell::RefMut;
 
+use std::rc::Rc;
+
+use smallvec::SmallVec;
 use snout_sim::query::RayHit;
 use snout_sim::{Result, World, bail, controller};
 
-use super::{Library, entity, library};
-use crate::vm::{Call, Slot};
+use super::entity;
+use crate::services::Console;
+use crate::vm::locate::Step;
+use crate::vm::{Call, Given, Library, Light, Slot, number_entry};
 
-pub(super) fn library() -> Library {
-    library! {
-        c"spawn" => spawn,
-        c"world.all" => |call| query(call, |world, selection| Ok(world.all(selection))).and_then(|all| call.give(all)),
-        c"world.first" => |call| call.give(query(call, |world, selection| Ok(world.first(selection)))?),
-        c"world.count" => |call| call.give(query(call, |world, selection| Ok(world.count(selection)))?),
-        c"world.near" => |call| call.give(query(call, |world, selection| Ok(world.near(selection, call.point(2)?, call.distance(4)?)))?),
-        c"world.nearest" => nearest,
-        c"world.raycast" => raycast,
-        c"world.send" => send,
-        c"world.smell" => smell,
-        c"world.gradient" => gradient,
-        c"world.particles" => super::effects::particles,
-        c"world.tick" => |call| call.give(f64::from(world(call)?.tick)),
-        c"world.quit" => |call| call.playing().map(|call| call.rt.quit.set(true)).map(|()| 0),
-    }
+pub(super) fn add(library: &mut Library, console: &Rc<Console>) {
+    library.add(c"spawn", spawn);
+    library.add(c"world.all", |call| {
+        query(call, |world, selection| Ok(world.all(selection))).and_then(|all| call.give(all))
+    });
+    library.add(c"world.first", |call| call.give(query(call, |world, selection| Ok(world.first(selection)))?));
+    library.add(c"world.count", |call| call.give(query(call, |world, selection| Ok(world.count(selection)))?));
+    library.add(c"world.near", |call| {
+        call.give(query(call, |world, selection| Ok(world.near(selection, call.point(2)?, call.distance(4)?)))?)
+    });
+    library.add(c"world.nearest", nearest);
+    library.add(c"world.raycast", raycast);
+    library.add(c"world.send", send);
+    library.add(c"world.smell", smell);
+    library.add(c"world.gradient", gradient);
+    library.add(c"world.particles", super::effects::particles);
+    library.add(c"world.tick", |call| call.give(f64::from(world(call)?.tick)));
+    library.add_with(c"world.quit", console, |call, console| call.playing().map(|_| console.wants_to_quit.set(true)));
 }
 
 fn world(call: Call<'_>) -> Result<RefMut<'_, World>> {
-    Ok(call.reading()?.rt.world.borrow_mut())
+    Ok(call.reading()?.cx.world.borrow_mut())
 }
 
 /// Asks about the selector that is the first argument.
@@ -36,27 +43,22 @@ fn query<T>(call: Call, ask: impl FnOnce(&mut World, &snout_sim::defs::Selection
     ask(&mut *world(call)?, &selection)
 }
 
-fn spawn(call: Call) -> Result<usize> {
+fn spawn(call: Call) -> Result<()> {
     let kind = call.playing()?.kind(1)?;
-    let has_fields = match call.slot(2) {
-        Slot::Nil => false,
-        Slot::Table => true,
-        _ => return Err(call.wrong_argument(2, "a table of fields")),
-    };
+    if !matches!(call.slot(2), Slot::Nil | Slot::Table) {
+        return Err(call.wrong_argument(2, "a table of fields"));
+    }
     let fill = |row| {
-        if !has_fields {
-            return Ok(());
-        }
-        call.pairs(2, |key, value| {
-            let Some(name) = call.word(key) else { bail!("spawn takes fields by name, as in {{ x = 8, y = 8 }}") };
-            entity::set(call, &mut call.rt.world.borrow_mut(), row, name, value)
-                .map_err(|error| call.blame_key(&name.text(), error))
+        call.argument(2).pairs(|key, value| {
+            let Some(name) = key.text() else { bail!("spawn takes fields by name, as in {{ x = 8, y = 8 }}") };
+            entity::set(call, &mut call.cx.world.borrow_mut(), row, name, value)
+                .map_err(|error| call.blame_steps(&[Step::Key(&name.to_str())], error))
         })
     };
-    call.give(controller::spawn(&call, &call.rt.defs(), kind, fill)?)
+    call.give(controller::spawn(&call, &call.cx.defs(), kind, fill)?)
 }
 
-fn nearest(call: Call) -> Result<usize> {
+fn nearest(call: Call) -> Result<()> {
     let found = query(call, |world, selection| {
         let radius = call.optional(4, Call::distance)?.unwrap_or(f64::INFINITY);
         Ok(world
@@ -66,38 +68,31 @@ fn nearest(call: Call) -> Result<usize> {
     call.give(found?)
 }
 
-fn raycast(call: Call) -> Result<usize> {
+fn raycast(call: Call) -> Result<()> {
     let (from, to, selection) = (call.reading()?.point(1)?, call.point(3)?, call.optional(5, Call::selection)?);
     let hit = world(call)?.raycast(from, to, selection.as_deref());
     let Some(RayHit { point, normal, distance, entity, tile }) = hit else { return call.give(None::<bool>) };
-    call.push_numbers(
-        [(c"x", point.x), (c"y", point.y), (c"nx", normal.x), (c"ny", normal.y), (c"distance", distance)],
-        1,
-    );
-    if let Some(entity) = entity {
-        call.push_entity(entity);
-        call.set_key(c"entity");
-    }
-    if let Some(tile) = tile {
-        call.push_tile(tile);
-        call.set_key(c"tile");
-    }
-    Ok(1)
+    let numbers = [("x", point.x), ("y", point.y), ("nx", normal.x), ("ny", normal.y), ("distance", distance)];
+    let tile = tile.map(|tile| call.tile_record(tile));
+    let entries = numbers.into_iter().map(|(key, number)| number_entry(key, number));
+    let entries = entries.chain(entity.map(|entity| [Given::text("entity"), Light::give_entity(entity)]));
+    let entries = entries.chain(tile.as_ref().map(|tile| [Given::text("tile"), Given::record(tile)]));
+    call.give(Given::record(&entries.collect::<SmallVec<[_; 7]>>()))
 }
 
-fn send(call: Call) -> Result<usize> {
+fn send(call: Call) -> Result<()> {
     let receivers = query(call.playing()?, |world, selection| Ok(world.all(selection)))?;
-    let (message, values, defs) = (call.text(2)?, call.values(3), call.rt.defs());
-    receivers.into_iter().try_for_each(|id| controller::send(&call, &defs, id, &message, &values)).map(|()| 0)
+    let (message, values, defs) = (call.text(2)?, call.values_from(3), call.cx.defs());
+    receivers.into_iter().try_for_each(|id| controller::send(&call, &defs, id, &message, &values))
 }
 
-fn smell(call: Call) -> Result<usize> {
+fn smell(call: Call) -> Result<()> {
     let (scent, point) = (call.reading()?.scent(1)?, call.point(2)?);
-    let world = call.rt.world.borrow();
+    let world = call.cx.world.borrow();
     call.give(f64::from(world.scents.field(scent).smell(&world.map, point, false)))
 }
 
-fn gradient(call: Call) -> Result<usize> {
+fn gradient(call: Call) -> Result<()> {
     let (scent, point) = (call.reading()?.scent(1)?, call.point(2)?);
-    call.give(call.rt.world.borrow().gradient(scent, point))
+    call.give(call.cx.world.borrow().gradient(scent, point))
 }

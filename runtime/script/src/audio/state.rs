@@ -2,10 +2,13 @@
 //!
 //! While muted, the state changes but the mixer isn't told. Unmuting brings the mixer up to date.
 
-use snout_assets::{Assets, Sound};
+use std::rc::Rc;
+
+use snout_assets::Sound;
 use snout_sim::Name;
 
 use super::{Group, Settings, SoundEvent, SoundSink};
+use crate::files::Files;
 
 /// What a snapshot holds.
 #[derive(Clone, PartialEq)]
@@ -18,6 +21,7 @@ pub(crate) struct AudioState {
 }
 
 pub(crate) struct Audio {
+    pub files: Rc<Files>,
     state: AudioState,
     is_muted: bool,
     sink: Option<SoundSink>,
@@ -25,9 +29,9 @@ pub(crate) struct Audio {
 
 impl Audio {
     /// Ends the sound of whatever game last used `sink`.
-    pub fn start(sink: Option<SoundSink>) -> Self {
+    pub fn start(files: Rc<Files>, sink: Option<SoundSink>) -> Self {
         let state = AudioState { master_volume: 1.0, group_volumes: [1.0; 2], music: None };
-        let audio = Self { state, is_muted: false, sink };
+        let audio = Self { files, state, is_muted: false, sink };
         audio.send(SoundEvent::Reset);
         audio
     }
@@ -71,18 +75,19 @@ impl Audio {
         self.state.clone()
     }
 
-    pub fn restore(&mut self, state: &AudioState, assets: &Assets) {
+    pub fn restore(&mut self, state: &AudioState) {
         self.state = state.clone();
-        self.resync(assets);
+        self.resync();
     }
 
-    pub fn set_muted(&mut self, is_muted: bool, assets: &Assets) {
+    pub fn set_muted(&mut self, is_muted: bool) {
         self.is_muted = is_muted;
-        self.resync(assets);
+        self.resync();
     }
 
     /// Music that doesn't loop may have ended long ago, so it isn't started.
-    fn resync(&self, assets: &Assets) {
+    fn resync(&self) {
+        let assets = self.files.assets.borrow();
         let looping = self.state.music.as_ref().filter(|(_, settings)| settings.looped);
         let music = looping.and_then(|(path, settings)| Some((assets.loaded_sound(path)?.clone(), *settings)));
         self.send_volumes();

@@ -8,8 +8,8 @@ use snout_sim::{Error, Name, Result};
 
 use super::{Context, Draft};
 use crate::limits;
-use crate::node::{Data, Node};
-use crate::vm::OrError;
+use crate::options::{Data, Node, Setting};
+use crate::vm::Given;
 
 #[derive(Clone)]
 pub(super) struct Merged {
@@ -94,8 +94,8 @@ fn overlay(base: &Node, over: &Node, chaining: Option<&Context>) -> Result<Node>
     let mut merged = over.clone();
     match (&base.data, &mut merged.data, chaining) {
         (Data::Function(first), Data::Function(second), Some(cx)) => {
-            let chain = cx.call.to_mlua(&cx.call.rt.prelude().chain)?;
-            *second = chain.as_function().expect("the prelude's").call((first, &*second)).or_error()?;
+            let both = [first, second].map(|function| Given::held(function.key()));
+            *second = cx.call.luau.call_for_results(cx.chain.key(), &both, |results| cx.call.hold(results.argument(1)));
         }
         (Data::Table(base), Data::Table(over), _) if over.list.is_empty() => {
             let mut keys = base.keys.clone();

@@ -5,8 +5,8 @@ use snout_sim::{DVec2, Error, FieldId, Host, Name, Result, ScentId, Value, limit
 
 use super::inherit::Merged;
 use super::{Context, check_count, check_name, tags, view};
-use crate::api::Member;
-use crate::node::{Data, Node};
+use crate::options::{Data, Node, Setting};
+use crate::vm::Member;
 
 const KIND_KEYS: &[&str] = &[
     "extends",
@@ -124,13 +124,13 @@ impl KindReader<'_> {
         let call = self.cx.call;
         match &node.data {
             Data::Number(number) => Ok((Value::Number(*number), false)),
-            Data::Opaque(value) => {
+            Data::Opaque { value, type_name } => {
                 // The script may go on to change the table that it gave.
-                let default = call.copy(&call.value_from(value)?)?;
+                let default = call.copy(value)?;
                 if let Value::Held(held) = &default {
-                    self.cx.root(node, call.to_mlua(held)?)?;
+                    self.cx.root(node, held)?;
                 }
-                Ok((default, value.is_table()))
+                Ok((default, *type_name == "table"))
             }
             _ => unreachable!("a model's values are read as numbers or left opaque"),
         }

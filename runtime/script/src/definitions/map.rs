@@ -4,7 +4,7 @@ use snout_sim::defs::{Diffusion, ScentDef, ScentModel, TileDef, find};
 use snout_sim::{Name, Result, TileId, limits};
 
 use super::{Context, tags, view};
-use crate::node::Node;
+use crate::options::{Node, Setting};
 
 const DIFFUSION: Diffusion = Diffusion { spread: 0.2, decay: 0.01, passes: 4, absorb: false };
 

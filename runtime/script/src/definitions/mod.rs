@@ -16,13 +16,15 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use snout_gfx::Gallery;
+use snout_luau::mlua::{Function, Table};
 use snout_sim::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
 use snout_sim::input::{Action, Buttons};
 use snout_sim::pairs::PairTable;
-use snout_sim::{Callback, Error, KindId, Name, Place, Result, ScentId, bail, limits};
+use snout_sim::{Callback, Error, Handle, KindId, Name, Place, Result, ScentId, bail, limits};
 
-use crate::node::{Data, Node, Reader};
-use crate::vm::{Call, OrError};
+use crate::files::Files;
+use crate::options::{Data, Node, Reader, Setting};
+use crate::vm::{Call, Given, OrError};
 
 /// What top-level code has declared.
 #[derive(Default)]
@@ -42,8 +44,31 @@ pub(crate) struct DraftPair {
     pub rule: Node,
 }
 
-/// Why definitions were refused: never empty.
-pub(crate) type Problems = Vec<Error>;
+/// The service that collects definitions. It has a draft only while a load's top-level code runs.
+pub(crate) type Drafts = RefCell<Option<Draft>>;
+
+/// Why a load failed.
+pub(crate) struct Problems {
+    /// Never empty.
+    pub errors: Vec<Error>,
+    pub refused: Option<Box<(Refused, Gallery)>>,
+}
+
+impl From<Error> for Problems {
+    fn from(error: Error) -> Self {
+        Self { errors: vec![error], refused: None }
+    }
+}
+
+/// What reading definitions needs from the load that made them.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin<'a> {
+    pub files: &'a Files,
+    /// Takes every function and default, by its label, for a reload to match old against new.
+    pub roots: &'a Table,
+    /// The Lua function that makes one callback of two.
+    pub chain: &'a Handle,
+}
 
 const MOST_PROBLEMS: usize = 200;
 
@@ -59,12 +84,13 @@ pub struct Refused {
 /// What reading a definition may need.
 struct Context<'a> {
     call: Call<'a>,
-    /// Every function and default, by its label, for a reload to match old against new.
-    roots: &'a mlua::Table,
+    files: &'a Files,
+    roots: &'a Table,
+    chain: &'a Handle,
     scents: Vec<ScentDef>,
     actions: Vec<Action>,
     gallery: RefCell<Gallery>,
-    problems: RefCell<Problems>,
+    problems: RefCell<Vec<Error>>,
 }
 
 impl Context<'_> {
@@ -78,12 +104,12 @@ impl Context<'_> {
         self.problems.borrow().len() >= MOST_PROBLEMS
     }
 
-    fn root(&self, node: &Node, value: impl mlua::IntoLua) -> Result<()> {
+    fn root(&self, node: &Node, value: &Handle) -> Result<()> {
         let label = node.label();
         // Two pair rules can have one label.
         let count = self.roots.raw_get::<Option<u32>>(format!("count of {label}")).or_error()?.unwrap_or(0);
         self.roots.raw_set(format!("count of {label}"), count + 1).or_error()?;
-        self.roots.raw_set(format!("{label} {count}"), value).or_error()
+        self.call.set_key(self.roots, &format!("{label} {count}"), Given::held(value.key()))
     }
 
     fn callback(&self, table: &Node, key: &str) -> Result<Option<Callback>> {
@@ -93,9 +119,9 @@ impl Context<'_> {
     fn function(&self, node: &Node) -> Result<Callback> {
         let Data::Function(function) = &node.data else { return Err(node.expected("a function")) };
         self.root(node, function)?;
-        let info = function.info();
+        let info = self.call.to_mlua::<Function>(function)?.info();
         let arity = if info.is_vararg { usize::MAX } else { info.num_params.into() };
-        Ok(Callback { function: self.call.hold_mlua(function)?, arity, label: node.label() })
+        Ok(Callback { function: function.clone(), arity, label: node.label() })
     }
 
     fn scent(&self, name: &str) -> Result<ScentId> {
@@ -104,11 +130,14 @@ impl Context<'_> {
 }
 
 impl Draft {
-    /// Whatever `old` had keeps its id, and lies dormant if the draft lacks it.
-    pub fn build(&self, call: Call, old: &Defs, roots: &mlua::Table) -> Result<(Defs, Gallery), Problems> {
+    /// Whatever `old` had keeps its id, and is dormant if the draft lacks it.
+    pub fn build(&self, call: Call, old: &Defs, origin: Origin) -> Result<(Defs, Gallery), Problems> {
+        let Origin { files, roots, chain } = origin;
         let mut cx = Context {
             call,
+            files,
             roots,
+            chain,
             scents: Vec::new(),
             actions: self.actions(),
             gallery: RefCell::default(),
@@ -120,13 +149,13 @@ impl Draft {
             |tile| TileDef { name: tile.name.clone(), ..TileDef::empty() },
             |name| TileDef { name, ..TileDef::default() },
         );
-        let sleeping = |scent: &ScentDef| ScentDef { dormant: true, ..scent.clone() };
-        cx.scents = carry_over(&old.scents, &self.scents, sleeping, map::blank_scent);
+        let dormant = |scent: &ScentDef| ScentDef { dormant: true, ..scent.clone() };
+        cx.scents = carry_over(&old.scents, &self.scents, dormant, map::blank_scent);
         let mut kinds = carry_over(&old.kinds, &self.kinds, KindDef::put_to_sleep, KindDef::empty);
         // A pack need not define the game, but one that did and no longer does is only half saved.
         kinds[KindId::GAME].dormant &= old.kinds[KindId::GAME].place.is_some();
         kinds[KindId::GAME].persistent = true;
-        self.check_counts(&kinds, &tiles, &cx.scents).map_err(|error| vec![error])?;
+        self.check_counts(&kinds, &tiles, &cx.scents)?;
 
         for index in 0..cx.scents.len() {
             let name = cx.scents[index].name.clone();
@@ -178,12 +207,8 @@ impl Draft {
         // A fault in a parent shows in each of its children, and a kind's in each of its states.
         let mut seen = FxHashSet::default();
         problems.retain(|error| seen.insert(error.to_string()));
-        // Only at the start: after a failed reload it would keep that load's code alive.
-        if call.rt.world.borrow().entities.population() == 0 {
-            call.rt.gallery.replace(Rc::new(gallery.into_inner()));
-            call.rt.lua.set_app_data(Refused { defs: Rc::new(defs), is_outlined });
-        }
-        Err(problems)
+        let refused = (Refused { defs: Rc::new(defs), is_outlined }, gallery.into_inner());
+        Err(Problems { errors: problems, refused: Some(refused.into()) })
     }
 
     fn actions(&self) -> Vec<Action> {
@@ -216,14 +241,14 @@ fn check_count(what: &str, count: usize, limit: usize, place: Option<Place>) -> 
     if count > limit { Err(Error::new(format!("too many {what}: the limit is {limit}")).at(place)) } else { Ok(()) }
 }
 
-/// The old list, then the names that are new. Those in `declared` are blank, and the rest asleep.
+/// The old list, then the names that are new. Those in `declared` are blank, and the rest dormant.
 fn carry_over<T: HasName>(
     old: &[T],
     declared: &IndexMap<Name, Node>,
-    sleeping: impl Fn(&T) -> T,
+    dormant: impl Fn(&T) -> T,
     blank: impl Fn(Name) -> T,
 ) -> Vec<T> {
-    let mut all: IndexMap<Name, T> = old.iter().map(|item| (item.id().clone(), sleeping(item))).collect();
+    let mut all: IndexMap<Name, T> = old.iter().map(|item| (item.id().clone(), dormant(item))).collect();
     all.extend(declared.keys().map(|name| (name.clone(), blank(name.clone()))));
     all.into_values().collect()
 }

@@ -5,7 +5,7 @@ use snout_sim::pairs::{PairRule, Response};
 use snout_sim::{Error, Result};
 
 use super::{Context, DraftPair};
-use crate::node::{Data, Node};
+use crate::options::{Data, Node, Setting};
 
 const RESPONSES: [(&str, Response); 5] = [
     ("block", Response::Block),

@@ -5,7 +5,7 @@ use snout_sim::input::PLAYERS;
 use snout_sim::{ActionId, Result};
 
 use super::kind::KindReader;
-use crate::node::{Data, Node};
+use crate::options::{Data, Node, Setting};
 
 const TRIGGERS: [&str; 8] = ["after", "every", "smell", "field", "message", "pressed", "released", "animation_end"];
 const TRANSITIONS: [&str; 3] = ["go", "push", "pop"];

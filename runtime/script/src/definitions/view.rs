@@ -7,7 +7,7 @@ use snout_sim::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find}
 use snout_sim::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
 
 use super::Context;
-use crate::node::{Data, Node};
+use crate::options::{Data, Node, Setting};
 
 const SHARED_KEYS: [&str; 15] = [
     "sprite",
@@ -65,8 +65,7 @@ pub(super) fn of_tile(cx: &Context, view: &Node) -> Result<ViewDef> {
 }
 
 fn sprite(cx: &Context, view: &Node) -> Result<Option<Arc<Image>>> {
-    let rt = cx.call.rt;
-    view.read("sprite", |path| path.resolve(|path| rt.assets.borrow_mut().image(&rt.packs, path)))
+    view.read("sprite", |path| path.resolve(|path| cx.files.image(path)))
 }
 
 /// Adds the animations of a view's sprite and then its own, each in place of any of the same name.

@@ -28,16 +28,16 @@ impl Game {
 
     /// Clears an error that came up during play, if a mod is to blame. Returns whether it did.
     pub(super) fn drop_faulty_mod(&mut self) -> bool {
-        let Some(error) = self.error().filter(|_| self.rt.options.is_shipped && self.program.is_some()) else {
+        let Some(error) = self.error().filter(|_| self.options.is_shipped && self.program.is_some()) else {
             return false;
         };
         if let Some(culprit) = self.culprit(&error) {
-            self.notices.extend(switch_off(&self.rt.packs, culprit, &error));
+            self.notices.extend(switch_off(&self.services.files.packs, culprit, &error));
             // Its dependants have to go in the same reload.
             while let Some(error) = depends::check(self.packs()).err()
                 && let Some(dependant) = self.culprit(&error)
             {
-                self.notices.extend(switch_off(&self.rt.packs, dependant, &error));
+                self.notices.extend(switch_off(&self.services.files.packs, dependant, &error));
             }
             self.has_remains_of_mods = true;
             if self.reload().is_ok() && self.error().is_none() {
@@ -61,7 +61,7 @@ impl Game {
         let owner = |file: &str| suspects().find(|(_, pack)| pack.path_of(file).is_some()).map(|(index, _)| index);
         let named = || suspects().find(|(_, pack)| error.message.contains(&pack.display(""))).map(|(index, _)| index);
         let of_entity = || {
-            let (defs, (kind, _)) = (self.rt.defs(), error.entity.as_ref()?.split_once(" #")?);
+            let (defs, (kind, _)) = (self.vm.cx.defs(), error.entity.as_ref()?.split_once(" #")?);
             // A kind's place is that of its last `extend`. Nearly every mod extends the game, so that is no clue.
             let kind = defs.kind(kind).ok().filter(|kind| *kind != KindId::GAME)?;
             owner(&defs.kinds[kind].place.as_ref()?.file)
@@ -72,7 +72,7 @@ impl Game {
 
     /// For a failure at the start that points at no mod: adds them one by one, in silence, until it shows.
     fn first_mod_to_fail(&self) -> Option<usize> {
-        let options = Options { print: Rc::new(|_| {}), audio: None, saves: None, ..self.rt.options.clone() };
+        let options = Options { print: Rc::new(|_| {}), audio: None, saves: None, ..self.options.clone() };
         let fails_with = |last: &usize| {
             let packs = self.packs().to_vec();
             packs[last + 1..].iter().for_each(Pack::switch_off);

@@ -3,67 +3,43 @@
 mod depends;
 mod editions;
 mod faulty_mods;
+mod options;
+pub mod snapshot;
+mod start;
 
 use std::cell::{Ref, RefMut};
 use std::rc::Rc;
+use std::time::Duration;
 
-use snout_gfx::{Canvas, Font, Gallery, Renderer};
-use snout_sim::input::Frame;
-use snout_sim::{Error, KindId, Result, Value, Workers, World, controller};
-
-use crate::audio::SoundSink;
-use crate::maps::LoadedMap;
-use crate::program::{Prelude, Program};
-use crate::runtime::{Runtime, Stage};
-use crate::save::Storage;
-use crate::vm::{self, Call, OrError};
-use crate::{api, digest, limits, reload};
-use editions::Editions;
 use snout_assets::pack::{Manifest, Pack};
+use snout_gfx::{Canvas, Font, Gallery, Renderer};
+use snout_luau::Misuse;
+use snout_sim::input::Frame;
+use snout_sim::{Error, Result, World, controller};
 
-/// All that a game is handed besides its packs. The default connects it to nothing outside.
-#[derive(Clone)]
-pub struct Options {
-    pub seed: u64,
-    /// What scripts see as `args`.
-    pub args: Vec<(String, String)>,
-    pub workers: Workers,
-    /// Takes each line that a script prints. The default discards them.
-    pub print: Rc<dyn Fn(&str)>,
-    /// Takes the sound events. Without it the game is silent.
-    pub audio: Option<SoundSink>,
-    /// Keeps saved data between runs. Without it the data stays in memory until the game ends or restarts.
-    pub saves: Option<Rc<dyn Storage>>,
-    /// For players: a mod that fails is switched off, where otherwise it would stop the game.
-    pub is_shipped: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            seed: 0,
-            args: Vec::new(),
-            workers: Workers::default(),
-            print: Rc::new(|_| {}),
-            audio: None,
-            saves: None,
-            is_shipped: false,
-        }
-    }
-}
+use crate::definitions::Refused;
+use crate::maps::LoadedMap;
+use crate::program::Program;
+use crate::services::Services;
+use crate::vm::{self, Call, LuaValue, OrError, Stage, Vm, digest, place_in};
+use crate::{limits, reload};
+use editions::Editions;
+pub use options::Options;
 
 /// A game never fails outright. After an [`error`](Self::error) it stands still, until a
 /// [`reload`](Self::reload) succeeds.
 pub struct Game {
-    /// `None` if start-up failed. It holds Lua values, so it is dropped before the runtime.
-    pub(crate) program: Option<Rc<Program>>,
-    /// Boxed because the Lua machine points at it.
-    pub(crate) rt: Box<Runtime>,
+    /// `None` if start-up failed.
+    program: Option<Rc<Program>>,
+    pub(crate) services: Services,
+    pub(crate) vm: Vm,
+    pub(crate) options: Options,
     manifest: Manifest,
-    pub(crate) renderer: Renderer,
+    renderer: Renderer,
     pub(crate) editions: Editions,
     /// Every fault in the definitions, when those are why start-up failed.
     problems: Vec<Error>,
+    pub(crate) refused: Option<Refused>,
     notices: Vec<String>,
     /// Whether a mod has been switched off during play, and so may have left functions behind.
     has_remains_of_mods: bool,
@@ -81,37 +57,19 @@ impl Game {
         }
     }
 
-    fn start_as_given(packs: Vec<Pack>, options: Options) -> Self {
-        let manifest = packs[0].manifest().unwrap_or_default();
-        let rt = Box::new(Runtime::new(packs, options, manifest.window.size()));
-        let (renderer, editions, problems, notices) = Default::default();
-        let mut game =
-            Self { program: None, rt, manifest, renderer, editions, problems, notices, has_remains_of_mods: false };
-        let mut problems = Vec::new();
-        let program = depends::check(game.packs()).and_then(|()| game.enter(|call| boot(call, &mut problems)));
-        game.problems = problems;
-        match program {
-            Ok(program) => {
-                game.program = Some(program.into());
-                game.rt.saves.write_changes();
-            }
-            Err(error) => _ = game.rt.error.replace(Some(error)),
-        }
-        game
-    }
-
     /// Starts over from the files as they are now.
     pub fn restart(&mut self) {
         self.has_changed();
-        self.rt.saves.write_changes();
+        self.services.saves.write_changes();
         let (notices, editions) = (self.take_notices(), Editions::after(&self.editions));
-        *self = Self::start(self.rt.packs.clone(), self.rt.options.clone());
+        *self = Self::start(self.services.files.packs.clone(), self.options.clone());
         self.editions = editions;
         self.notices.splice(..0, notices);
     }
 
-    fn enter<T>(&self, work: impl FnOnce(Call) -> Result<T>) -> Result<T> {
-        self.rt.enter(work)
+    /// Runs work that only looks at the game, and so must not use up its serial numbers.
+    pub(crate) fn observe<T>(&self, work: impl FnOnce(Call) -> Result<T>) -> Result<T> {
+        self.vm.enter(|call| call.luau.aside(|| work(call)))
     }
 
     pub(crate) fn program(&self) -> Result<&Rc<Program>> {
@@ -126,9 +84,9 @@ impl Game {
     /// Does nothing while there is an error.
     pub fn tick(&mut self) {
         if self.error().is_none() {
-            self.rt.run(|call| controller::tick(&call));
-            if !self.rt.is_silent.get() {
-                self.rt.saves.write_changes();
+            self.vm.run(tick);
+            if !self.services.console.is_silent.get() {
+                self.services.saves.write_changes();
             }
             self.drop_faulty_mod();
         }
@@ -143,12 +101,18 @@ impl Game {
 
     /// Draws the world as it stands on the canvas.
     pub fn draw(&mut self) {
-        let (rt, renderer) = (&*self.rt, &mut self.renderer);
+        let (cx, Services { screen, maps, .. }) = (&*self.vm.cx, &self.services);
         // The same tick always gives the same picture.
-        rt.side_rng.borrow_mut().seed(rt.options.seed ^ u64::from(rt.world.borrow().tick));
-        let (gallery, scenery) =
-            (Rc::clone(&rt.gallery.borrow()), rt.map.borrow().as_ref().and_then(LoadedMap::scenery));
-        rt.during(Stage::Drawing, || rt.run(|call| renderer.draw(&call, &gallery, scenery.as_deref(), &rt.canvas)));
+        cx.side_rng.borrow_mut().seed(self.options.seed ^ u64::from(cx.world.borrow().tick));
+        let gallery = Rc::clone(&screen.gallery.borrow());
+        let scenery = maps.loaded.borrow().as_ref().and_then(LoadedMap::scenery);
+        let draw = |call: Call| {
+            call.luau.drawing(|misuse| {
+                misuse.into_iter().for_each(|misuse| cx.report(explain(&misuse)));
+                self.renderer.draw(&call, &gallery, scenery.as_deref(), &screen.canvas);
+            });
+        };
+        cx.during(Stage::Drawing, || self.vm.run(draw));
         if self.drop_faulty_mod() {
             self.draw();
         }
@@ -156,7 +120,7 @@ impl Game {
 
     /// Whether any file that the game has read, or looked for, differs from when this was last asked.
     pub fn has_changed(&mut self) -> bool {
-        let changes: Vec<String> = self.rt.packs.iter().flat_map(Pack::take_changes).collect();
+        let changes: Vec<String> = self.services.files.packs.iter().flat_map(Pack::take_changes).collect();
         self.editions.note_changes(&changes);
         !changes.is_empty()
     }
@@ -185,10 +149,10 @@ impl Game {
             return self.error().map_or(Ok(Vec::new()), Err);
         };
         depends::check(self.packs())?;
-        let manifest = self.rt.packs[0].manifest()?;
-        let paused_by = self.rt.error.take();
-        let reloaded = self.enter(|call| reload::reload(call, old, &self.editions.stale_files()));
-        let (program, mut notes) = reloaded.inspect_err(|_| _ = self.rt.error.replace(paused_by))?;
+        let manifest = self.services.files.packs[0].manifest()?;
+        let paused_by = self.vm.cx.replace_error(None);
+        let reloaded = self.vm.enter(|call| reload::reload(call, &self.services, old, &self.editions.stale_files()));
+        let (program, mut notes) = reloaded.inspect_err(|_| _ = self.vm.cx.replace_error(paused_by))?;
         if manifest.window != self.manifest.window {
             notes.push("the window's new size applies when the game restarts".to_owned());
         }
@@ -205,24 +169,24 @@ impl Game {
     /// would show them. An expression will do.
     pub fn eval(&mut self, code: &str) -> Result<String> {
         let program = self.program()?;
-        self.rt.sources.borrow_mut().insert("eval".into(), code.into());
+        self.vm.cx.sources.borrow_mut().insert("eval".into(), code.into());
         let chunk = self.as_chunk(code);
-        self.enter(|call| {
-            call.push_mlua(vm::compile(&call.rt.lua, "eval", chunk.as_bytes(), Some(program.environment()?))?)?;
-            call.call_unprotected(0, None);
-            call.reserve(2)?;
-            Ok((1..=call.count() as i32).map(|index| call.display(index)).collect::<Vec<_>>().join("\t"))
+        self.vm.enter(|call| {
+            let chunk = vm::compile(self.vm.lua(), "eval", chunk.as_bytes(), Some(program.environment()?))?;
+            Ok(call.luau.call_for_results(call.hold_mlua(chunk)?.key(), &[], |results| {
+                Call::new(results, call.cx).arguments_from(1).map(LuaValue::display).collect::<Vec<_>>().join("\t")
+            }))
         })
     }
 
     /// What has stopped the game.
     pub fn error(&self) -> Option<Error> {
-        self.rt.error.borrow().clone()
+        self.vm.cx.error()
     }
 
     /// What the player should be told, since this was last asked.
     pub fn take_notices(&mut self) -> Vec<String> {
-        self.notices.drain(..).chain(self.rt.saves.take_notices()).collect()
+        self.notices.drain(..).chain(self.services.saves.take_notices()).collect()
     }
 
     pub fn add_notices(&mut self, notices: Vec<String>) {
@@ -236,49 +200,59 @@ impl Game {
 
     /// Whether a script has called `world.quit`.
     pub fn wants_to_quit(&self) -> bool {
-        self.rt.quit.get()
+        self.services.console.wants_to_quit.get()
     }
 
     /// The same for two runs exactly when their worlds are.
     pub fn hash(&self) -> Result<u64> {
-        self.enter(digest::digest)
+        self.observe(digest::full)
     }
 
     /// Starts timing the game afresh.
     pub fn start_stats(&mut self, clock: snout_sim::stats::Clock) {
         self.world_mut().stats = snout_sim::stats::Stats { clock: Some(clock), ..Default::default() };
-        self.rt.calls.timed.set(true);
+        self.vm.cx.callbacks.clock.set(Some(clock));
     }
 
     /// The bytes that Lua has in use, once its garbage is collected.
     pub fn lua_memory(&self) -> Result<usize> {
-        self.enter(|call| call.rt.lua.gc_collect().or_error().map(|()| call.rt.lua.used_memory()))
+        self.observe(|_| self.vm.lua().gc_collect().or_error().map(|()| self.vm.lua().used_memory()))
+    }
+
+    /// How many reads and writes of entities' fields have gone through a metamethod, not the fast path.
+    pub fn slow_field_accesses(&self) -> u64 {
+        self.vm.cx.callbacks.slow_field_accesses.get()
+    }
+
+    /// Changes the time that scripts get from [`limits::SCRIPT_TIME`], until the game restarts.
+    pub fn limit_script_time(&mut self, limit: Duration) {
+        self.vm.cx.watchdog.limit.set(limit);
     }
 
     /// The text of a file that an error names.
     pub fn source(&self, file: &str) -> Option<Rc<str>> {
         let read = |pack: &Pack| pack.clone().read_text(pack.path_of(file)?).ok().map(Rc::from);
-        self.rt.sources.borrow().get(file).cloned().or_else(|| self.rt.packs.iter().rev().find_map(read))
+        self.vm.cx.sources.borrow().get(file).cloned().or_else(|| self.services.files.packs.iter().rev().find_map(read))
     }
 
     pub fn world(&self) -> Ref<'_, World> {
-        self.rt.world.borrow()
+        self.vm.cx.world.borrow()
     }
 
     pub fn world_mut(&mut self) -> RefMut<'_, World> {
-        self.rt.world.borrow_mut()
+        self.vm.cx.world.borrow_mut()
     }
 
     pub fn canvas(&self) -> RefMut<'_, Canvas> {
-        self.rt.canvas.borrow_mut()
+        self.services.screen.canvas.borrow_mut()
     }
 
     pub fn gallery(&self) -> Rc<Gallery> {
-        Rc::clone(&self.rt.gallery.borrow())
+        Rc::clone(&self.services.screen.gallery.borrow())
     }
 
     pub fn font(&self) -> &Font {
-        &self.rt.font
+        &self.services.screen.font
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -286,30 +260,21 @@ impl Game {
     }
 
     pub fn packs(&self) -> &[Pack] {
-        &self.rt.packs
+        &self.services.files.packs
     }
 }
 
-fn boot(call: Call, problems: &mut Vec<Error>) -> Result<Program> {
-    let rt = call.rt;
-    let prelude = Prelude::load(call)?;
-    rt.prelude.get_or_init(|| prelude);
-    api::install(call)?;
-    rt.lua.sandbox(true).and_then(|()| rt.lua.set_memory_limit(limits::LUA_BYTES)).or_error()?;
-    rt.names.borrow_mut().redefine(&rt.defs());
+fn tick(call: Call) {
+    let number = call.cx.world.borrow().tick;
+    call.luau.begin_epoch(number.wrapping_add(1));
+    if number.is_multiple_of(limits::WEAK_TABLE_TICKS) && call.luau.may_have_weak_tables() {
+        call.luau.clear_weak_tables(&call.cx.roots());
+    }
+    controller::tick(&call);
+}
 
-    let program = Program::load(call, None).map_err(|found| {
-        *problems = found;
-        problems[0].clone()
-    })?;
-    let mut world = rt.world.borrow_mut();
-    world.redefine(Rc::clone(&program.defs), &mut |_: &Value, _, _| None);
-    // A seed that top-level code has set holds for the game.
-    world.rng = rt.side_rng.borrow().clone();
-    drop(world);
-    program.publish_names(call)?;
-    controller::spawn(&call, &program.defs, KindId::GAME, |row| {
-        program.provide_game(rt.world.borrow().entities.id(row))
-    })?;
-    Ok(program)
+fn explain(Misuse { name, source, line }: &Misuse) -> Error {
+    let message =
+        format!("draw can't change the game, but it changes \"{name}\", which the game reads; do that in update");
+    Error::new(message).at(place_in(source, Some(*line)))
 }

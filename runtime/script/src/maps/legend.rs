@@ -5,18 +5,17 @@ use snout_sim::controller::Placement;
 use snout_sim::defs::{Builtin, Defs, Named, find};
 use snout_sim::{DVec2, Error, FieldId, Result, TileId, Value};
 
-use crate::node::{Data, Node};
-use crate::vm::Call;
+use crate::options::{Data, Node, Setting};
 
-pub(super) fn read(call: Call, defs: &Defs, options: &Node) -> Result<Legend> {
+pub(super) fn read(defs: &Defs, options: &Node) -> Result<Legend> {
     let mut legend = Legend::default();
     for (character, node) in options.entries("legend")? {
-        legend.insert(character, entry(call, defs, node)?).map_err(|error| node.blame(error))?;
+        legend.insert(character, entry(defs, node)?).map_err(|error| node.blame(error))?;
     }
     Ok(legend)
 }
 
-fn entry(call: Call, defs: &Defs, node: &Node) -> Result<LegendEntry> {
+fn entry(defs: &Defs, node: &Node) -> Result<LegendEntry> {
     let placement = |kind| Placement { kind, position: DVec2::ZERO, builtins: Vec::new(), fields: Vec::new() };
     if let Data::Text(_) = node.data {
         return node.resolve(|name| match (defs.tile(name), defs.kind(name)) {
@@ -39,7 +38,7 @@ fn entry(call: Call, defs: &Defs, node: &Node) -> Result<LegendEntry> {
         }
         let field = find("field", &defs.kinds[spawn.kind].fields, name).map_err(|error| value.blame(error))?;
         let value = match &value.data {
-            Data::Opaque(value) => call.value_from(value)?,
+            Data::Opaque { value, .. } => value.clone(),
             Data::Number(number) => Value::Number(*number),
             _ => unreachable!("fields are read as numbers or left opaque"),
         };

@@ -12,7 +12,8 @@ use snout_sim::map::Map;
 use snout_sim::{EntityId, Result, controller};
 
 use super::text::TextMap;
-use super::tiled;
+use super::{Maps, tiled};
+use crate::files::Files;
 use crate::vm::Call;
 
 /// A map that came from a file.
@@ -41,6 +42,7 @@ impl LoadedMap {
     /// Puts a map in play. One with no `source` has no file to be edited.
     pub(super) fn start(
         call: Call,
+        maps: &Maps,
         defs: &Defs,
         map: Map,
         source: Option<Source>,
@@ -48,18 +50,18 @@ impl LoadedMap {
         spawns: &[Spawn],
     ) -> Result<()> {
         controller::replace_map(&call, defs, map)?;
-        call.rt.map.replace(source.map(|source| Self {
+        maps.loaded.replace(source.map(|source| Self {
             source: source.into(),
             scenery: scenery.map(Rc::new),
             spawned: FxHashMap::default(),
         }));
-        Self::spawn_all(call, defs, spawns)?;
+        Self::spawn_all(call, maps, defs, spawns)?;
         controller::announce_map(&call, defs)
     }
 
-    fn spawn_all(call: Call, defs: &Defs, spawns: &[Spawn]) -> Result<()> {
+    fn spawn_all(call: Call, maps: &Maps, defs: &Defs, spawns: &[Spawn]) -> Result<()> {
         let entities: Vec<_> = spawns.iter().map(|it| it.placement.spawn(&call, defs)).collect::<Result<_>>()?;
-        let (Some(loaded), world) = (&mut *call.rt.map.borrow_mut(), &mut *call.rt.world.borrow_mut()) else {
+        let (Some(loaded), world) = (&mut *maps.loaded.borrow_mut(), &mut *call.cx.world.borrow_mut()) else {
             return Ok(());
         };
         // A handler may have loaded another map by now, and these entities would be gone.
@@ -80,14 +82,14 @@ impl LoadedMap {
     }
 
     /// Reads the file again. Returns `None` if it hasn't changed.
-    pub fn compare(&mut self, call: Call, defs: &Defs, scripts_changed: bool) -> Result<Option<Edit>> {
+    pub fn compare(&mut self, call: Call, files: &Files, defs: &Defs, scripts_changed: bool) -> Result<Option<Edit>> {
         let edit = match Rc::make_mut(&mut self.source) {
             Source::Text(map) => map
-                .revise(call, defs, scripts_changed)?
+                .revise(call, files, defs, scripts_changed)?
                 .map(|(map, changes)| Edit { update: Some((Source::Text(map), changes)), notes: Vec::new() }),
             Source::Tiled(map) => {
                 let authored = self.scenery.as_ref().map_or(&[][..], |scenery| &scenery.authored);
-                tiled::revise(call, defs, map, authored)?.map(|Revision { update, note, .. }| Edit {
+                tiled::revise(call, files, defs, map, authored)?.map(|Revision { update, note, .. }| Edit {
                     update: update.map(|(map, changes)| (Source::Tiled(map), changes)),
                     notes: Vec::from_iter(note),
                 })
@@ -103,10 +105,10 @@ impl LoadedMap {
 impl Edit {
     /// Sets the edited cells, and despawns and spawns entities. A removed entity and an added one with the same
     /// fingerprint are one entity that has moved.
-    pub fn apply(self, call: Call, defs: &Defs) -> Result<()> {
+    pub fn apply(self, call: Call, maps: &Maps, defs: &Defs) -> Result<()> {
         let Some((source, Changes { resized, scenery, tiles, removed, added })) = self.update else { return Ok(()) };
-        let Some(LoadedMap { mut spawned, .. }) = call.rt.map.take() else { return Ok(()) };
-        let mut world = call.rt.world.borrow_mut();
+        let Some(LoadedMap { mut spawned, .. }) = maps.loaded.take() else { return Ok(()) };
+        let mut world = call.cx.world.borrow_mut();
         world.resize_map(resized);
         tiles.into_iter().try_for_each(|(cell, tile)| world.map.set(cell, tile))?;
 
@@ -129,8 +131,8 @@ impl Edit {
             }
         }
         drop(world);
-        call.rt.map.replace(Some(LoadedMap { source: source.into(), scenery: scenery.map(Rc::new), spawned }));
+        maps.loaded.replace(Some(LoadedMap { source: source.into(), scenery: scenery.map(Rc::new), spawned }));
         to_despawn.into_iter().flatten().try_for_each(|id| controller::despawn(&call, defs, id))?;
-        LoadedMap::spawn_all(call, defs, &to_spawn)
+        LoadedMap::spawn_all(call, maps, defs, &to_spawn)
     }
 }

@@ -4,15 +4,15 @@ use snout_assets::Asset;
 use snout_assets::maps::{Changes, Legend, Rows};
 use snout_sim::defs::Defs;
 use snout_sim::map::Map;
-use snout_sim::{DVec2, Error, Result, limits};
+use snout_sim::{DVec2, Error, Handle, Result, limits};
 
 use super::legend;
-use crate::node::{Node, Reader};
-use crate::vm::Call;
+use crate::files::Files;
+use crate::options::{Node, Reader, Setting};
+use crate::vm::{Call, Given, LuaValue};
 
-/// Reads the table at `index` of the stack.
-pub(super) fn read_options(call: Call, index: i32) -> Result<Node> {
-    Reader::default().read(call, index, "map.load", Some(("fields", 3)))
+pub(super) fn read_options(call: Call, table: LuaValue) -> Result<Node> {
+    Reader::default().read(call, table, "map.load", Some(("fields", 3)))
 }
 
 /// A map of empty floor, large enough for the rows.
@@ -30,21 +30,27 @@ pub(super) fn blank_map(options: &Node, rows: &Rows) -> Result<Map> {
 pub(super) struct TextMap {
     options: Node,
     /// The table that the options were read from. If top-level code made it, reloads keep it up to date.
-    table: mlua::Value,
+    table: Handle,
     rows: Rows,
     legend_may_be_stale: bool,
 }
 
 impl TextMap {
-    pub fn new(options: Node, table: mlua::Value, rows: Rows) -> Self {
+    pub fn new(options: Node, table: Handle, rows: Rows) -> Self {
         Self { options, table, rows, legend_may_be_stale: false }
     }
 
     /// Reads the file again. Returns `None` if it hasn't changed.
-    pub fn revise(&mut self, call: Call, defs: &Defs, scripts_changed: bool) -> Result<Option<(Self, Changes)>> {
+    pub fn revise(
+        &mut self,
+        call: Call,
+        files: &Files,
+        defs: &Defs,
+        scripts_changed: bool,
+    ) -> Result<Option<(Self, Changes)>> {
         self.legend_may_be_stale |= scripts_changed;
         let file = self.options.get("file").expect("only a file's map is kept");
-        let rows = Rows::from_file(&Asset::find(&call.rt.packs, file.text()?)?)?;
+        let rows = Rows::from_file(&Asset::find(&files.packs, file.text()?)?)?;
         if rows == self.rows {
             return Ok(None);
         }
@@ -55,10 +61,8 @@ impl TextMap {
     }
 
     fn legend(&self, call: Call, defs: &Defs) -> Result<Legend> {
-        call.push_mlua(&self.table)?;
-        let options = read_options(call, -1);
-        call.pop(1);
-        legend::read(call, defs, &options?).map_err(|error| error.at(self.options.origin()))
+        let options = call.luau.view(Given::held(self.table.key()), |table| read_options(call, table))?;
+        legend::read(defs, &options).map_err(|error| error.at(self.options.origin()))
     }
 
     fn with_hint(&self, mut error: Error) -> Error {

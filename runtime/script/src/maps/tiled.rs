@@ -1,42 +1,49 @@
 //! What a Tiled map needs from the running game: Lua values for its properties, and its entities once spawned.
 
-use mlua::{IntoLua, Lua};
 use rustc_hash::{FxHashMap, FxHashSet};
 use snout_assets::maps::SpawnKey;
 use snout_assets::maps::tiled::{Context, Level, Revision, TiledMap};
 use snout_assets::{Asset, Plain};
 use snout_gfx::scenery::Scenery;
+use snout_luau::mlua::{self, IntoLua, Lua};
 use snout_sim::defs::{Defs, find};
 use snout_sim::{DVec2, EntityId, FieldId, Result, TileId, Value, World};
 
-use crate::node::Node;
+use crate::files::Files;
+use crate::options::{Node, Setting};
 use crate::vm::{Call, OrError};
 
-pub(super) fn load(call: Call, defs: &Defs, options: &Node, file: &Node) -> Result<(TiledMap, Level)> {
+pub(super) fn load(call: Call, files: &Files, defs: &Defs, options: &Node, file: &Node) -> Result<(TiledMap, Level)> {
     if let Some(unused) = ["size", "tile_size", "legend"].iter().find_map(|key| options.get(key)) {
         return Err(unused.error("a Tiled map says this itself: it takes only \"file\" and \"wrap\""));
     }
-    file.resolve(|name| Asset::find(&call.rt.packs, name))?;
-    let (map, level) = with_context(call, defs, |cx| TiledMap::load(cx, file.text()?, options.flag("wrap")?))?;
-    call.rt.watchdog.allow_for_cells(level.layer_cells);
+    file.resolve(|name| Asset::find(&files.packs, name))?;
+    let (map, level) = with_context(call, files, defs, |cx| TiledMap::load(cx, file.text()?, options.flag("wrap")?))?;
+    call.cx.watchdog.allow_for_cells(level.layer_cells);
     Ok((map, level))
 }
 
 /// Reads the map's files again. Returns `None` if they haven't changed.
-pub(super) fn revise(call: Call, defs: &Defs, map: &TiledMap, authored: &[TileId]) -> Result<Option<Revision>> {
-    with_context(call, defs, |mut cx| {
+pub(super) fn revise(
+    call: Call,
+    files: &Files,
+    defs: &Defs,
+    map: &TiledMap,
+    authored: &[TileId],
+) -> Result<Option<Revision>> {
+    with_context(call, files, defs, |mut cx| {
         if map.is_current(&mut cx) {
             return Ok(None);
         }
-        let revision = map.revise(cx, &call.rt.world.borrow().map, authored)?;
-        call.rt.watchdog.allow_for_cells(revision.layer_cells);
+        let revision = map.revise(cx, &call.cx.world.borrow().map, authored)?;
+        call.cx.watchdog.allow_for_cells(revision.layer_cells);
         Ok(Some(revision))
     })
 }
 
-fn with_context<T>(call: Call, defs: &Defs, work: impl FnOnce(Context) -> T) -> T {
-    let to_value = |plain: &Plain| call.value_from(to_lua(&call.rt.lua, plain).or_error()?);
-    work(Context { packs: &call.rt.packs, assets: &mut call.rt.assets.borrow_mut(), defs, to_value: &to_value })
+fn with_context<T>(call: Call, files: &Files, defs: &Defs, work: impl FnOnce(Context) -> T) -> T {
+    let to_value = |plain: &Plain| call.value_from_mlua(to_lua(&call.luau.lua(), plain).or_error()?);
+    work(Context { packs: &files.packs, assets: &mut files.assets.borrow_mut(), defs, to_value: &to_value })
 }
 
 fn to_lua(lua: &Lua, plain: &Plain) -> mlua::Result<mlua::Value> {

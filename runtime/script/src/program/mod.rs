@@ -1,140 +1,95 @@
 //! One load of a game's scripts: their environments, and the definitions that they made.
 
 mod chunks;
+mod modules;
 mod natives;
+mod prelude;
 
 use std::rc::Rc;
 
-use mlua::{Function, Table};
 use snout_gfx::Gallery;
-use snout_sim::defs::{Defs, KindDef};
-use snout_sim::{EntityId, Error, Handle, Name, Result, Value, bail};
+use snout_luau::mlua::{Function, Table};
+use snout_sim::defs::Defs;
+use snout_sim::{EntityId, Handle, Result, Value, bail};
 
-pub(crate) use natives::module_path;
+pub(crate) use modules::module_path;
+pub(crate) use prelude::Prelude;
 
-use crate::definitions::{Draft, Problems};
-use crate::runtime::Stage;
-use crate::vm::{self, Call, OrError, PRELUDE_NAME};
+use crate::definitions::{Draft, Origin, Problems};
+use crate::services::Services;
+use crate::vm::{Call, Light, OrError, Stage};
 
 const ENTRY: &str = "main";
 
-/// The part of the runtime that is written in Luau.
-pub(crate) struct Prelude {
-    pub copy: Handle,
-    pub equal: Handle,
-    pub chain: Handle,
-    load: Handle,
-    pub take_over: Handle,
-    pub capture: Handle,
-    pub restore: Handle,
-    pub are_alike: Handle,
-    chunks: chunks::Chunks,
-}
-
-impl Prelude {
-    /// Must run before the globals are pruned, as it keeps some that packs don't get.
-    pub fn load(call: Call) -> Result<Self> {
-        let lua = &call.rt.lua;
-        let natives = lua.create_table().or_error()?;
-        crate::api::register(call, &natives, natives::library())?;
-        let private = lua.create_table_from(lua.globals().pairs::<mlua::Value, mlua::Value>().flatten()).or_error()?;
-        let debug =
-            lua.globals().raw_get::<Table>("debug").and_then(|debug| debug.raw_get::<Function>("info")).or_error()?;
-        private.raw_set("debug", lua.create_table_from([("info", debug)]).or_error()?).or_error()?;
-        private.set_safeenv(true);
-        let chunk = |source: &str| vm::compile(lua, PRELUDE_NAME, source.as_bytes(), Some(private.clone()));
-        let parts = [
-            ("scope", chunk(include_str!("scope.lua"))?),
-            ("values", chunk(include_str!("values.lua"))?),
-            ("objects", chunk(include_str!("../reload/objects.lua"))?),
-            ("pairing", chunk(include_str!("../reload/pairing.lua"))?),
-            ("merge", chunk(include_str!("../reload/merge.lua"))?),
-            ("heap", chunk(include_str!("../snapshot/heap.lua"))?),
-        ];
-        let parts = lua.create_table_from(parts).or_error()?;
-        let exports: Table = chunk(include_str!("prelude.lua"))?.call((natives, lua.globals(), parts)).or_error()?;
-        let export = |name: &str| call.hold_mlua(exports.raw_get::<Function>(name).or_error()?);
-        Ok(Self {
-            copy: export("copy")?,
-            equal: export("equal")?,
-            chain: export("chain")?,
-            load: export("load")?,
-            take_over: export("take_over")?,
-            capture: export("capture")?,
-            restore: export("restore")?,
-            are_alike: export("are_alike")?,
-            chunks: Default::default(),
-        })
-    }
-}
-
 pub(crate) struct Program {
-    /// The prelude's record of this load.
-    pub state: Table,
+    /// The prelude's record of this load, which leads to all of the scripts' own data.
+    pub state: Handle,
+    /// Each pack's `Scope`, of `scope.lua`.
+    pub scopes: Vec<Table>,
+    pub prelude: Rc<Prelude>,
     pub defs: Rc<Defs>,
-    pub gallery: Rc<Gallery>,
+    gallery: Rc<Gallery>,
+    seed: u64,
 }
 
 impl Program {
-    /// Runs every pack's scripts in fresh environments, and touches nothing of the game in play.
-    pub fn load(call: Call, previous: Option<&Self>) -> Result<Self, Problems> {
-        let rt = call.rt;
-        rt.side_rng.borrow_mut().seed(rt.options.seed);
-        rt.draft.replace(Some(Draft::default()));
-        let state = rt.during(Stage::Loading, || Self::run_scripts(call, previous));
-        let draft = rt.draft.take().unwrap_or_default();
-        let state = state.map_err(|error| vec![error])?;
-
-        let finish = || {
-            let definitions: Table = state.raw_get("definitions").or_error()?;
-            let defs = draft.build(call, &rt.defs(), &definitions);
-            call.run(&call.hold_mlua(state.raw_get::<Function>("finish").or_error()?)?, &[])?;
-            Ok(defs)
-        };
-        let (defs, gallery) = finish().map_err(|error| vec![error])??;
-        Ok(Self { state, defs: Rc::new(defs), gallery: Rc::new(gallery) })
+    pub fn first(call: Call, services: &Services, prelude: Prelude, seed: u64) -> Result<Self, Problems> {
+        Self::load(call, services, prelude.into(), seed, Value::Nil)
     }
 
-    fn run_scripts(call: Call, previous: Option<&Self>) -> Result<Table> {
-        if !call.rt.packs[0].has("scripts/main.lua") && !call.rt.packs[0].has("scripts/main.luau") {
-            bail!("there is no scripts/main.lua, which is where a game starts");
-        }
-        let previous = call.value_from(previous.map(|previous| &previous.state))?;
-        let args = [Value::Number(call.rt.packs.len() as f64), call.value_from(ENTRY)?, previous];
-        let Value::Held(state) = call.run(&call.rt.prelude().load, &args)? else {
-            unreachable!("the prelude returns a table")
-        };
-        call.to_mlua(&state)?.as_table().cloned().ok_or_else(|| Error::new("the prelude returns a table"))
+    /// Loads the files as they are now, and touches nothing of the game in play.
+    pub fn successor(&self, call: Call, services: &Services) -> Result<Self, Problems> {
+        Self::load(call, services, Rc::clone(&self.prelude), self.seed, Value::Held(self.state.clone()))
     }
 
-    /// Makes the names in the definitions known to the API.
-    pub fn publish_names(&self, call: Call) -> Result<()> {
-        // Empty floor and the state of a kind that has none read as nil.
-        let hold = |name: &Name| call.hold_mlua(Some(&**name).filter(|name| !name.is_empty()));
-        let Defs { kinds, tiles, .. } = &*self.defs;
-        let states = |kind: &KindDef| kind.states.iter().map(|state| hold(&state.name)).collect();
-        let states = kinds.iter().map(states).collect::<Result<_>>()?;
-        let kind_names = kinds.iter().map(|kind| hold(&kind.name)).collect::<Result<_>>()?;
-        let tile_names = tiles.iter().map(|tile| hold(&tile.name)).collect::<Result<_>>()?;
-        let names = &mut *call.rt.names.borrow_mut();
-        (names.kinds, names.states, names.tiles) = (kind_names, states, tile_names);
-        call.rt.gallery.replace(Rc::clone(&self.gallery));
-        names.redefine(&self.defs);
-        Ok(())
+    /// Runs every pack's scripts in fresh environments.
+    fn load(
+        call: Call,
+        services: &Services,
+        prelude: Rc<Prelude>,
+        seed: u64,
+        previous: Value,
+    ) -> Result<Self, Problems> {
+        call.cx.side_rng.borrow_mut().seed(seed);
+        services.drafts.replace(Some(Draft::default()));
+        let state = call.cx.during(Stage::Loading, || run_scripts(call, services, &prelude, previous));
+        let (draft, state) = (services.drafts.take().unwrap_or_default(), state?);
+
+        let record: Table = call.to_mlua(&state)?;
+        let roots = &record.raw_get("definitions").or_error()?;
+        let origin = Origin { files: &services.files, roots, chain: &prelude.chain };
+        let built = draft.build(call, &call.cx.defs(), origin);
+        call.run(&call.hold_mlua(record.raw_get::<Function>("finish").or_error()?)?, &[])?;
+        let ((defs, gallery), scopes) = (built?, record.raw_get("scopes").or_error()?);
+        Ok(Self { state, scopes, prelude, defs: defs.into(), gallery: gallery.into(), seed })
     }
 
-    pub fn scopes(&self) -> Result<Vec<Table>> {
-        self.state.raw_get("scopes").or_error()
+    /// Makes it the one whose names, pictures and data the API uses.
+    pub fn activate(&self, call: Call, services: &Services) {
+        call.cx.names.borrow_mut().redefine(call, &self.defs);
+        call.cx.root.replace(Some(self.state.clone()));
+        services.screen.gallery.replace(Rc::clone(&self.gallery));
     }
 
     /// Gives every pack the global `game`.
-    pub fn provide_game(&self, game: EntityId) -> Result<()> {
-        let game = mlua::LightUserData(std::ptr::without_provenance_mut(game.0.get() as usize));
-        self.scopes()?.iter().try_for_each(|scope| scope.raw_get::<Table>("provided")?.raw_set("game", game)).or_error()
+    pub fn provide_game(&self, call: Call, game: EntityId) -> Result<()> {
+        let provide =
+            |scope: &Table| call.set_key(&scope.raw_get("provided").or_error()?, "game", Light::give_entity(game));
+        self.scopes.iter().try_for_each(provide)
     }
 
     /// The game's own globals.
     pub fn environment(&self) -> Result<Table> {
-        self.scopes()?[0].raw_get("environment").or_error()
+        self.scopes[0].raw_get("environment").or_error()
     }
+}
+
+fn run_scripts(call: Call, services: &Services, prelude: &Prelude, previous: Value) -> Result<Handle> {
+    let packs = &services.files.packs;
+    if !packs[0].has("scripts/main.lua") && !packs[0].has("scripts/main.luau") {
+        bail!("there is no scripts/main.lua, which is where a game starts");
+    }
+    let arguments = [Value::Number(packs.len() as f64), call.value_from_mlua(ENTRY)?, previous];
+    let Value::Held(state) = call.run(&prelude.load, &arguments)? else { unreachable!("the prelude returns a table") };
+    Ok(state)
 }

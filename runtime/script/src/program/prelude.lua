@@ -1,9 +1,14 @@
--- Ties the runtime's Luau together: loads the packs, and hands a game over from one load to the next.
+-- The runtime's own Luau: loads the packs, and hands a game over from one load to the next.
 
 type Table = { [any]: any }
 type Function = (...any) -> ...any
 
-type Natives = { has_file: (pack: number, path: string) -> boolean, fail: (message: string) -> () }
+type Natives = {
+	has_file: (pack: number, path: string) -> boolean,
+	fail: (message: string) -> (),
+	-- Keeps a table that will never change, and all that only it leads to, out of snapshots.
+	mark_constant: (Table) -> (),
+}
 
 type Load = {
 	scopes: { any },
@@ -17,9 +22,8 @@ type Load = {
 local natives: Natives, api: Table, parts: { [string]: Function } = ...
 local scoping = parts.scope(natives, api)
 local values = parts.values(natives)
-local objects = parts.objects(natives, scoping.provided_by)
+local objects = parts.objects(natives, scoping.provided_to)
 local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
-local heap = parts.heap(natives, objects, scoping.provided_by)
 
 -- Luau can't interrupt a plain search, whose time can be the product of its two lengths.
 local MOST_SEARCH_STEPS, SHORT_NEEDLE = 2 ^ 36, 64
@@ -31,6 +35,15 @@ for _, name in { "find", "split" } do
 			natives.fail(`string.{name} would take too long: the limit is 2^36 for its two lengths multiplied`)
 		end
 		return search(text, needle, ...)
+	end
+end
+
+-- Most of a generation is what each object held at first. Only the records of its roots ever change.
+local function mark_constants(generation: any)
+	for object, slots in generation.initial do
+		if not table.find(generation.roots, object) then
+			natives.mark_constant(slots)
+		end
 	end
 end
 
@@ -64,6 +77,7 @@ local function load(packs: number, entry: string, previous: Load?): Load
 		for _, root in generation.roots do
 			objects.record(generation.initial, root, objects.slots_of)
 		end
+		mark_constants(generation)
 		for _, scope in scopes do
 			function scope.on_late_module(path: string, name: string, globals: { any })
 				table.insert(scope.late, { path = path, name = name })
@@ -81,8 +95,9 @@ end
 -- Returns what `merge` does.
 local function take_over(old: Load, new: Load): (Function, Table)
 	local update, outdated = merge(old.generation, new.generation)
+	mark_constants(new.generation)
 	for _, scope in new.scopes do
-		scope.inhabit(update(scope.environment))
+		scope.use_environment(update(scope.environment))
 		scope.modules = update(scope.modules)
 	end
 	return update, outdated
@@ -94,7 +109,4 @@ return {
 	copy = values.copy,
 	equal = values.equal,
 	chain = values.chain,
-	capture = heap.capture,
-	restore = heap.restore,
-	are_alike = heap.are_alike,
 }

@@ -13,7 +13,9 @@ type Natives = {
 	is_top_level: () -> boolean,
 	-- Nil for a function that isn't a pack's. Unlike `getfenv`, this doesn't switch native code off.
 	environment_of: (Function) -> Table?,
+	metatable_of: (Table) -> Table?,
 	set_metatable: (Table, Table?) -> (),
+	reachable_bytes: () -> number,
 	save: { get: (pack: number, key: any) -> any, set: (pack: number, key: any, value: any) -> () },
 	-- These raise an error at the line of the script that led here.
 	fail: (message: string) -> never,
@@ -32,17 +34,24 @@ export type Scope = {
 	late: { { path: string, name: string } },
 	run: (path: string, name: string) -> any,
 	-- Makes a table the pack's environment.
-	inhabit: (environment: Table) -> (),
+	use_environment: (environment: Table) -> (),
 	-- Told of a module that is first required during play, and of the globals that it declared.
 	on_late_module: ((path: string, name: string, globals: { any }) -> ())?,
 }
 
 local natives: Natives, api: Table = ...
 
--- The machine's globals will soon lose these.
-local setfenv, rawget, gcinfo, info = setfenv, rawget, gcinfo, debug.info
--- Its values lead back to its keys, so both must be weak.
-local provided_by: { [Table]: Table } = setmetatable({}, { __mode = "kv" }) :: any
+-- The VM's globals will soon lose these.
+local setfenv, rawget, info = setfenv, rawget, debug.info
+
+-- A key of the metatable of each pack's environment, which no script can reach or forge.
+local PROVIDED = newproxy()
+
+-- What a table is provided with, if it is a pack's environment.
+local function provided_to(environment: Table): Table?
+	local metatable = natives.metatable_of(environment)
+	return metatable and rawget(metatable, PROVIDED)
+end
 
 -- Libraries read these to find out which Lua they are in, so they are nil and not errors.
 local OTHER_LUAS = { _ENV = true, bit = true, jit = true }
@@ -149,13 +158,13 @@ local function new_scope(pack: number): Scope
 	function provided.getfenv(target: any): Table
 		local found = function_at(target or 1)
 		local environment = found and natives.environment_of(found)
-		return if environment and not provided_by[environment] then environment else scope.environment
+		return if environment and not provided_to(environment) then environment else scope.environment
 	end
 
 	function provided.setfenv(target: any, environment: Table): Function
 		local found = function_at(target)
 		local current = found and natives.environment_of(found)
-		if not current or (provided_by[current] and current ~= scope.environment) then
+		if not current or (provided_to(current) and current ~= scope.environment) then
 			natives.fail("setfenv can only change one of this pack's own functions")
 		end
 		return setfenv(found :: any, environment) :: any
@@ -164,25 +173,26 @@ local function new_scope(pack: number): Scope
 	-- So that `rawget(_G, name)` finds the API too.
 	function provided.rawget(target: Table, key: any): any
 		local value = rawget(target, key)
-		return if value == nil and provided_by[target] then rawget(provided_by[target], key) else value
+		local fallback = value == nil and provided_to(target)
+		return if fallback then rawget(fallback, key) else value
 	end
 
-	-- Collection is automatic, so only the count is of use.
+	-- Collection is automatic, so only the count is of use. It leaves garbage out, which differs from run to run.
 	function provided.collectgarbage(option: string?): number
-		return if option == "count" then gcinfo() else 0
+		return if option == "count" then natives.reachable_bytes() // 1024 else 0
 	end
 
-	local function inhabit(environment: Table)
-		natives.set_metatable(environment, { __index = provided, __newindex = write, __metatable = false })
-		scope.environment, provided_by[environment] = environment, provided
+	local function use_environment(environment: Table)
+		natives.set_metatable(environment, { __index = provided, __newindex = write, __metatable = false, [PROVIDED] = provided })
+		scope.environment = environment
 		rawset(provided, "_G", environment)
 	end
 
 	setmetatable(provided, { __index = read })
 	scope = { environment = {}, provided = provided, declared = declared, modules = {}, late = {} } :: any
-	scope.run, scope.inhabit = run, inhabit
-	inhabit(scope.environment)
+	scope.run, scope.use_environment = run, use_environment
+	use_environment(scope.environment)
 	return scope
 end
 
-return { new_scope = new_scope, provided_by = provided_by }
+return { new_scope = new_scope, provided_to = provided_to }

@@ -13,7 +13,8 @@ use snout_sim::{Error, Name, Place, Result, bail};
 use super::saves::RecordedSaves;
 use super::{Environment, Event, FORMAT, Header, MOST_BYTES, MOST_TICKS};
 use crate::save::{self, SaveData};
-use crate::{Game, Options, digest};
+use crate::vm::digest;
+use crate::{Game, Options};
 
 /// The longest is a pack's saved data.
 const MOST_LINE_BYTES: usize = 2 * save::MOST_BYTES;
@@ -134,7 +135,7 @@ impl Playback {
                 "the game quits there, and the recording goes on".to_owned()
             }
             None => return Ok(()),
-            Some(hash) if hash == game.rt.enter(digest::observable)?.0 => {
+            Some(hash) if hash == game.observe(digest::observable)?.0 => {
                 self.cursor.last_match = Some(tick);
                 return Ok(());
             }

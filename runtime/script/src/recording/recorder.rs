@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 use snout_sim::input::Frame;
 
 use super::{Environment, Event, FORMAT, Header, InputChange, MOST_BYTES, MOST_TICKS, RecordingSink};
-use crate::{Game, digest};
+use crate::Game;
+use crate::vm::digest;
 
 /// The ticks between two hashes: more for a world that takes long to hash.
 const CHECK_INTERVAL: std::ops::RangeInclusive<usize> = 30..=600;
@@ -40,7 +41,7 @@ pub struct Recorder {
 impl Recorder {
     /// Records a game that has just started, in memory.
     pub fn new(game: &Game) -> Self {
-        let options = &game.rt.options;
+        let options = &game.options;
         let header = Header {
             format: FORMAT,
             seed: options.seed,
@@ -128,7 +129,7 @@ impl Recorder {
             return;
         }
         let is_new = |name: &str| self.saved.iter().all(|(known, _)| known != name);
-        for (of, data) in game.rt.saves.initial_data(is_new) {
+        for (of, data) in game.services.saves.initial_data(is_new) {
             self.saved.push((of.clone(), self.tick));
             self.write(&Event::Saved { of, data: &RawValue::from_string(data).expect("saved data is JSON") });
         }
@@ -148,7 +149,7 @@ impl Recorder {
     pub fn check(&mut self, game: &Game) {
         if self.is_at(game) && self.checked != Some(self.tick) && game.error().is_none() {
             self.checked = Some(self.tick);
-            if let Ok((hash, work)) = game.rt.enter(digest::observable) {
+            if let Ok((hash, work)) = game.observe(digest::observable) {
                 self.work = work;
                 self.write(&Event::Hash(format!("{hash:016x}")));
             }

@@ -19,10 +19,12 @@ type Natives = {
 	set_frozen: (Table, boolean) -> (),
 	-- What a coroutine that has not started will run.
 	body_of: (thread) -> Function?,
+	-- The coroutine inside what `coroutine.wrap` returns.
+	coroutine_of: (Function) -> thread?,
 }
 
--- `provided_by` has every pack's environment as a key.
-local natives: Natives, provided_by: Table = ...
+-- `provided_to` gives nil for any table but a pack's environment.
+local natives: Natives, provided_to: (Table) -> Table? = ...
 local info = debug.info
 
 -- The key of a metatable or an environment, and the value of an upvalue that is nil.
@@ -70,15 +72,13 @@ local function slots_of(object: any): Slots
 		for key, value in next, object do
 			slots[key] = value
 		end
-		slots[CONTEXT] = if provided_by[object] then nil else natives.metatable_of(object)
+		slots[CONTEXT] = if provided_to(object) then nil else natives.metatable_of(object)
 	elseif type(object) == "thread" then
 		slots = functions_running(object)
 	elseif type(object) == "buffer" then
 		slots.contents = buffer.tostring(object)
 	elseif is_native(object) then
-		-- What `coroutine.wrap` returns holds its coroutine.
-		local _, held = natives.upvalue(object, 1)
-		slots.coroutine = if type(held) == "thread" then held else nil
+		slots.coroutine = natives.coroutine_of(object)
 	else
 		each_upvalue(object, function(_: number, name: string, value: any)
 			slots[name] = value

@@ -2,14 +2,12 @@
 //!
 //! What JSON has a form for takes that form. The rest is an object whose only key starts with `$`.
 
-use std::ffi::c_void;
-
-use mlua::{IntoLua, Lua};
 use serde_json::{Map, Value as Json, json};
+use snout_luau::mlua::{self, IntoLua, Lua};
 use snout_sim::{Error, Result};
 
 use super::{DEEPEST, MOST_BYTES, MOST_VALUES};
-use crate::vm::{Call, Light, OrError, Slot};
+use crate::vm::{Light, LuaValue, OrError, Slot, Text, describe};
 
 /// Keys and values in turn, for a table that is neither a list nor a record.
 const PAIRS: &str = "$pairs";
@@ -18,33 +16,51 @@ const BYTES: &str = "$bytes";
 /// An infinity, or NaN.
 const NUMBER: &str = "$number";
 
-/// Copies the argument at `value`. Errors name it by the string at `key`.
-pub(super) fn from_lua(call: Call, key: i32, value: i32) -> Result<Json> {
-    Copier { call, keys: vec![key], tables: Vec::new(), values: 0, bytes: 0 }.copy(value)
+/// Errors name the value by `key`.
+pub(super) fn from_lua(key: LuaValue, value: LuaValue) -> Result<Json> {
+    Copier::default().copy(value, &Path { parent: None, key })
 }
 
-struct Copier<'a> {
-    call: Call<'a>,
-    /// Where the keys that lead to the value in hand are on the stack.
-    keys: Vec<i32>,
-    /// The tables that it is inside.
-    tables: Vec<*const c_void>,
+/// The keys that lead to a value, from the last.
+struct Path<'a> {
+    parent: Option<&'a Path<'a>>,
+    key: LuaValue<'a>,
+}
+
+impl Path<'_> {
+    #[cold]
+    fn refuse(&self, reason: &str) -> Error {
+        let mut keys: Vec<_> = std::iter::successors(Some(self), |path| path.parent).map(|path| path.key).collect();
+        let root = keys.pop().map(LuaValue::display).unwrap_or_default();
+        let step = |key: &LuaValue| match (key.slot(), key.display()) {
+            (Slot::String, name) if name.chars().all(|it| it.is_alphanumeric() || it == '_') => format!(".{name:.40}"),
+            (Slot::String, name) => format!("[\"{name:.40}\"]"),
+            (_, other) => format!("[{other}]"),
+        };
+        let steps: String = keys.iter().rev().map(step).collect();
+        Error::new(format!("can't save {root:.40}{steps:.400}: {reason}"))
+    }
+}
+
+#[derive(Default)]
+struct Copier {
+    /// The addresses of the tables that the value in hand is inside.
+    tables: Vec<u64>,
     /// Counted on the way, since a small table that shares its parts can stand for a vast one.
     values: usize,
     bytes: usize,
 }
 
-impl Copier<'_> {
-    fn copy(&mut self, index: i32) -> Result<Json> {
+impl Copier {
+    fn copy(&mut self, value: LuaValue, path: &Path) -> Result<Json> {
         self.values += 1;
         if self.values > MOST_VALUES {
-            return Err(self.refuse(&format!("the limit is {MOST_VALUES} values under one key")));
+            return Err(path.refuse(&format!("the limit is {MOST_VALUES} values under one key")));
         }
-        self.call.reserve(8)?;
-        match self.call.slot(index) {
+        match value.slot() {
             Slot::Nil => Ok(Json::Null),
             Slot::Light(Light::NONE) if self.tables.is_empty() => Ok(Json::Null),
-            Slot::Light(Light::NONE) => Err(self.refuse("it is `none`, which only a model can hold")),
+            Slot::Light(Light::NONE) => Err(path.refuse("it is `none`, which only a model can hold")),
             Slot::Bool(flag) => Ok(flag.into()),
             // Small whole numbers, which -0 isn't, go without a ".0". Among them are the keys of a list.
             Slot::Number(number) if f64::from(number as i32).to_bits() == number.to_bits() => {
@@ -52,59 +68,44 @@ impl Copier<'_> {
             }
             Slot::Number(number) if number.is_finite() => Ok(number.into()),
             Slot::Number(number) => Ok(json!({ NUMBER: number.to_string() })),
-            Slot::String => self.copy_string(index),
-            Slot::Table => self.copy_table(index),
-            _ => Err(self.refuse(&format!(
+            _ if let Some(text) = value.text() => self.copy_string(text, path),
+            _ if let Some(address) = value.table_address() => self.copy_table(value, address, path),
+            _ => Err(path.refuse(&format!(
                 "it is {}, and only booleans, numbers, strings and tables of those can be saved",
-                self.call.describe(index)
+                describe(value)
             ))),
         }
     }
 
-    fn copy_string(&mut self, index: i32) -> Result<Json> {
-        let bytes = self.call.bytes(index).unwrap_or_default();
+    fn copy_string(&mut self, text: Text, path: &Path) -> Result<Json> {
+        let bytes = text.bytes();
         self.bytes += bytes.len();
         if self.bytes > MOST_BYTES {
-            return Err(self.refuse(&format!("the limit for saved data is {} MiB", MOST_BYTES >> 20)));
+            return Err(path.refuse(&format!("the limit for saved data is {} MiB", MOST_BYTES >> 20)));
         }
         Ok(str::from_utf8(bytes).map_or_else(|_| json!({ BYTES: encoding_rs::mem::decode_latin1(bytes) }), Json::from))
     }
 
-    fn copy_table(&mut self, index: i32) -> Result<Json> {
-        let (call, address) = (self.call, self.call.mlua(index)?.to_pointer());
+    fn copy_table(&mut self, source: LuaValue, address: u64, path: &Path) -> Result<Json> {
         if self.tables.contains(&address) {
-            return Err(self.refuse("it is a table that contains itself"));
+            return Err(path.refuse("it is a table that contains itself"));
         }
         if self.tables.len() == DEEPEST {
-            return Err(self.refuse(&format!("tables are nested more than {DEEPEST} deep")));
+            return Err(path.refuse(&format!("tables are nested more than {DEEPEST} deep")));
         }
         self.tables.push(address);
         let mut pairs = Vec::new();
-        call.pairs(index, |key, value| {
-            if !matches!(call.slot(key), Slot::Bool(_) | Slot::Number(_) | Slot::String) {
-                return Err(self.refuse(&format!("one of its keys is {}", call.describe(key))));
+        source.pairs(|key, value| {
+            if !matches!(key.slot(), Slot::Bool(_) | Slot::Number(_) | Slot::String) {
+                return Err(path.refuse(&format!("one of its keys is {}", describe(key))));
             }
             // A pair counts as one value.
             self.values -= 1;
-            let copied_key = self.copy(key)?;
-            self.keys.push(key);
-            pairs.push([copied_key, self.copy(value)?]);
-            self.keys.pop();
+            pairs.push([self.copy(key, path)?, self.copy(value, &Path { parent: Some(path), key })?]);
             Ok(())
         })?;
         self.tables.pop();
         Ok(table(pairs))
-    }
-
-    #[cold]
-    fn refuse(&self, reason: &str) -> Error {
-        let step = |&key: &i32| match (self.call.slot(key), self.call.display(key)) {
-            (Slot::String, name) if name.chars().all(|it| it.is_alphanumeric() || it == '_') => format!(".{name:.40}"),
-            (Slot::String, name) => format!("[\"{name:.40}\"]"),
-            (_, other) => format!("[{other}]"),
-        };
-        let path: String = self.keys[1..].iter().map(step).collect();
-        Error::new(format!("can't save {:.40}{path:.400}: {reason}", self.call.display(self.keys[0])))
     }
 }
 

@@ -8,15 +8,14 @@ mod json;
 mod storage;
 mod store;
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use snout_assets::pack::Pack;
 use snout_sim::{Result, bail};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::runtime::Stage;
-use crate::vm::{Call, Slot};
+use crate::vm::{Call, LuaValue, Slot, describe};
 pub use data::{DecodeError, SaveData};
 pub use storage::{SaveSlot, Storage};
 use store::Store;
@@ -57,6 +56,19 @@ impl Saves {
         Self { stores: std::iter::once("game".to_owned()).chain(mods).map(open).collect() }
     }
 
+    /// `pack` counts from 0.
+    pub fn get(&self, call: Call, pack: usize, key: LuaValue) -> Result<snout_luau::mlua::Value> {
+        let saved = self.stores[pack].borrow_mut().get(&json_key(key)?);
+        json::to_lua(&call.luau.lua(), &saved)
+    }
+
+    pub fn set(&self, call: Call, pack: usize, key: LuaValue, value: LuaValue) -> Result<()> {
+        if call.luau.is_drawing() {
+            bail!("save.set is not allowed in draw, which can't change the game; use update");
+        }
+        self.stores[pack].borrow_mut().set(&json_key(key)?, &json::from_lua(key, value)?)
+    }
+
     /// The name of each wanted slot that has been loaded, with what it held then, as a JSON list.
     pub fn initial_data(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, String)> {
         let wanted = self.stores.iter().map(RefCell::borrow).filter(|store| is_wanted(&store.name));
@@ -81,6 +93,13 @@ impl Saves {
     }
 }
 
+fn json_key(key: LuaValue) -> Result<serde_json::Value> {
+    if key.slot() != Slot::String {
+        bail!("the key of a saved value must be a string, not {}", describe(key));
+    }
+    json::from_lua(key, key)
+}
+
 /// Makes a name safe as part of a file's name or a key. Different names stay different, even ignoring letter case.
 pub fn escape(name: &str) -> String {
     const MAX_LENGTH: usize = 160;
@@ -94,28 +113,4 @@ pub fn escape(name: &str) -> String {
     } else {
         escaped
     }
-}
-
-/// The store of the pack whose number, from 1, is the first argument, and the key that is the second.
-fn store_and_key(call: Call<'_>) -> Result<(RefMut<'_, Store>, serde_json::Value)> {
-    if call.slot(2) != Slot::String {
-        bail!("the key of a saved value must be a string, not {}", call.describe(2));
-    }
-    let key = json::from_lua(call, 2, 2)?;
-    Ok((call.rt.saves.stores[call.whole(1)? as usize - 1].borrow_mut(), key))
-}
-
-pub(crate) fn get(call: Call) -> Result<usize> {
-    let (mut store, key) = store_and_key(call)?;
-    call.push_mlua(json::to_lua(&call.rt.lua, &store.get(&key))?)?;
-    Ok(1)
-}
-
-pub(crate) fn set(call: Call) -> Result<usize> {
-    if call.rt.stage.get() == Stage::Drawing {
-        bail!("save.set is not allowed in draw, which can't change the game; use update");
-    }
-    let (mut store, key) = store_and_key(call)?;
-    store.set(&key, &json::from_lua(call, 2, 3)?)?;
-    Ok(0)
 }

@@ -5,7 +5,7 @@ mod test_file;
 
 use std::collections::BTreeSet;
 
-use mlua::Table;
+use snout_luau::mlua::{self, Function, Table};
 use snout_sim::{Callback, Place, Result};
 
 pub use crate::definitions::Refused;
@@ -18,7 +18,7 @@ impl Game {
     /// The names of all the globals that the game's scripts are given, sorted.
     pub fn globals(&self) -> Result<Vec<String>> {
         // Luau looks a name up in the VM's own globals first, so they count whatever a scope has.
-        Ok(sorted_keys(&[self.scope_table(0, "provided")?, self.rt.lua.globals()]))
+        Ok(sorted_keys(&[self.scope_table(0, "provided")?, self.vm.lua().globals()]))
     }
 
     /// The sorted keys of one of the [`globals`](Self::globals), if it is a table.
@@ -29,16 +29,16 @@ impl Game {
 
     /// Whether a script of `packs()[pack]` could read this global without an error.
     pub fn has_global(&self, pack: usize, name: &str) -> bool {
-        self.rt.enter(|_| self.scope_table(pack, "environment")?.get::<mlua::Value>(name).or_error()).is_ok()
+        self.observe(|_| self.scope_table(pack, "environment")?.get::<mlua::Value>(name).or_error()).is_ok()
     }
 
     fn scope_table(&self, pack: usize, key: &str) -> Result<Table> {
-        self.program()?.scopes()?[pack].raw_get(key).or_error()
+        self.program()?.scopes[pack].raw_get(key).or_error()
     }
 
     /// Compiles a script without running it. `file` is its name in the error.
     pub fn check_syntax(&self, file: &str, text: &str) -> Result<()> {
-        self.rt.enter(|call| vm::compile(&call.rt.lua, file, text.as_bytes(), None).map(drop))
+        vm::bytecode(file, text.as_bytes()).map(drop)
     }
 
     /// Statements as they are, or an expression with `return` before it.
@@ -49,35 +49,35 @@ impl Game {
 
     /// Whether a script has run, given its name in messages.
     pub fn has_run(&self, file: &str) -> bool {
-        self.rt.sources.borrow().contains_key(file)
+        self.vm.cx.sources.borrow().contains_key(file)
     }
 
     /// The line on which a callback's function starts, if it is written in Lua.
     pub fn defined_at(&self, callback: &Callback) -> Result<Option<Place>> {
-        let info = self.rt.enter(|call| Ok(call.to_mlua(&callback.function)?.as_function().map(|it| it.info())))?;
-        let start = info.and_then(|info| info.source.zip(info.line_defined));
+        let info = self.observe(|call| call.to_mlua::<Function>(&callback.function))?.info();
+        let start = info.source.zip(info.line_defined);
         Ok(start.map(|(source, line)| Place { file: source.trim_start_matches('=').into(), line: line as u32 }))
     }
 
     /// What could be read of the definitions, if they are why the game didn't start.
     pub fn refused_definitions(&self) -> Option<Refused> {
-        self.rt.lua.app_data_ref::<Refused>().as_deref().cloned()
+        self.refused.clone()
     }
 
     /// Decodes an image under `assets/`, as drawing it would.
     pub fn load_image(&self, path: &str) -> Result<()> {
-        self.rt.assets.borrow_mut().image(self.packs(), path).map(drop)
+        self.services.files.image(path).map(drop)
     }
 
     /// Decodes a sound under `assets/`, as playing it would.
     pub fn load_sound(&self, path: &str) -> Result<()> {
-        self.rt.assets.borrow_mut().sound(self.packs(), path).map(drop)
+        self.services.files.sound(path).map(drop)
     }
 
     /// Undoes [`Self::start_stats`].
     pub fn stop_stats(&mut self) {
         self.world_mut().stats = Default::default();
-        self.rt.calls.timed.set(false);
+        self.vm.cx.callbacks.clock.set(None);
     }
 }
 

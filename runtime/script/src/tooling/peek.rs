@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use snout_sim::{Error, Value};
+use snout_sim::Value;
 
 use crate::Game;
-use crate::vm::{Call, Slot};
+use crate::vm::{Call, Light, LuaValue, Slot, Text, describe};
 
 /// A longer string is only previewed.
 const LONGEST_TEXT: usize = 200;
@@ -23,13 +23,11 @@ pub enum Peeked {
 
 impl Game {
     pub fn peek(&self, value: &Value) -> Peeked {
-        let peeked = self.rt.enter(|call| {
-            call.push_value(value);
-            let index = call.count() as i32;
-            Ok(match whole_line(call, index) {
+        let peeked = self.observe(|call| {
+            Ok(call.view(value, |value| match whole_line(value) {
                 Some(text) => Peeked::Text(text.to_owned()),
-                None => Peeked::Preview(preview(call, index, 0)),
-            })
+                None => Peeked::Preview(preview(call, value, 0)),
+            }))
         });
         peeked.unwrap_or_else(|error| Peeked::Preview(error.to_string()))
     }
@@ -48,35 +46,34 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-fn whole_line<'a>(call: Call<'a>, index: i32) -> Option<&'a str> {
-    let bytes = call.bytes(index).filter(|bytes| bytes.len() <= LONGEST_TEXT)?;
+fn whole_line(value: LuaValue<'_>) -> Option<&str> {
+    let bytes = value.text().map(Text::bytes).filter(|bytes| bytes.len() <= LONGEST_TEXT)?;
     str::from_utf8(bytes).ok().filter(|text| !text.contains(char::is_control))
 }
 
-fn preview(call: Call, index: i32, depth: usize) -> String {
-    if let Some(bytes) = call.bytes(index) {
+fn preview(call: Call, value: LuaValue, depth: usize) -> String {
+    if let Some(bytes) = value.text().map(Text::bytes) {
         let start = quote(&String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]));
         return if bytes.len() > LONGEST_TEXT { start + "…" } else { start };
     }
-    match call.slot(index) {
-        Slot::Table if depth < DEEPEST && call.reserve(4).is_ok() => preview_table(call, index, depth),
+    match value.slot() {
+        Slot::Table if depth < DEEPEST => preview_table(call, value, depth),
         Slot::Table => "{…}".to_owned(),
         Slot::Bool(flag) => flag.to_string(),
-        Slot::Light(light) if let Some(id) = light.entity() => call.rt.world.borrow().describe(id),
-        _ => call.describe(index),
+        Slot::Light(bits) if let Some(id) = Light(bits).entity() => call.cx.world.borrow().describe(id),
+        _ => describe(value),
     }
 }
 
-fn preview_table(call: Call, table: i32, depth: usize) -> String {
+fn preview_table(call: Call, table: LuaValue, depth: usize) -> String {
     let mut entries = Vec::new();
-    // An error is the only way to stop early.
-    let listed = call.pairs(table, |key, value| {
+    let listed = table.pairs(|key, value| {
         if entries.len() == MOST_ENTRIES {
-            return Err(Error::new(""));
+            return Err(());
         }
-        let key = match whole_line(call, key) {
+        let key = match whole_line(key) {
             Some(name) => format!("{name} = "),
-            None if call.slot(key) == Slot::Number(entries.len() as f64 + 1.0) => String::new(),
+            None if key.slot() == Slot::Number(entries.len() as f64 + 1.0) => String::new(),
             None => format!("[{}] = ", preview(call, key, DEEPEST)),
         };
         entries.push(key + &preview(call, value, depth + 1));

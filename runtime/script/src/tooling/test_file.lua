@@ -175,6 +175,8 @@ local function resume(index: number): Table?
 		fail("the file defines other tests under this test's seed and arguments")
 	end
 	thread, asked = thread or coroutine.create(run), nil
+	-- What the test holds must count as alive in weak tables.
+	scope.test = thread
 	local resumed, problem = coroutine.resume(thread :: thread, declared[index].body)
 	if not resumed then
 		error(problem, 0)

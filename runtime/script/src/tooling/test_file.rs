@@ -1,13 +1,12 @@
 //! The Rust half of `test_file.lua`, which loads a test file into a running game and resumes its tests.
 
-use mlua::{Function, Table};
+use snout_luau::mlua::{self, Function, Table};
 use snout_sim::input::{Buttons, PLAYERS};
 use snout_sim::{Handle, Host, Place, Result, Value, bail};
 
 use crate::Game;
-use crate::api::{self, library};
-use crate::node::Reader;
-use crate::vm::{self, Call, OrError, PRELUDE_NAME};
+use crate::options::Setting;
+use crate::vm::{self, Call, Given, Library, OrError, PRELUDE_NAME};
 
 /// What a test has yielded for.
 pub enum Request {
@@ -38,20 +37,16 @@ impl TestFile {
     /// Runs a file of `game.packs()[owner]` among that pack's globals.
     pub fn load(game: &Game, owner: usize, path: &str) -> Result<Self> {
         let program = game.program()?;
-        game.rt.enter(|call| {
-            let lua = &call.rt.lua;
-            let natives = lua.create_table().or_error()?;
-            let library = library! {
-                c"press" => |call| set_key(call, true),
-                c"release" => |call| set_key(call, false),
-                c"read_options" => read_options,
-                c"place" => |call| call.give(call.place().as_ref().map(|at| (&*at.file, f64::from(at.line)))),
-                c"report" => report,
-            };
-            api::register(call, &natives, library)?;
-            let scopes = program.scopes()?;
-            let chunk = vm::compile(lua, PRELUDE_NAME, include_bytes!("test_file.lua"), None)?;
-            let args = [call.value_from(natives)?, call.value_from(&scopes[owner])?, call.value_from(path)?];
+        game.vm.enter(|call| {
+            let mut natives = Library::new(call);
+            natives.add(c"press", |call| set_key(call, true));
+            natives.add(c"release", |call| set_key(call, false));
+            natives.add(c"read_options", read_options);
+            natives.add(c"place", |call| call.give(call.place().as_ref().map(|at| (&*at.file, f64::from(at.line)))));
+            natives.add(c"report", report);
+            let chunk = vm::compile(game.vm.lua(), PRELUDE_NAME, include_bytes!("test_file.lua"), None)?;
+            let (natives, scope) = (natives.into_table()?, &program.scopes[owner]);
+            let args = [call.value_from_mlua(natives)?, call.value_from_mlua(scope)?, call.value_from_mlua(path)?];
             let exports =
                 table(call, &call.run(&call.hold_mlua(chunk)?, &args)?)?.expect("test_file.lua returns a table");
             let resume = call.hold_mlua(exports.raw_get::<Function>("resume").or_error()?)?;
@@ -75,7 +70,7 @@ impl TestFile {
 
     /// Runs a test until it yields or ends.
     pub fn resume(&self, game: &Game, index: usize) -> Result<Option<(Request, Option<Place>)>> {
-        let request = game.rt.enter(|call| {
+        let request = game.vm.enter(|call| {
             let Some(request) = table(call, &call.run(&self.resume, &[Value::Number(index as f64 + 1.0)])?)? else {
                 return Ok(None);
             };
@@ -91,39 +86,38 @@ impl TestFile {
 
 fn table(call: Call, value: &Value) -> Result<Option<Table>> {
     let Value::Held(held) = value else { return Ok(None) };
-    Ok(call.to_mlua(held)?.as_table().cloned())
+    call.to_mlua(held).map(Some)
 }
 
 fn place_in(table: &Table) -> Option<Place> {
     Some(Place { file: table.raw_get::<String>("file").ok()?.into(), line: table.raw_get("line").ok()? })
 }
 
-fn set_key(call: Call, down: bool) -> Result<usize> {
+fn set_key(call: Call, down: bool) -> Result<()> {
     let (key, player) = (Buttons::named(&call.text(1)?)?, call.optional(2, Call::whole)?.unwrap_or(1));
     if !(1..=PLAYERS as i64).contains(&player) {
         bail!("there is no player {player}: they count from 1 to {PLAYERS}");
     }
-    call.rt.world.borrow_mut().input.set(player as usize - 1, key, down);
-    Ok(0)
+    call.cx.world.borrow_mut().input.set(player as usize - 1, key, down);
+    Ok(())
 }
 
 /// Checks the options of `test`, and gives their seed and arguments.
-fn read_options(call: Call) -> Result<usize> {
-    let options = Reader::default().read(call, 1, "test", None)?;
-    options.record(&["seed", "args"])?;
-    let seed = options.read("seed", |seed| seed.whole(0, u32::MAX))?.unwrap_or(0);
-    let args = call.rt.lua.create_table().or_error()?;
-    for (name, value) in options.entries("args")? {
-        args.raw_set(&**name, &**value.text()?).or_error()?;
-    }
-    call.push_number(seed.into());
-    call.push_mlua(args).map(|()| 2)
+fn read_options(call: Call) -> Result<()> {
+    let (mut seed, args) = (0, call.hold_given(Given::record(&[])));
+    call.options(1, "test", &["seed", "args"], |key, value| match key {
+        "seed" => value.whole(0, u32::MAX).map(|number| seed = number),
+        _ => value.each_named(|name, value| {
+            value.string().map(|text| call.luau.raw_set(args.key(), Given::text(name), Given::text(&text)))
+        }),
+    })?;
+    call.give((f64::from(seed), &args))
 }
 
 /// Calls a function and stops the game with its error, which gets its traceback from the stack as it is.
-fn report(call: Call) -> Result<usize> {
-    if let Err(error) = call.run(&call.hold(1), &[]) {
+fn report(call: Call) -> Result<()> {
+    if let Err(error) = call.run(&call.hold(call.argument(1)), &[]) {
         call.report(error);
     }
-    Ok(0)
+    Ok(())
 }

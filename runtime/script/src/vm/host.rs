@@ -1,78 +1,79 @@
-//! Lets the core call scripts.
+//! Lets the simulation call scripts.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
+use smallvec::SmallVec;
 use snout_sim::defs::Rule;
 use snout_sim::map::TileAt;
 use snout_sim::pairs::Contact;
+use snout_sim::stats::Clock;
 use snout_sim::trace::{Caller, LazyPlace};
-use snout_sim::{Arg, Callback, DT, EntityId, Error, Handle, Host, Result, Value, World, bail, limits};
+use snout_sim::{Arg, Callback, DT, EntityId, Error, Host, Result, Value, World, bail, limits};
 
-use super::Call;
+use super::light::given;
+use super::{Call, Given, Light};
 
-/// What is known of the calls in progress.
+/// What is known of the callbacks in progress.
 #[derive(Default)]
-pub(crate) struct Calls {
-    /// The keys of the error handler, and of the function that runs protected work.
-    pub(super) entry_points: OnceCell<[i32; 2]>,
-    /// The address of the table of held values.
-    pub(super) registry: Cell<usize>,
-    /// The last error that the API raised, and the last that went uncaught.
-    pub(super) raised: Cell<Option<Error>>,
-    pub(super) caught: Cell<Option<Error>>,
+pub(crate) struct Callbacks {
     depth: Cell<usize>,
-    pub timed: Cell<bool>,
+    /// Set while they are being timed.
+    pub clock: Cell<Option<Clock>>,
     /// Time spent in the callbacks inside the one being timed.
     inner_time: Cell<Duration>,
+    /// Reads and writes of an entity's fields that went through a metamethod, not the fast path.
+    pub slow_field_accesses: Cell<u64>,
 }
 
 impl Host for Call<'_> {
     #[inline]
     fn world(&self) -> &RefCell<World> {
-        &self.rt.world
+        &self.cx.world
     }
 
     #[inline]
     fn call(&self, callback: &Callback, args: &[Arg]) -> Result<bool> {
-        if self.rt.calls.timed.get() { self.call_timed(callback, args) } else { self.call_untimed(callback, args) }
+        match self.cx.callbacks.clock.get() {
+            Some(clock) => self.call_timed(clock, callback, args),
+            None => self.call_untimed(callback, args),
+        }
     }
 
     fn copy(&self, default: &Value) -> Result<Value> {
+        let deep_copy = || self.cx.deep_copy.get().expect("the prelude runs before any script");
         match default {
-            Value::Held(_) => self.run(&self.rt.prelude().copy, std::slice::from_ref(default)),
-            native => Ok(native.clone()),
+            Value::Held(_) => self.run(deep_copy(), std::slice::from_ref(default)),
+            plain => Ok(plain.clone()),
         }
     }
 
     fn report(&self, error: Error) {
-        self.rt.error.borrow_mut().get_or_insert(error);
+        self.cx.report(error);
     }
 
     fn caller(&self) -> Option<Caller> {
-        let caller =
-            self.frames().find_map(|frame| Some(Caller { place: frame.place()?, function: frame.function }))?;
+        let (place, function) = self.script_frames().next()?;
         // A trace keeps these names, and `load` can make them of any length.
-        let length = caller.place.file.len() + caller.function.as_ref().map_or(0, String::len);
-        (length <= 2 * crate::limits::NAME_BYTES).then_some(caller)
+        let length = place.file.len() + function.as_ref().map_or(0, String::len);
+        (length <= 2 * crate::limits::NAME_BYTES).then_some(Caller { place, function })
     }
 
     fn locate(&self, rule: &Rule) -> LazyPlace {
-        self.rt.locate(rule)
+        self.cx.locate(rule)
     }
 
-    /// One protected call covers the whole crowd, and starts again after any that fails.
+    /// One protected call covers all the entities, and starts again after any that fails.
     fn update_all<'a>(&self, mut next: impl FnMut() -> Option<(&'a Callback, EntityId)>) {
-        let mut current = None;
-        while let Err(error) = self.protect(|call| {
-            let timed = call.rt.calls.timed.get();
-            let _depth = (!timed).then(|| call.descend());
+        let (clock, mut current) = (self.cx.callbacks.clock.get(), None);
+        while let Err(error) = self.protect(|| {
+            let _depth = clock.is_none().then(|| self.descend());
             while let Some((callback, entity)) = next() {
                 current = Some((callback, entity));
-                if timed {
-                    call.call_timed(callback, &[Arg::Entity(entity), Arg::Number(DT)])?;
-                } else if !call.rt.watchdog.bars(callback.function.key()) {
-                    call.call_update(&callback.function, entity, DT);
+                if let Some(clock) = clock {
+                    self.call_timed(clock, callback, &[Arg::Entity(entity), Arg::Number(DT)])?;
+                } else if !self.cx.watchdog.is_skipped(callback.function.key()) {
+                    self.luau.call(callback.function.key(), &[Light::give_entity(entity), Given::number(DT)]);
                 }
             }
             Ok(())
@@ -87,42 +88,40 @@ impl Call<'_> {
     /// Counts one more callback in progress, until the result is dropped.
     #[inline]
     fn descend(&self) -> impl Drop {
-        let depth = &self.rt.calls.depth;
+        let depth = &self.cx.callbacks.depth;
         scopeguard::guard(depth.replace(depth.get() + 1), |before| depth.set(before))
     }
 
     #[inline]
     fn call_untimed(self, callback: &Callback, args: &[Arg]) -> Result<bool> {
-        if self.rt.calls.depth.get() > limits::NESTING {
+        if self.cx.callbacks.depth.get() > limits::NESTING {
             bail!(
                 "callbacks are nested more than {} deep; do two states or messages set each other off?",
                 limits::NESTING
             );
         }
-        if self.rt.watchdog.bars(callback.function.key()) {
+        let function = callback.function.key();
+        if self.cx.watchdog.is_skipped(function) {
             return Ok(false);
-        }
-        if let Some(Arg::Values(values)) = args.last().filter(|arg| matches!(arg, Arg::Values([_, ..]))) {
-            self.reserve(values.len() + 4)?;
         }
         let result = {
             let _depth = self.descend();
-            self.call_protected(&callback.function, || {
-                args.iter().take(callback.arity).map(|arg| self.push_arg(arg)).sum()
-            })
+            match args[..args.len().min(callback.arity)] {
+                [Arg::Entity(id)] => self.luau.call_protected(function, &[Light::give_entity(id)]),
+                ref args => self.with_arguments(args, |given| self.luau.call_protected(function, given)),
+            }
         };
-        result.map_err(|error| self.blame(error, callback, args))
+        result.map_err(|failure| self.blame(self.cx.caught(failure), callback, args))
     }
 
-    fn call_timed(self, callback: &Callback, args: &[Arg]) -> Result<bool> {
-        let inner_time = &self.rt.calls.inner_time;
-        let state = self.rt.world.borrow().state_served(args);
-        let clock = self.rt.world.borrow().stats.clock.expect("calls are timed only with a clock");
+    fn call_timed(self, clock: Clock, callback: &Callback, args: &[Arg]) -> Result<bool> {
+        let inner_time = &self.cx.callbacks.inner_time;
+        let state = self.cx.world.borrow().state_served(args);
         let (before, start) = (inner_time.take(), clock());
         let result = self.call_untimed(callback, args);
         let elapsed = clock() - start;
         let own_time = elapsed.saturating_sub(inner_time.replace(before + elapsed));
-        self.rt.world.borrow_mut().stats.charge(callback, state, own_time);
+        self.cx.world.borrow_mut().stats.charge(callback, state, own_time);
         result
     }
 
@@ -131,56 +130,46 @@ impl Call<'_> {
     fn blame(self, mut error: Error, callback: &Callback, args: &[Arg]) -> Error {
         let entity = args.iter().find_map(|arg| if let Arg::Entity(id) = arg { Some(*id) } else { None });
         if error.entity.is_none() {
-            error.entity = entity.map(|id| self.rt.world.borrow().describe(id));
+            error.entity = entity.map(|id| self.cx.world.borrow().describe(id));
         }
-        if self.rt.calls.depth.get() == 0 {
-            self.rt.watchdog.unwound(callback.function.key());
+        if self.cx.callbacks.depth.get() == 0 {
+            self.cx.watchdog.note_unwound(callback.function.key());
         }
         error
     }
 
-    /// Calls a held function for one result.
-    pub fn run(self, function: &Handle, args: &[Value]) -> Result<Value> {
-        self.protect(|call| {
-            call.reserve(args.len() + 1)?;
-            call.push_held(function);
-            args.iter().for_each(|arg| call.push_value(arg));
-            call.call_unprotected(args.len(), Some(1));
-            Ok(call.value(-1))
-        })
-    }
-
-    /// Returns how many values that was.
-    #[inline]
-    fn push_arg(self, arg: &Arg) -> usize {
-        match arg {
-            Arg::Entity(id) => self.push_entity(*id),
-            Arg::Number(number) => self.push_number(*number),
-            Arg::Tile(tile) => self.push_tile(*tile),
-            Arg::Contact(contact) => self.push_contact(contact),
-            Arg::Values(values) => return values.iter().map(|value| self.push_value(value)).count(),
+    /// No callback gets more than one tile, or more than one contact.
+    #[inline(never)]
+    fn with_arguments<T>(self, args: &[Arg], call: impl FnOnce(&[Given]) -> T) -> T {
+        let tile = args.iter().find_map(|arg| if let Arg::Tile(at) = arg { Some(self.tile_record(*at)) } else { None });
+        let contact =
+            args.iter().find_map(|arg| if let Arg::Contact(it) = arg { Some(contact_record(it)) } else { None });
+        let mut arguments = SmallVec::<[Given; 4]>::new();
+        for arg in args {
+            match arg {
+                Arg::Entity(id) => arguments.push(Light::give_entity(*id)),
+                Arg::Number(number) => arguments.push(Given::number(*number)),
+                Arg::Tile(_) => arguments.extend(tile.as_ref().map(|it| Given::record(it))),
+                Arg::Contact(_) => arguments.extend(contact.as_ref().map(|it| Given::record(it))),
+                Arg::Values(values) => arguments.extend(values.iter().map(|value| -> Given { given(value) })),
+            }
         }
-        1
+        call(&arguments)
     }
 
-    pub fn push_tile(self, at: TileAt) {
-        self.push_numbers([(c"col", at.col.into()), (c"row", at.row.into())], 1);
-        self.push_held(&self.rt.names.borrow().tiles[at.tile]);
-        self.set_key(c"name");
+    /// The entries of a tile's table.
+    pub fn tile_record(self, at: TileAt) -> [[Given<'static>; 2]; 3] {
+        let name = Given::held(self.cx.names.borrow().tiles[at.tile].key());
+        [number_entry("col", at.col.into()), number_entry("row", at.row.into()), [Given::text("name"), name]]
     }
+}
 
-    fn push_contact(self, Contact { point, normal, velocity }: &Contact) {
-        let numbers = [point.x, point.y, normal.x, normal.y, velocity.x, velocity.y];
-        let keys = [c"x", c"y", c"nx", c"ny", c"vx", c"vy"];
-        self.push_numbers::<6>(std::array::from_fn(|index| (keys[index], numbers[index])), 0);
-    }
+fn contact_record(Contact { point, normal, velocity }: &Contact) -> [[Given<'static>; 2]; 6] {
+    [("x", point.x), ("y", point.y), ("nx", normal.x), ("ny", normal.y), ("vx", velocity.x), ("vy", velocity.y)]
+        .map(|(key, number)| number_entry(key, number))
+}
 
-    /// Pushes a table of numbers, with room for `more` keys.
-    pub fn push_numbers<const N: usize>(self, pairs: [(&std::ffi::CStr, f64); N], more: i32) {
-        self.push_table(N as i32 + more);
-        for (key, number) in pairs {
-            self.push_number(number);
-            self.set_key(key);
-        }
-    }
+#[inline]
+pub(crate) fn number_entry(key: &str, number: f64) -> [Given<'_>; 2] {
+    [Given::text(key), Given::number(number)]
 }

@@ -1,62 +1,104 @@
-//! The Luau machine: setting it up, calling into it, and being called by it.
+//! The bridge between Luau and the world: calls in both directions, names, errors and the time limit.
+//!
+//! It is the bottom of this crate, and knows nothing of the API's functions or of the services that they use.
 
-mod args;
+mod arguments;
+mod call;
+mod compile;
+mod context;
+pub(crate) mod digest;
+mod errors;
+mod fields;
 mod host;
-mod stack;
-mod trace;
+mod library;
+mod light;
+pub(crate) mod locate;
+mod names;
 mod watchdog;
 
-// For the Luau that `build.rs` builds.
-use link_cplusplus as _;
-use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, Lua, Table};
-use snout_sim::{Error, Place, Result, bail};
+use std::rc::Rc;
 
-pub(crate) use args::Given;
-pub(crate) use host::Calls;
-pub(crate) use stack::{Call, Light, Native, Slot, native};
-pub(crate) use trace::PRELUDE_NAME;
-pub(crate) use watchdog::Watchdog;
+use snout_luau::mlua::Lua;
+use snout_luau::mlua::state::{GcIncParams, GcMode};
+use snout_sim::{Result, World};
+
+pub(crate) use call::Call;
+pub(crate) use compile::{PRELUDE_NAME, bytecode, compile};
+pub(crate) use context::{Context, Stage};
+pub(crate) use errors::{OrError, place_in};
+pub(crate) use fields::read_field;
+pub(crate) use host::number_entry;
+pub(crate) use library::Library;
+pub(crate) use light::{Light, describe, plain_value};
+pub(crate) use names::Member;
+pub(crate) use snout_luau::{Given, Slot, Text, Value as LuaValue};
+pub use watchdog::Timer;
 
 use crate::limits;
 
-/// For mlua's results. In the operations that we use, its only errors are running out of memory or stack.
-pub(crate) trait OrError<T> {
-    fn or_error(self) -> Result<T>;
+/// How Luau runs. It changes a game's speed and memory, and never its course.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Whether scripts are compiled to machine code, where the system has a code generator.
+    pub native_code: bool,
+    /// The size to which the heap grows before it is collected, as a percentage of what is alive.
+    pub collector_goal: u16,
 }
 
-impl<T> OrError<T> for mlua::Result<T> {
-    fn or_error(self) -> Result<T> {
-        self.map_err(|error| match error {
-            mlua::Error::MemoryError(_) => trace::out_of_memory(),
-            other => Error::new(other.to_string()),
-        })
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { native_code: true, collector_goal: 200 }
     }
 }
 
-/// Compiles text, and never takes bytecode, which could break out of the sandbox.
-pub(crate) fn compile(lua: &Lua, name: &str, source: &[u8], environment: Option<Table>) -> Result<Function> {
-    if source.len() > limits::SCRIPT_BYTES {
-        bail!("{name} is too large: the limit for a script is {} MiB", limits::SCRIPT_BYTES >> 20);
-    }
-    // Level 2 would inline functions out of tracebacks. A reload needs the names of upvalues.
-    let compiler = Compiler::new().set_optimization_level(1).set_debug_level(2).add_disabled_builtin("rawget");
-    let bytecode = compiler.compile(source).map_err(|error| syntax_error(name, source, &error))?;
-    let chunk = lua.load(bytecode).set_name(format!("={}", name.replace('\0', ""))).set_mode(ChunkMode::Binary);
-    match environment {
-        Some(environment) => chunk.set_environment(environment),
-        None => chunk,
-    }
-    .into_function()
-    .or_error()
+/// A Luau VM, and the world that its scripts play in.
+pub(crate) struct Vm {
+    pub cx: Rc<Context>,
+    luau: snout_luau::Vm,
 }
 
-fn syntax_error(name: &str, source: &[u8], error: &mlua::Error) -> Error {
-    let mlua::Error::SyntaxError { message, .. } = error else { return Error::new(error.to_string()) };
-    let (line, message) = trace::split_line(message.trim_start_matches(':')).unwrap_or((1, message));
-    let source = String::from_utf8_lossy(source);
-    let text = source.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default();
-    let uses_goto = text.trim_start().starts_with("::") || text.split_whitespace().any(|word| word == "goto");
-    let hint = if uses_goto { " (Luau has no goto; to skip to a loop's next round, use continue)" } else { "" };
-    Error::new(format!("{message}{hint}")).at(Place { file: name.into(), line })
+impl Vm {
+    pub fn new(world: World, timer: Timer, tuning: Tuning) -> Self {
+        let luau = snout_luau::Vm::default();
+        snout_luau::Vm::use_native_code(luau.lua(), tuning.native_code);
+        luau.lua().gc_set_mode(GcMode::Incremental(GcIncParams::default().goal(tuning.collector_goal.into())));
+        let cx = Context::new(world, watchdog::Watchdog::guard(luau.lua(), timer));
+        let connect = |luau: &snout_luau::Call| {
+            luau.set_error_handler(Call::new(luau, &cx).hold_function(c"snout", errors::catch));
+            luau.set_fields(Rc::clone(&cx));
+        };
+        luau.enter(connect).expect("there is no limit on memory yet");
+        Self { cx, luau }
+    }
+
+    pub fn lua(&self) -> &Lua {
+        self.luau.lua()
+    }
+
+    /// Runs `work` from outside any script, with the full time limit, and catches a Lua error in it.
+    pub fn enter<T>(&self, work: impl FnOnce(Call) -> Result<T>) -> Result<T> {
+        let cx = &*self.cx;
+        cx.watchdog.reset();
+        let result = self.luau.enter(|luau| {
+            let call = Call::new(luau, cx);
+            call.free_released();
+            work(call)
+        });
+        let result = result.unwrap_or_else(|failure| Err(cx.caught(failure)));
+        // Luau doesn't collect before it runs out of memory, so what filled it may be garbage by now.
+        if self.lua().used_memory() > limits::LUA_BYTES / 2 && (result.is_err() || cx.error().is_some()) {
+            cx.watchdog.reset();
+            self.lua().gc_collect().or_error()?;
+        }
+        result
+    }
+
+    /// Runs work that reports its own errors, and reports one that cuts it short.
+    pub fn run(&self, work: impl FnOnce(Call)) {
+        let work = |call: Call| {
+            work(call);
+            Ok(())
+        };
+        self.enter(work).unwrap_or_else(|error| self.cx.report(error));
+    }
 }

@@ -1,36 +1,49 @@
 //! Stops scripts that don't end.
 //!
-//! A thread nudges the machine a few times a second, so between nudges scripts pay nothing. The time
-//! counted is the processor's, so a busy or sleeping computer doesn't count against a game.
+//! A timer interrupts the VM a few times a second, so between interrupts scripts pay nothing. The time counted is the
+//! processor's, so a busy or sleeping computer doesn't count against a game.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
-use mlua::luau::InterruptHandle;
-use mlua::{Lua, VmState};
+use snout_luau::mlua::luau::InterruptHandle;
+use snout_luau::mlua::{self, Lua, VmState};
 use snout_sim::{Error, Place};
 
-use super::trace::Frame;
-use crate::{Game, limits};
+use super::place_in;
+use crate::limits;
 
-const NUDGE_INTERVAL: Duration = Duration::from_millis(50);
+const INTERRUPT_INTERVAL: Duration = Duration::from_millis(50);
 /// What the rest of the tick gets, after a callback has been stopped.
 const GRACE: Duration = Duration::from_millis(250);
 /// After this many have been stopped, the tick's other callbacks are skipped.
 const MOST_STOPPED: usize = 4;
 
-#[derive(Default)]
+/// What the time limit on scripts needs from the system.
+#[derive(Clone, Copy)]
+pub struct Timer {
+    /// The processor time that the calling thread has used.
+    pub processor_time: fn() -> Duration,
+    /// Calls a function at an interval, even while the calling thread is busy, until it returns false.
+    pub repeat: fn(Duration, Box<dyn Fn() -> bool + Send>),
+}
+
+impl Timer {
+    /// For a host that has its own way to stop a game that hangs.
+    pub const NONE: Self = Self { processor_time: || Duration::ZERO, repeat: |_, _| {} };
+}
+
 pub(crate) struct Watchdog {
-    /// The thread runs for as long as this is alive.
-    handle: RefCell<Option<Arc<InterruptHandle>>>,
-    /// The first nudge of this tick, frame or load.
-    since: Cell<Option<ThreadTime>>,
+    processor_time: fn() -> Duration,
+    /// The timer runs for as long as this is alive.
+    handle: OnceCell<Arc<InterruptHandle>>,
+    /// The first interrupt of this tick, frame or load.
+    since: Cell<Option<Duration>>,
     allowed: Cell<Duration>,
     /// Stands in for [`limits::SCRIPT_TIME`].
-    limit: Cell<Duration>,
+    pub limit: Cell<Duration>,
     /// Set from when a script is stopped until it has unwound.
     verdict: RefCell<Option<Error>>,
     /// The functions that have been stopped in this tick, by their keys.
@@ -38,17 +51,14 @@ pub(crate) struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn guard(lua: &Lua) -> Rc<Self> {
-        let watchdog = Rc::new(Self { limit: limits::SCRIPT_TIME.into(), ..Self::default() });
+    pub fn guard(lua: &Lua, Timer { processor_time, repeat }: Timer) -> Rc<Self> {
+        let (handle, since, allowed, verdict, stopped) = Default::default();
+        let limit = limits::SCRIPT_TIME.into();
+        let watchdog = Rc::new(Self { processor_time, handle, since, allowed, limit, verdict, stopped });
         let checker = Rc::clone(&watchdog);
-        let handle = Arc::new(lua.set_interrupt_oneshot(move |lua| checker.check(lua)));
-        let weak = Arc::downgrade(&handle);
-        std::thread::spawn(move || {
-            while weak.upgrade().is_some_and(|handle| handle.arm()) {
-                std::thread::sleep(NUDGE_INTERVAL);
-            }
-        });
-        watchdog.handle.replace(Some(handle));
+        let handle = watchdog.handle.get_or_init(|| Arc::new(lua.set_interrupt_oneshot(move |lua| checker.check(lua))));
+        let weak = Arc::downgrade(handle);
+        repeat(INTERRUPT_INTERVAL, Box::new(move || weak.upgrade().is_some_and(|handle| handle.arm())));
         watchdog
     }
 
@@ -66,7 +76,7 @@ impl Watchdog {
     }
 
     /// Runs the runtime's own Luau, which always ends, and must not be stopped half way.
-    pub fn excusing<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn without_time_limit<T>(&self, work: impl FnOnce() -> T) -> T {
         self.allowed.set(Duration::MAX);
         scopeguard::defer!(self.reset());
         work()
@@ -77,7 +87,7 @@ impl Watchdog {
     }
 
     /// Called when an outermost callback has failed. If it was stopped, the tick may go on without it.
-    pub fn unwound(&self, function: i32) {
+    pub fn note_unwound(&self, function: i32) {
         if self.verdict.take().is_some() {
             self.stopped.borrow_mut().push(function);
             self.since.set(None);
@@ -87,7 +97,7 @@ impl Watchdog {
 
     /// Whether a function must be skipped for the rest of this tick.
     #[inline]
-    pub fn bars(&self, function: i32) -> bool {
+    pub fn is_skipped(&self, function: i32) -> bool {
         let stopped = self.stopped.borrow();
         !stopped.is_empty() && (stopped.len() >= MOST_STOPPED || stopped.contains(&function))
     }
@@ -95,9 +105,10 @@ impl Watchdog {
     fn check(&self, lua: &Lua) -> mlua::Result<VmState> {
         let mut verdict = self.verdict.borrow_mut();
         if verdict.is_none() {
-            let since = self.since.get().unwrap_or_else(ThreadTime::now);
+            let now = (self.processor_time)();
+            let since = self.since.get().unwrap_or(now);
             self.since.set(Some(since));
-            if since.elapsed() < self.allowed.get() {
+            if now - since < self.allowed.get() {
                 return Ok(VmState::Continue);
             }
             let seconds = self.allowed.get().max(self.limit.get()).as_secs_f32();
@@ -105,25 +116,16 @@ impl Watchdog {
             *verdict = Some(Error::new(message).at(running_line(lua)));
         }
         // `pcall` would swallow one interrupt, so they keep coming until the script has unwound.
-        self.handle.borrow().iter().for_each(|handle| _ = handle.arm());
+        self.handle.get().inspect(|handle| _ = handle.arm());
         Err(mlua::Error::runtime("stopped"))
     }
 }
 
-impl Game {
-    /// Changes the time that scripts get from [`limits::SCRIPT_TIME`], until the game restarts.
-    pub fn limit_script_time(&mut self, limit: Duration) {
-        self.rt.watchdog.limit.set(limit);
-    }
-}
-
 fn running_line(lua: &Lua) -> Option<Place> {
-    let frame = |level| {
-        lua.inspect_stack(level, |debug| Frame {
-            source: debug.source().source.unwrap_or_default().into_owned(),
-            line: debug.current_line().map(|line| line as u32),
-            function: None,
+    let place = |level| {
+        lua.inspect_stack(level, |debug| {
+            place_in(&debug.source().source?, debug.current_line().map(|line| line as u32))
         })
     };
-    (0..64).map_while(frame).find_map(|frame| frame.place())
+    (0..64).map_while(place).flatten().next()
 }

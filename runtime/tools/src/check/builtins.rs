@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use snout_assets::pack::Source;
-use snout_script::{Game, Options, Pack};
+use snout_script::{Game, Options, Pack, Timer};
 use snout_sim::Result;
 
 /// Each global and, for a table of functions, its members.
@@ -28,7 +28,7 @@ impl Source for Empty {
 
 /// Taken from an empty game, as the one being checked may not start.
 pub fn api() -> Result<Api> {
-    let game = Game::start(vec![Pack::new(Empty)], Options::default());
+    let game = Game::start(vec![Pack::new(Empty)], Options::new(Timer::NONE));
     game.error().map_or(Ok(()), Err)?;
     let describe = |name: String| {
         // What these two hold is up to the game.

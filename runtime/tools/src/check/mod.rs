@@ -91,8 +91,8 @@ pub struct Report {
 
 impl Report {
     /// Checks a game and its mods.
-    pub fn new(packs: Vec<Pack>) -> Result<Self> {
-        let game = Game::start(packs, testing::quiet(&Options::default()));
+    pub fn new(packs: Vec<Pack>, options: &Options) -> Result<Self> {
+        let game = Game::start(packs, testing::quiet(options));
         let mut findings = Findings::default();
         game.error().into_iter().chain(game.problems().iter().cloned()).for_each(|error| findings.error(error));
         let (defs, defs_read) = match game.refused_definitions() {

@@ -1,6 +1,6 @@
 //! Events are injected, and a script says what it sees.
 
-use snout_script::{Game, Options};
+use snout_script::Game;
 use tempfile::TempDir;
 
 use super::Event::{StickX, StickY, Unplugged};
@@ -34,7 +34,7 @@ impl Sofa {
         let folder = TempDir::new().unwrap();
         std::fs::create_dir(folder.path().join("scripts")).unwrap();
         std::fs::write(folder.path().join("scripts/main.lua"), SCRIPT).unwrap();
-        let game = Game::start(vec![crate::folder::open(folder.path()).unwrap()], Options::default());
+        let game = Game::start(vec![crate::folder::open(folder.path()).unwrap()], crate::options());
         assert_eq!(game.error(), None);
         Self { game, pads: Gamepads::default(), _folder: folder }
     }

@@ -1,0 +1,157 @@
+// Lua functions that look inside other objects and rewire them, for the runtime's own Lua. No argument can make one
+// unsafe, but they ignore the sandbox, so no script may have them.
+#include "snout/vm.h"
+
+#include "lualib.h"
+
+using namespace snout;
+
+namespace
+{
+
+// The closure at an argument, if it is a Lua function.
+Closure* toLuaFunction(lua_State* L, int argument)
+{
+    luaL_checktype(L, argument, LUA_TFUNCTION);
+    Closure* closure = clvalue(L->base + argument - 1);
+    return closure->isC ? nullptr : closure;
+}
+
+// Of the function at an argument and the number after it, counting from 1. It is the variable's value or, if that is
+// ever assigned to, the cell that holds it.
+TValue* toUpvalue(lua_State* L, int argument)
+{
+    Closure* closure = toLuaFunction(L, argument);
+    unsigned index = unsigned(luaL_checkinteger(L, argument + 1)) - 1;
+    return closure && index < closure->nupvalues ? &closure->l.uprefs[index] : nullptr;
+}
+
+int metatableOf(lua_State* L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    if (!lua_getmetatable(L, 1))
+        lua_pushnil(L);
+    return 1;
+}
+
+int setMetatable(lua_State* L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2);
+    luaL_argexpected(L, lua_isnil(L, 2) || lua_istable(L, 2), 2, "table or nil");
+    lua_setmetatable(L, 1);
+    return 0;
+}
+
+int setFrozen(lua_State* L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_setreadonly(L, 1, lua_toboolean(L, 2));
+    return 0;
+}
+
+int markConstant(lua_State* L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    hvalue(L->base)->marked |= kConstant;
+    return 0;
+}
+
+// Its own upvalue is the source of the runtime's functions.
+int environmentOf(lua_State* L)
+{
+    Closure* closure = toLuaFunction(L, 1);
+    if (closure && closure->l.p->source != tsvalue(&curr_func(L)->c.upvals[0]))
+        lua_getfenv(L, 1);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+int setEnvironment(lua_State* L)
+{
+    luaL_argexpected(L, toLuaFunction(L, 1), 1, "Lua function");
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_settop(L, 2);
+    lua_setfenv(L, 1);
+    return 0;
+}
+
+int getUpvalue(lua_State* L)
+{
+    if (!toUpvalue(L, 1))
+        return 0;
+    lua_pushstring(L, lua_getupvalue(L, 1, lua_tointeger(L, 2)));
+    lua_insert(L, -2);
+    return 2;
+}
+
+int setUpvalue(lua_State* L)
+{
+    luaL_argcheck(L, toUpvalue(L, 1), 2, "no such upvalue");
+    lua_settop(L, 3);
+    lua_setupvalue(L, 1, lua_tointeger(L, 2));
+    return 0;
+}
+
+int upvalueCell(lua_State* L)
+{
+    TValue* reference = toUpvalue(L, 1);
+    if (reference && ttisupval(reference))
+        lua_pushnumber(L, double(uintptr_t(upvalue(reference))));
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+int shareUpvalue(lua_State* L)
+{
+    TValue *to = toUpvalue(L, 1), *from = toUpvalue(L, 3);
+    luaL_argcheck(L, to && from && ttisupval(to) && ttisupval(from), 2, "no such cell");
+    *to = *from;
+    luaC_barrier(L, clvalue(L->base), from);
+    return 0;
+}
+
+int bodyOf(lua_State* L)
+{
+    lua_State* thread = lua_tothread(L, 1);
+    luaL_argexpected(L, thread, 1, "thread");
+    if (lua_costatus(L, thread) != LUA_COSUS || thread->status != LUA_OK || !lua_isfunction(thread, 1))
+        return 0;
+    lua_xpush(thread, L, 1);
+    return 1;
+}
+
+int coroutineOf(lua_State* L)
+{
+    return !toLuaFunction(L, 1) && lua_getupvalue(L, 1, 1) && lua_isthread(L, -1);
+}
+
+} // namespace
+
+extern "C" void snout_push_reflection(lua_State* L, const char* ownSource)
+{
+    const luaL_Reg functions[] = {
+        {"metatable_of", metatableOf},
+        {"set_metatable", setMetatable},
+        {"set_frozen", setFrozen},
+        {"mark_constant", markConstant},
+        {"environment_of", environmentOf},
+        {"set_environment", setEnvironment},
+        {"upvalue", getUpvalue},
+        {"set_upvalue", setUpvalue},
+        {"upvalue_cell", upvalueCell},
+        {"share_upvalue", shareUpvalue},
+        {"body_of", bodyOf},
+        {"coroutine_of", coroutineOf},
+    };
+    lua_rawcheckstack(L, 2);
+    lua_newtable(L);
+    for (const luaL_Reg& function : functions)
+    {
+        lua_pushstring(L, ownSource);
+        lua_pushcclosure(L, function.func, function.name, 1);
+        lua_setfield(L, -2, function.name);
+    }
+}

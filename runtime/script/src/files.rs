@@ -1,0 +1,28 @@
+//! The service that reads a game's files.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use snout_assets::{Assets, Pack, Sound};
+use snout_gfx::Image;
+use snout_sim::Result;
+
+pub(crate) struct Files {
+    /// The game, then its mods.
+    pub packs: Vec<Pack>,
+    pub assets: RefCell<Assets>,
+}
+
+impl Files {
+    pub fn new(packs: Vec<Pack>) -> Self {
+        Self { packs, assets: RefCell::default() }
+    }
+
+    pub fn image(&self, name: &str) -> Result<Arc<Image>> {
+        self.assets.borrow_mut().image(&self.packs, name)
+    }
+
+    pub fn sound(&self, name: &str) -> Result<Sound> {
+        self.assets.borrow_mut().sound(&self.packs, name)
+    }
+}
