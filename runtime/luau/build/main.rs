@@ -9,6 +9,8 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const PARTS: [&str; 9] = ["Ast", "Bytecode", "Common", "Compiler", "Config", "Custom", "Inliner", "Require", "VM"];
+/// By `cpp/calls.cpp`.
+const INCLUDED: [&str; 2] = ["ldo.cpp", "lvmexecute.cpp"];
 
 fn main() -> Result<()> {
     for folder in ["build", "cpp", "patches"] {
@@ -29,15 +31,17 @@ fn main() -> Result<()> {
         build.define("LUAU_ENABLE_ASSERT", None);
     }
     // Arm's compilers fuse multiplies and adds, and their `char` is unsigned.
-    for flag in ["-ffp-contract=off", "-fsigned-char", "-fno-math-errno"] {
-        build.flag_if_supported(flag);
-    }
+    build.flag_if_supported("-ffp-contract=off").flag_if_supported("-fsigned-char");
+    // These let the compiler inline `sqrt`, and Luau's API into its libraries.
+    build.flag_if_supported("-fno-math-errno").flag_if_supported("-fno-semantic-interposition");
     if is_wasm {
         build.flag("-fexceptions").flag("-fwasm-exceptions");
     }
 
     for part in PARTS.into_iter().chain((!is_wasm).then_some("CodeGen")) {
-        build.include(luau.join(part).join("include")).files(files(&luau.join(part).join("src"), "cpp")?);
+        let mut sources = files(&luau.join(part).join("src"), "cpp")?;
+        sources.retain(|file| !INCLUDED.iter().any(|name| file.ends_with(name)));
+        build.include(luau.join(part).join("include")).files(sources);
     }
     build.includes(["VM", "Bytecode", "CodeGen"].map(|part| luau.join(part).join("src"))).include("cpp");
     build.files(files(Path::new("cpp"), "cpp")?.into_iter().filter(|file| !(is_wasm && file.ends_with("native.cpp"))));

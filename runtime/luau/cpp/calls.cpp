@@ -11,6 +11,16 @@
 
 #include <algorithm>
 
+// Compiled here and not on their own, so that the five layers of Luau's call can be inlined into one function.
+#include "ldo.cpp"
+#include "lvmexecute.cpp"
+
+#ifdef __GNUC__
+#define SNOUT_FLATTEN __attribute__((flatten))
+#else
+#define SNOUT_FLATTEN
+#endif
+
 using namespace snout;
 
 // Returns false to end a traversal.
@@ -19,12 +29,17 @@ using Visitor = bool (*)(void* context, const SnoutValue* values, size_t count);
 namespace
 {
 
-void reserve(lua_State* L, size_t count)
+LUAU_NOINLINE void grow(lua_State* L, size_t count)
 {
     if (count > LUAI_MAXCSTACK)
         luaG_runerror(L, "too many values at once");
-    if (L->top + count > L->ci->top)
-        lua_rawcheckstack(L, int(count));
+    lua_rawcheckstack(L, int(count));
+}
+
+LUAU_FORCEINLINE void reserve(lua_State* L, size_t count)
+{
+    if (LUAU_UNLIKELY(ptrdiff_t(count) > L->ci->top - L->top))
+        grow(L, count);
 }
 
 // Shows `use` the values from `first` to the top of the stack.
@@ -46,12 +61,11 @@ LUAU_FORCEINLINE auto show(lua_State* L, const TValue* first, Use use)
 }
 
 // Shows a visitor all that has been pushed since the stack had this height, and pops it.
-bool visitAndPop(lua_State* L, ptrdiff_t height, Visitor visitor, void* context)
+void visitAndPop(lua_State* L, ptrdiff_t height, Visitor visitor, void* context)
 {
     auto visit = [=](const SnoutValue* values, size_t count) { return visitor(context, values, count); };
-    bool goesOn = show(L, restorestack(L, height), visit);
+    show(L, restorestack(L, height), visit);
     L->top = restorestack(L, height);
-    return goesOn;
 }
 
 // Its results are whatever it has pushed.
@@ -110,35 +124,47 @@ LUAU_NOINLINE void pushObject(lua_State* L, const SnoutValue& value)
     }
 }
 
-LUAU_FORCEINLINE void pushReserved(lua_State* L, const SnoutValue& value)
+// There must be room.
+LUAU_FORCEINLINE void pushReserved(lua_State* L, const SnoutValue* values, size_t count)
 {
-    // A collection step may have marked this thread since the last push.
     luaC_threadbarrier(L);
-    if (storePlain(L, L->top, value))
-        L->top++;
-    else
-        pushObject(L, value);
+    StkId top = L->top;
+    for (const SnoutValue* value = values; value < values + count; value++)
+    {
+        if (LUAU_LIKELY(storePlain(L, top, *value)))
+        {
+            top++;
+            continue;
+        }
+        L->top = top;
+        pushObject(L, *value);
+        // That may have moved the stack, or run a step of the collector that marked this thread.
+        luaC_threadbarrier(L);
+        top = L->top;
+    }
+    L->top = top;
 }
 
 void push(lua_State* L, const SnoutValue* values, size_t count)
 {
     reserve(L, count);
-    for (size_t index = 0; index < count; index++)
-        pushReserved(L, values[index]);
+    pushReserved(L, values, count);
 }
 
-SnoutValue heldValue(int key)
+// There must be room.
+LUAU_FORCEINLINE void pushHeld(lua_State* L, int key)
 {
-    return {SNOUT_HELD, -1, 0, uint64_t(key)};
+    luaC_threadbarrier(L);
+    setobj2s(L, L->top, held(L, key));
+    L->top++;
 }
 
 // Pushes a held function and its arguments, and returns where the function is.
 LUAU_FORCEINLINE StkId pushCall(lua_State* L, int function, const SnoutValue* arguments, size_t count)
 {
     reserve(L, count + 2);
-    pushReserved(L, heldValue(function));
-    for (size_t index = 0; index < count; index++)
-        pushReserved(L, arguments[index]);
+    pushHeld(L, function);
+    pushReserved(L, arguments, count);
     return L->top - count - 1;
 }
 
@@ -146,7 +172,7 @@ LUAU_FORCEINLINE StkId pushCall(lua_State* L, int function, const SnoutValue* ar
 ptrdiff_t pushErrorHandler(lua_State* L)
 {
     reserve(L, 2);
-    pushReserved(L, heldValue(vmOf(L).errorHandler));
+    pushHeld(L, vmOf(L).errorHandler);
     return savestack(L, L->top - 1);
 }
 
@@ -155,8 +181,7 @@ ptrdiff_t pushErrorHandler(lua_State* L)
 extern "C" void snout_give(lua_State* L, const SnoutValue* values, size_t count)
 {
     reserve(L, count);
-    for (size_t index = 0; index < count; index++)
-        pushReserved(L, values[index]);
+    pushReserved(L, values, count);
 }
 
 extern "C" void snout_hold(lua_State* L, const SnoutValue* value, int key)
@@ -165,6 +190,8 @@ extern "C" void snout_hold(lua_State* L, const SnoutValue* value, int key)
     LuaTable* table = vmOf(L).held;
     if (key >= table->sizearray)
         luaH_resizearray(L, table, key + key / 2 + 64);
+    vmOf(L).heldValues = table->array;
+    vmOf(L).heldCount = unsigned(table->sizearray);
     setobj2t(L, &table->array[key], L->top - 1);
     luaC_barriert(L, table, L->top - 1);
     L->top--;
@@ -198,13 +225,32 @@ extern "C" void snout_pairs(lua_State* L, const SnoutValue* table, Visitor visit
     push(L, table, 1);
     reserve(L, 2);
     ptrdiff_t height = savestack(L, L->top);
-    for (int position = 0; (position = lua_rawiter(L, -1, position)) >= 0;)
-        if (!visitAndPop(L, height, visitor, context))
+    LuaTable* source = hvalue(L->top - 1);
+    // A visitor may change the table, so its sizes are read afresh.
+    for (int position = 0; position < source->sizearray + sizenode(source); position++)
+    {
+        const LuaNode* node = position < source->sizearray ? nullptr : gnode(source, position - source->sizearray);
+        const TValue* value = node ? gval(node) : &source->array[position];
+        if (ttisnil(value))
+            continue;
+        luaC_threadbarrier(L);
+        StkId pair = L->top;
+        if (node)
+            getnodekey(L, pair, node)
+        else
+            setnvalue(pair, position + 1)
+        setobj2s(L, pair + 1, value);
+        L->top += 2;
+        SnoutValue shown[] = {describe(pair), describe(value)};
+        bool goesOn = visitor(context, shown, 2);
+        L->top = restorestack(L, height);
+        if (!goesOn)
             break;
+    }
     L->top--;
 }
 
-extern "C" void snout_call(lua_State* L, int function, const SnoutValue* arguments, size_t count)
+extern "C" SNOUT_FLATTEN void snout_call(lua_State* L, int function, const SnoutValue* arguments, size_t count)
 {
     luaD_call(L, pushCall(L, function, arguments, count), 0);
 }
@@ -231,7 +277,7 @@ extern "C" int snout_call_protected(lua_State* L, int function, const SnoutValue
 {
     ptrdiff_t handler = pushErrorHandler(L);
     StkId callee = pushCall(L, function, arguments, count);
-    Pfunc call = [](lua_State* L, void* callee) { luaD_call(L, static_cast<StkId>(callee), 1); };
+    Pfunc call = [](lua_State* L, void* callee) SNOUT_FLATTEN { luaD_call(L, static_cast<StkId>(callee), 1); };
     int status = luaD_pcall(L, call, callee, savestack(L, callee), handler);
     *isTruthy = !l_isfalse(L->top - 1);
     L->top = restorestack(L, handler);

@@ -4,6 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{EntityId, Name};
 
+// With every payload at one offset, a copy is two aligned words, which store forwarding can serve.
+#[repr(C, u64)]
 #[derive(Clone, Debug, Default)]
 pub enum Value {
     #[default]

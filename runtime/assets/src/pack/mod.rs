@@ -5,6 +5,7 @@
 
 mod manifest;
 mod path;
+mod script;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

@@ -53,6 +53,9 @@ struct SnoutVm
     SnoutFields fields;
     // Values that Rust keeps alive. A key is an index into its array.
     LuaTable* held;
+    // That array, one load nearer.
+    const TValue* heldValues = nullptr;
+    unsigned heldCount = 0;
     int errorHandler = -1;
     // By atom, the key of a method of light userdata, or -1.
     std::vector<int> methods;
@@ -87,8 +90,8 @@ inline TString* stringIn(const SnoutValue& value)
 // Nil for a key that holds nothing.
 inline const TValue* held(lua_State* L, int key)
 {
-    LuaTable* table = vmOf(L).held;
-    return unsigned(key) < unsigned(table->sizearray) ? &table->array[key] : luaO_nilobject;
+    const SnoutVm& vm = vmOf(L);
+    return LUAU_LIKELY(unsigned(key) < vm.heldCount) ? vm.heldValues + key : luaO_nilobject;
 }
 
 // A light userdata has 64 bits on every system. Where a pointer is too short, its tag holds the high half.

@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 use snout_sim::{Error, Name, Result};
 
-use super::{Context, Draft};
+use super::{Builder, Draft};
 use crate::limits;
 use crate::options::{Data, Node, Setting};
 use crate::vm::Given;
@@ -21,21 +21,21 @@ pub(super) struct Merged {
 const MOST_ANCESTORS: usize = 64;
 
 /// Each kind's whole definition. One that can't be worked out is left out, with its problem noted.
-pub(super) fn resolve(cx: &Context, draft: &Draft) -> IndexMap<Name, Merged> {
+pub(super) fn resolve(builder: &Builder, draft: &Draft) -> IndexMap<Name, Merged> {
     let mut extended = draft.kinds.clone();
     for (name, extension) in &draft.extensions {
         let unknown = || Error::unknown("kind", name, draft.kinds.keys()).at(extension.origin());
         let kind = extended.get_mut(name).ok_or_else(unknown);
-        cx.attempt(kind.and_then(|kind| overlay(kind, extension, Some(cx)).map(|merged| *kind = merged)));
+        builder.attempt(kind.and_then(|kind| overlay(kind, extension, Some(builder)).map(|merged| *kind = merged)));
     }
     let mut merged = IndexMap::new();
     let mut total = 0;
     for (name, node) in &extended {
-        cx.attempt(inherit(name, &extended, &mut merged, 0));
+        builder.attempt(inherit(name, &extended, &mut merged, 0));
         total += merged.get(name).map_or(0, |merged: &Merged| weight(&merged.node));
         if total > limits::DEFINITION_VALUES {
             let message = "too many values in definitions, counting what kinds inherit";
-            cx.attempt::<()>(Err(node.error(format!("{message}: the limit is {}", limits::DEFINITION_VALUES))));
+            builder.attempt::<()>(Err(node.error(format!("{message}: the limit is {}", limits::DEFINITION_VALUES))));
             return IndexMap::new();
         }
     }
@@ -82,7 +82,7 @@ fn inherit(name: &Name, kinds: &IndexMap<Name, Node>, done: &mut IndexMap<Name, 
 }
 
 /// With `chaining`, callbacks run one after the other.
-fn overlay(base: &Node, over: &Node, chaining: Option<&Context>) -> Result<Node> {
+fn overlay(base: &Node, over: &Node, chaining: Option<&Builder>) -> Result<Node> {
     // Of each of these groups of keys, a table can have only one.
     let rivals: &[&[&str]] = match over.key() {
         Some("steer") => &[&super::rule::AIMS],
@@ -93,9 +93,12 @@ fn overlay(base: &Node, over: &Node, chaining: Option<&Context>) -> Result<Node>
     let holds_names = matches!(over.key(), Some("states" | "animations"));
     let mut merged = over.clone();
     match (&base.data, &mut merged.data, chaining) {
-        (Data::Function(first), Data::Function(second), Some(cx)) => {
+        (Data::Function(first), Data::Function(second), Some(builder)) => {
             let both = [first, second].map(|function| Given::held(function.key()));
-            *second = cx.call.luau.call_for_results(cx.chain.key(), &both, |results| cx.call.hold(results.argument(1)));
+            *second = builder
+                .call
+                .luau
+                .call_for_results(builder.chain.key(), &both, |results| builder.call.hold(results.argument(1)));
         }
         (Data::Table(base), Data::Table(over), _) if over.list.is_empty() => {
             let mut keys = base.keys.clone();

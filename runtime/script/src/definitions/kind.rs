@@ -4,7 +4,7 @@ use snout_sim::defs::{Amount, Builtin, FieldDef, KindDef, Movement, Named, State
 use snout_sim::{DVec2, Error, FieldId, Host, Name, Result, ScentId, Value, limits};
 
 use super::inherit::Merged;
-use super::{Context, check_count, check_name, tags, view};
+use super::{Builder, check_count, check_name, tags, view};
 use crate::options::{Data, Node, Setting};
 use crate::vm::Member;
 
@@ -31,14 +31,14 @@ const KIND_KEYS: &[&str] = &[
 const STATE_KEYS: &[&str] = &["enter", "update", "exit", "on", "steer", "view", "tags", "emits", "masks", "pause"];
 
 /// As much of a kind as selectors need: its line, its states and their tags.
-pub(super) fn outline(cx: &Context, name: &Name, Merged { node, ancestors }: &Merged) -> Result<KindDef> {
-    cx.attempt(node.record(KIND_KEYS));
+pub(super) fn outline(builder: &Builder, name: &Name, Merged { node, ancestors }: &Merged) -> Result<KindDef> {
+    builder.attempt(node.record(KIND_KEYS));
     let own_tags = tags(node)?;
     let mut states = Vec::new();
     for (name, state) in node.entries("states")? {
         check_name(name).map_err(|error| state.blame(error))?;
-        if !cx.has_enough_problems() {
-            cx.attempt(state.record(STATE_KEYS));
+        if !builder.has_enough_problems() {
+            builder.attempt(state.record(STATE_KEYS));
         }
         let tags = [own_tags.clone(), tags(state)?].concat();
         states.push(StateDef { name: name.clone(), tags, ..StateDef::default() });
@@ -61,16 +61,16 @@ pub(super) fn outline(cx: &Context, name: &Name, Merged { node, ancestors }: &Me
 
 /// Reads one kind's definition, given the outlines of all.
 pub(super) struct KindReader<'a> {
-    pub cx: &'a Context<'a>,
+    pub builder: &'a Builder<'a>,
     pub kinds: &'a [KindDef],
     pub def: KindDef,
     /// False if they were refused, which leaves the names of its animations unknown.
     pub has_views: bool,
 }
 
-pub(super) fn complete(cx: &Context, outline: &KindDef, node: &Node, kinds: &[KindDef]) -> Result<KindDef> {
-    let mut reader = KindReader { cx, kinds, def: outline.clone(), has_views: false };
-    cx.attempt(reader.settings(node));
+pub(super) fn complete(builder: &Builder, outline: &KindDef, node: &Node, kinds: &[KindDef]) -> Result<KindDef> {
+    let mut reader = KindReader { builder, kinds, def: outline.clone(), has_views: false };
+    builder.attempt(reader.settings(node));
     reader.model(node)?;
     reader.controller(node)?;
     Ok(reader.def)
@@ -86,9 +86,9 @@ impl KindReader<'_> {
         self.def.movement = node.read("move", |it| it.choice("way to move", &movements))?.unwrap_or_default();
         self.def.persistent = node.flag("persistent")? || self.is_game();
         self.def.pausable = node.read("pausable", Node::boolean)?.unwrap_or(true) && !self.is_game();
-        self.def.init = self.cx.callback(node, "init")?;
-        self.def.update = self.cx.callback(node, "update")?;
-        self.def.on_despawn = self.cx.callback(node, "on_despawn")?;
+        self.def.init = self.builder.callback(node, "init")?;
+        self.def.update = self.builder.callback(node, "update")?;
+        self.def.on_despawn = self.builder.callback(node, "on_despawn")?;
         match node.read("initial", |initial| initial.resolve(|name| self.def.state(name)))? {
             Some(initial) => self.def.initial = initial,
             None if self.def.states.len() == 1 => {}
@@ -121,14 +121,14 @@ impl KindReader<'_> {
 
     /// A field's default, and whether each entity needs a copy.
     fn default(&self, node: &Node) -> Result<(Value, bool)> {
-        let call = self.cx.call;
+        let call = self.builder.call;
         match &node.data {
             Data::Number(number) => Ok((Value::Number(*number), false)),
             Data::Opaque { value, type_name } => {
                 // The script may go on to change the table that it gave.
                 let default = call.copy(value)?;
                 if let Value::Held(held) = &default {
-                    self.cx.root(node, held)?;
+                    self.builder.root(node, held)?;
                 }
                 Ok((default, *type_name == "table"))
             }
@@ -139,7 +139,7 @@ impl KindReader<'_> {
     fn controller(&mut self, node: &Node) -> Result<()> {
         let state_nodes: Vec<Option<&Node>> =
             self.def.states.iter().map(|state| node.get("states").and_then(|states| states.get(&state.name))).collect();
-        let views = self.cx.attempt(view::of_states(self.cx, node, &state_nodes, self.is_game()));
+        let views = self.builder.attempt(view::of_states(self.builder, node, &state_nodes, self.is_game()));
         self.has_views = views.is_some();
         self.def.states.iter_mut().zip(views.unwrap_or_default()).for_each(|(state, view)| state.view = view);
 
@@ -147,20 +147,21 @@ impl KindReader<'_> {
         lifelong.extend(node.read("lifetime", |lifetime| self.lifetime(lifetime))?);
         self.def.lifelong_timers = self.def.timers;
         let mut most_timers = self.def.timers;
-        let cx = self.cx;
-        for (index, state_node) in state_nodes.into_iter().enumerate().take_while(|_| !cx.has_enough_problems()) {
+        let builder = self.builder;
+        for (index, state_node) in state_nodes.into_iter().enumerate().take_while(|_| !builder.has_enough_problems()) {
             let mut state = self.def.states[index].clone();
             for layer in [Some(node), state_node].into_iter().flatten() {
-                self.cx.attempt(self.scents(layer, "emits", &mut state.emits));
-                self.cx.attempt(self.scents(layer, "masks", &mut state.masks));
-                state.steer = layer.get("steer").and_then(|steer| self.cx.attempt(self.steer(steer))).or(state.steer);
+                self.builder.attempt(self.scents(layer, "emits", &mut state.emits));
+                self.builder.attempt(self.scents(layer, "masks", &mut state.masks));
+                state.steer =
+                    layer.get("steer").and_then(|steer| self.builder.attempt(self.steer(steer))).or(state.steer);
             }
             self.def.timers = self.def.lifelong_timers;
             if let Some(node) = state_node {
                 state.rules = self.rules(node)?;
-                state.enter = self.cx.callback(node, "enter")?;
-                state.update = self.cx.callback(node, "update")?;
-                state.exit = self.cx.callback(node, "exit")?;
+                state.enter = self.builder.callback(node, "enter")?;
+                state.update = self.builder.callback(node, "update")?;
+                state.exit = self.builder.callback(node, "exit")?;
                 state.pause = node.flag("pause")?;
                 if let Some(pause) = node.get("pause").filter(|_| !self.is_game()) {
                     return Err(pause.error("only a state of the game can pause"));
@@ -178,8 +179,8 @@ impl KindReader<'_> {
     /// Reads `emits` or `masks` over what is there.
     fn scents(&mut self, node: &Node, key: &str, amounts: &mut Vec<(ScentId, Amount)>) -> Result<()> {
         for (name, amount) in node.entries(key)? {
-            let scent = self.cx.scent(name).map_err(|error| amount.blame(error))?;
-            let diffuses = matches!(self.cx.scents[scent].model, snout_sim::defs::ScentModel::Diffuse(_));
+            let scent = self.builder.scent(name).map_err(|error| amount.blame(error))?;
+            let diffuses = matches!(self.builder.scents[scent].model, snout_sim::defs::ScentModel::Diffuse(_));
             if key == "masks" && !diffuses {
                 return Err(amount.error("only a scent whose model is \"diffuse\" can be masked"));
             }

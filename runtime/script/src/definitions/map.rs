@@ -3,22 +3,22 @@
 use snout_sim::defs::{Diffusion, ScentDef, ScentModel, TileDef, find};
 use snout_sim::{Name, Result, TileId, limits};
 
-use super::{Context, tags, view};
+use super::{Builder, tags, view};
 use crate::options::{Node, Setting};
 
 const DIFFUSION: Diffusion = Diffusion { spread: 0.2, decay: 0.01, passes: 4, absorb: false };
 
-pub(super) fn tile(cx: &Context, name: &Name, node: &Node) -> Result<TileDef> {
+pub(super) fn tile(builder: &Builder, name: &Name, node: &Node) -> Result<TileDef> {
     node.record(&["solid", "tags", "view", "emits"])?;
     let emitter = |(scent, strength): (&Name, &Node)| {
-        Ok((cx.scent(scent).map_err(|error| strength.blame(error))?, strength.number()? as f32))
+        Ok((builder.scent(scent).map_err(|error| strength.blame(error))?, strength.number()? as f32))
     };
     Ok(TileDef {
         name: name.clone(),
         dormant: false,
         solid: node.flag("solid")?,
         tags: tags(node)?,
-        view: node.read("view", |view| view::of_tile(cx, view))?.unwrap_or_default(),
+        view: node.read("view", |view| view::of_tile(builder, view))?.unwrap_or_default(),
         emits: node.entries("emits")?.map(emitter).collect::<Result<_>>()?,
     })
 }

@@ -82,7 +82,7 @@ pub struct Refused {
 }
 
 /// What reading a definition may need.
-struct Context<'a> {
+struct Builder<'a> {
     call: Call<'a>,
     files: &'a Files,
     roots: &'a Table,
@@ -93,7 +93,7 @@ struct Context<'a> {
     problems: RefCell<Vec<Error>>,
 }
 
-impl Context<'_> {
+impl Builder<'_> {
     /// Sets an error aside, so that one pass can find them all.
     fn attempt<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.problems.borrow_mut().push(error)).ok()
@@ -133,7 +133,7 @@ impl Draft {
     /// Whatever `old` had keeps its id, and is dormant if the draft lacks it.
     pub fn build(&self, call: Call, old: &Defs, origin: Origin) -> Result<(Defs, Gallery), Problems> {
         let Origin { files, roots, chain } = origin;
-        let mut cx = Context {
+        let mut builder = Builder {
             call,
             files,
             roots,
@@ -150,31 +150,33 @@ impl Draft {
             |name| TileDef { name, ..TileDef::default() },
         );
         let dormant = |scent: &ScentDef| ScentDef { dormant: true, ..scent.clone() };
-        cx.scents = carry_over(&old.scents, &self.scents, dormant, map::blank_scent);
+        builder.scents = carry_over(&old.scents, &self.scents, dormant, map::blank_scent);
         let mut kinds = carry_over(&old.kinds, &self.kinds, KindDef::put_to_sleep, KindDef::empty);
         // A pack need not define the game, but one that did and no longer does is only half saved.
         kinds[KindId::GAME].dormant &= old.kinds[KindId::GAME].place.is_some();
         kinds[KindId::GAME].persistent = true;
-        self.check_counts(&kinds, &tiles, &cx.scents)?;
+        self.check_counts(&kinds, &tiles, &builder.scents)?;
 
-        for index in 0..cx.scents.len() {
-            let name = cx.scents[index].name.clone();
-            if let Some(scent) = self.scents.get(&name).and_then(|node| cx.attempt(map::scent(name, node, &tiles))) {
-                cx.scents[index] = scent;
+        for index in 0..builder.scents.len() {
+            let name = builder.scents[index].name.clone();
+            if let Some(scent) = self.scents.get(&name).and_then(|node| builder.attempt(map::scent(name, node, &tiles)))
+            {
+                builder.scents[index] = scent;
             }
         }
         for tile in &mut tiles {
-            if let Some(read) = self.tiles.get(&tile.name).and_then(|node| cx.attempt(map::tile(&cx, &tile.name, node)))
+            if let Some(read) =
+                self.tiles.get(&tile.name).and_then(|node| builder.attempt(map::tile(&builder, &tile.name, node)))
             {
                 *tile = read;
             }
         }
-        let merged = inherit::resolve(&cx, self);
+        let merged = inherit::resolve(&builder, self);
         let mut outlined = 0;
         // Selectors in one kind can name any other, so names, tags and states come first.
         for kind in &mut kinds {
             if let Some(outline) =
-                merged.get(&kind.name).and_then(|merged| cx.attempt(kind::outline(&cx, &kind.name, merged)))
+                merged.get(&kind.name).and_then(|merged| builder.attempt(kind::outline(&builder, &kind.name, merged)))
             {
                 *kind = outline;
                 outlined += 1;
@@ -182,23 +184,26 @@ impl Draft {
         }
         let is_outlined = outlined == self.kinds.len();
         for index in 0..kinds.len() {
-            if !is_outlined || cx.has_enough_problems() {
+            if !is_outlined || builder.has_enough_problems() {
                 break;
             }
             let node = merged.get(&kinds[index].name).map(|merged| &merged.node);
-            if let Some(kind) = node.and_then(|node| cx.attempt(kind::complete(&cx, &kinds[index], node, &kinds))) {
+            if let Some(kind) =
+                node.and_then(|node| builder.attempt(kind::complete(&builder, &kinds[index], node, &kinds)))
+            {
                 kinds[index] = kind;
             }
         }
         for (name, node) in &self.fonts {
-            cx.attempt(font::font(&cx, node))
+            builder
+                .attempt(font::font(&builder, node))
                 .into_iter()
-                .for_each(|font| cx.gallery.borrow_mut().add_font(name.clone(), font));
+                .for_each(|font| builder.gallery.borrow_mut().add_font(name.clone(), font));
         }
-        let rules = pair::rules(&cx, &self.pairs, &kinds, &tiles);
-        let pairs = cx.attempt(PairTable::new(rules, &kinds, &tiles));
+        let rules = pair::rules(&builder, &self.pairs, &kinds, &tiles);
+        let pairs = builder.attempt(PairTable::new(rules, &kinds, &tiles));
 
-        let Context { scents, actions, gallery, problems, .. } = cx;
+        let Builder { scents, actions, gallery, problems, .. } = builder;
         let (defs, mut problems) =
             (Defs { kinds, tiles, scents, actions, pairs: pairs.unwrap_or_default() }, problems.into_inner());
         if problems.is_empty() {

@@ -4,7 +4,7 @@ use snout_sim::defs::{KindDef, Selector, TileDef};
 use snout_sim::pairs::{PairRule, Response};
 use snout_sim::{Error, Result};
 
-use super::{Context, DraftPair};
+use super::{Builder, DraftPair};
 use crate::options::{Data, Node, Setting};
 
 const RESPONSES: [(&str, Response); 5] = [
@@ -15,9 +15,9 @@ const RESPONSES: [(&str, Response); 5] = [
     ("pass", Response::Pass),
 ];
 
-pub(super) fn rules(cx: &Context, pairs: &[DraftPair], kinds: &[KindDef], tiles: &[TileDef]) -> Vec<PairRule> {
+pub(super) fn rules(builder: &Builder, pairs: &[DraftPair], kinds: &[KindDef], tiles: &[TileDef]) -> Vec<PairRule> {
     let mut rules: Vec<PairRule> = Vec::new();
-    for (rule, replaces) in pairs.iter().filter_map(|pair| cx.attempt(rule(cx, pair, kinds, tiles))) {
+    for (rule, replaces) in pairs.iter().filter_map(|pair| builder.attempt(rule(builder, pair, kinds, tiles))) {
         if replaces {
             let [a, b] = &rule.selectors;
             rules.retain(|other| ![[a, b], [b, a]].contains(&other.selectors.each_ref()));
@@ -28,7 +28,7 @@ pub(super) fn rules(cx: &Context, pairs: &[DraftPair], kinds: &[KindDef], tiles:
 }
 
 /// The rule, and whether it displaces earlier ones for the same pair.
-fn rule(cx: &Context, pair: &DraftPair, kinds: &[KindDef], tiles: &[TileDef]) -> Result<(PairRule, bool)> {
+fn rule(builder: &Builder, pair: &DraftPair, kinds: &[KindDef], tiles: &[TileDef]) -> Result<(PairRule, bool)> {
     let (node, place) = (&pair.rule, pair.rule.origin());
     let [first, second] = pair.selectors.each_ref().map(|text| Selector::parse(text, kinds, tiles));
     let selectors = [first, second].map(|selector| selector.map_err(|error| error.at(place.clone())));
@@ -43,14 +43,14 @@ fn rule(cx: &Context, pair: &DraftPair, kinds: &[KindDef], tiles: &[TileDef]) ->
     }
     let mut rule = PairRule { selectors, priority: 0.0, response: None, enter: None, stay: None, exit: None, place };
     match node.data {
-        Data::Function(_) => rule.enter = Some(cx.function(node)?),
+        Data::Function(_) => rule.enter = Some(builder.function(node)?),
         Data::Table(_) => {
             node.record(&["response", "enter", "stay", "exit", "priority", "replace"])?;
             rule.priority = node.read("priority", Node::number)?.unwrap_or_default();
             rule.response = node.read("response", |response| response.choice("response", &RESPONSES))?;
-            rule.enter = cx.callback(node, "enter")?;
-            rule.stay = cx.callback(node, "stay")?;
-            rule.exit = cx.callback(node, "exit")?;
+            rule.enter = builder.callback(node, "enter")?;
+            rule.stay = builder.callback(node, "stay")?;
+            rule.exit = builder.callback(node, "exit")?;
         }
         _ => return Err(node.expected("a function or a table")),
     }

@@ -28,9 +28,9 @@ fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static 
 impl KindReader<'_> {
     /// Reads `on`, giving each timer the next slot.
     pub fn rules(&mut self, node: &Node) -> Result<Vec<Rule>> {
-        let cx = self.cx;
-        let rules = node.items("on")?.iter().take_while(|_| !cx.has_enough_problems());
-        Ok(rules.filter_map(|rule| cx.attempt(self.rule(rule))).collect())
+        let builder = self.builder;
+        let rules = node.items("on")?.iter().take_while(|_| !builder.has_enough_problems());
+        Ok(rules.filter_map(|rule| builder.attempt(self.rule(rule))).collect())
     }
 
     pub fn lifetime(&mut self, node: &Node) -> Result<Rule> {
@@ -56,7 +56,7 @@ impl KindReader<'_> {
         if let Some(restart) = node.get("restart").filter(|_| node.get("go").is_none()) {
             return Err(restart.error("\"restart\" goes only with \"go\""));
         }
-        let run = self.cx.callback(node, "run")?;
+        let run = self.builder.callback(node, "run")?;
         if run.is_none() && then.is_none() {
             return Err(node.error("a rule needs something to do: \"run\", \"go\", \"push\" or \"pop\""));
         }
@@ -64,7 +64,7 @@ impl KindReader<'_> {
         let place = node.get("push").or(node.get("pop")).map_or_else(|| node.origin(), Node::place);
         Ok(Rule {
             trigger: self.trigger(node)?,
-            when: self.cx.callback(node, "when")?,
+            when: self.builder.callback(node, "when")?,
             run,
             then,
             place,
@@ -84,10 +84,10 @@ impl KindReader<'_> {
             (Some(level), false) => return Err(level.error("a level goes only with \"smell\" or \"field\"")),
             _ => {}
         }
-        let action = |name: &str| find("action", &self.cx.actions, name).map(ActionId::new);
+        let action = |name: &str| find("action", &self.builder.actions, name).map(ActionId::new);
         Ok(match key {
             "after" | "every" => self.timer(node, key == "every")?,
-            "smell" => Trigger::Smell(node.resolve(|name| self.cx.scent(name))?, self.range(rule)?),
+            "smell" => Trigger::Smell(node.resolve(|name| self.builder.scent(name))?, self.range(rule)?),
             "field" => node.text().and_then(|_| Ok(Trigger::Field(self.amount(node)?, self.range(rule)?)))?,
             "message" => Trigger::Message(node.text()?.clone()),
             "pressed" => Trigger::Pressed(node.resolve(action)?),
@@ -124,7 +124,7 @@ impl KindReader<'_> {
 
     pub fn steer(&mut self, node: &Node) -> Result<Steer> {
         node.record(&[&AIMS[..], &["speed", "reverse"]].concat())?;
-        let scent = |node: &Node| node.resolve(|name| self.cx.scent(name));
+        let scent = |node: &Node| node.resolve(|name| self.builder.scent(name));
         let aim = match one_of(node, &AIMS)? {
             None => Aim::Ahead,
             Some(("follow", name)) => Aim::Scent(scent(name)?, Slope::Up),

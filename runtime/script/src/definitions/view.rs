@@ -6,7 +6,7 @@ use snout_gfx::{Image, Sheet};
 use snout_sim::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find};
 use snout_sim::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
 
-use super::Context;
+use super::Builder;
 use crate::options::{Data, Node, Setting};
 
 const SHARED_KEYS: [&str; 15] = [
@@ -30,7 +30,12 @@ const ENTITY_KEYS: [&str; 3] = ["draw", "y_sort", "face"];
 const DEFAULT_FPS: f64 = 8.0;
 
 /// One view for each state, all with the same animations in the same order.
-pub(super) fn of_states(cx: &Context, kind: &Node, states: &[Option<&Node>], is_game: bool) -> Result<Vec<ViewDef>> {
+pub(super) fn of_states(
+    builder: &Builder,
+    kind: &Node,
+    states: &[Option<&Node>],
+    is_game: bool,
+) -> Result<Vec<ViewDef>> {
     let keys = [&SHARED_KEYS[..], &ENTITY_KEYS, if is_game { &["background"] } else { &[] }].concat();
     let own = kind.read("view", |view| view.record(&keys))?;
     let of_state = |state: &Option<&'_ Node>| {
@@ -41,40 +46,41 @@ pub(super) fn of_states(cx: &Context, kind: &Node, states: &[Option<&Node>], is_
     let mut base = ViewDef::default();
     // A state may adjust a tag of its kind's sprite, so those come first as well as last.
     for view in own.into_iter().chain(overrides.iter().flatten().rev()).chain(own) {
-        animations(cx, view, &mut base)?;
+        animations(builder, view, &mut base)?;
     }
-    own.map_or(Ok(()), |own| apply(cx, own, &mut base))?;
+    own.map_or(Ok(()), |own| apply(builder, own, &mut base))?;
     let for_state = |view: &Option<Node>| {
         let mut def = ViewDef { own_keys: Vec::new(), ..base.clone() };
-        view.iter().try_for_each(|view| animations(cx, view, &mut def).and_then(|()| apply(cx, view, &mut def)))?;
-        view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(cx, &def, shown))?;
+        view.iter()
+            .try_for_each(|view| animations(builder, view, &mut def).and_then(|()| apply(builder, view, &mut def)))?;
+        view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(builder, &def, shown))?;
         Ok(def)
     };
     overrides.iter().map(for_state).collect()
 }
 
-pub(super) fn of_tile(cx: &Context, view: &Node) -> Result<ViewDef> {
+pub(super) fn of_tile(builder: &Builder, view: &Node) -> Result<ViewDef> {
     let mut def = ViewDef {
         autotile: view.record(&[&SHARED_KEYS[..], &["autotile"]].concat())?.flag("autotile")?,
         ..ViewDef::default()
     };
-    animations(cx, view, &mut def)?;
-    apply(cx, view, &mut def)?;
-    check_frames(cx, &def, view)?;
+    animations(builder, view, &mut def)?;
+    apply(builder, view, &mut def)?;
+    check_frames(builder, &def, view)?;
     Ok(def)
 }
 
-fn sprite(cx: &Context, view: &Node) -> Result<Option<Arc<Image>>> {
-    view.read("sprite", |path| path.resolve(|path| cx.files.image(path)))
+fn sprite(builder: &Builder, view: &Node) -> Result<Option<Arc<Image>>> {
+    view.read("sprite", |path| path.resolve(|path| builder.files.image(path)))
 }
 
 /// Adds the animations of a view's sprite and then its own, each in place of any of the same name.
-fn animations(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
+fn animations(builder: &Builder, view: &Node, def: &mut ViewDef) -> Result<()> {
     let add = |all: &mut Vec<Animation>, new: Animation| match all.iter_mut().find(|it| it.name == new.name) {
         Some(existing) => *existing = new,
         None => all.push(new),
     };
-    for tag in sprite(cx, view)?.iter().flat_map(|image| image.animations()) {
+    for tag in sprite(builder, view)?.iter().flat_map(|image| image.animations()) {
         add(&mut def.animations, tag.clone());
     }
     for (name, node) in view.entries("animations")? {
@@ -103,9 +109,9 @@ fn animation(name: &Name, node: &Node, existing: Option<&Animation>) -> Result<A
     Ok(Animation { looping: looping.unwrap_or(animation.looping), ..animation })
 }
 
-fn apply(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
-    picture(cx, view, def)?;
-    def.draw = cx.callback(view, "draw")?.or(def.draw.take());
+fn apply(builder: &Builder, view: &Node, def: &mut ViewDef) -> Result<()> {
+    picture(builder, view, def)?;
+    def.draw = builder.callback(view, "draw")?.or(def.draw.take());
     def.layer = view.read("layer", Node::number)?.unwrap_or(def.layer);
     def.origin = view.read("origin", Node::point)?.or(def.origin);
     def.y_sort = view.read("y_sort", Node::boolean)?.unwrap_or(def.y_sort);
@@ -135,7 +141,7 @@ fn apply(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
         def.own_keys.push(key?);
     }
     // With one animation and no word on what to show, that is surely the one.
-    let only = match sprite(cx, view)?.as_deref().map(Image::animations) {
+    let only = match sprite(builder, view)?.as_deref().map(Image::animations) {
         _ if view.get("animations").is_some() => (def.animations.len() == 1).then_some(0),
         Some([tag]) => def.animations.iter().position(|it| it.name == tag.name),
         _ => None,
@@ -152,10 +158,10 @@ fn set<T>(place: &mut T, value: Result<T>, key: LookKey) -> Result<LookKey> {
     Ok(key)
 }
 
-fn picture(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
+fn picture(builder: &Builder, view: &Node, def: &mut ViewDef) -> Result<()> {
     let frame = view.get("frame").filter(|frame| matches!(frame.data, Data::Table(_)));
     let size = frame.map(|frame| frame.pair(|side| side.whole(1, limits::IMAGE_SIDE)).map(UVec2::from)).transpose()?;
-    let image = sprite(cx, view)?;
+    let image = sprite(builder, view)?;
     let has_own_frames = image.as_ref().is_some_and(|image| image.frame_size().is_some());
     def.frame_size = size.or(def.frame_size.filter(|_| !has_own_frames));
     if let Some(color) = view.get("color") {
@@ -166,19 +172,22 @@ fn picture(cx: &Context, view: &Node, def: &mut ViewDef) -> Result<()> {
         }
         def.picture = Picture::Box(color.color()?);
     }
-    let inherited =
-        if let Picture::Sprite(sheet) = def.picture { Some(cx.gallery.borrow()[sheet].image().clone()) } else { None };
+    let inherited = if let Picture::Sprite(sheet) = def.picture {
+        Some(builder.gallery.borrow()[sheet].image().clone())
+    } else {
+        None
+    };
     if let Some(image) = image.or(inherited) {
         let sheet = Sheet::new(image, def.frame_size).map_err(|error| frame.unwrap_or(view).blame(error))?;
-        def.picture = Picture::Sprite(cx.gallery.borrow_mut().add_sheet(sheet));
+        def.picture = Picture::Sprite(builder.gallery.borrow_mut().add_sheet(sheet));
     }
     Ok(())
 }
 
 /// Checks that what a view shows, and the animations that it defines, are on its sheet.
-fn check_frames(cx: &Context, def: &ViewDef, view: &Node) -> Result<()> {
+fn check_frames(builder: &Builder, def: &ViewDef, view: &Node) -> Result<()> {
     let Picture::Sprite(sheet) = def.picture else { return Ok(()) };
-    let sheet = &cx.gallery.borrow()[sheet];
+    let sheet = &builder.gallery.borrow()[sheet];
     let autotile_span = if def.autotile { 15 } else { 0 };
     let check = |frame: u32| sheet.check_frame((frame + autotile_span).into()).map(drop);
     for animation in &def.animations {

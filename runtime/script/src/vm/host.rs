@@ -73,7 +73,8 @@ impl Host for Call<'_> {
                 if let Some(clock) = clock {
                     self.call_timed(clock, callback, &[Arg::Entity(entity), Arg::Number(DT)])?;
                 } else if !self.cx.watchdog.is_skipped(callback.function.key()) {
-                    self.luau.call(callback.function.key(), &[Light::give_entity(entity), Given::number(DT)]);
+                    let arguments = [Light::give_entity(entity), Given::number(DT)];
+                    self.luau.call(callback.function.key(), &arguments[..callback.arity.min(2)]);
                 }
             }
             Ok(())

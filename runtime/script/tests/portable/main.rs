@@ -66,7 +66,7 @@ fn the_horde_plays_as_pinned() {
 fn all_of_math_gives_the_pinned_bits_natively_and_in_the_interpreter() {
     for native_code in [true, false] {
         let options = Options { tuning: Tuning { native_code, ..Tuning::default() }, ..Options::new(Timer::NONE) };
-        let mut game = start(vec![packs::of_script(include_str!("math.lua"))], options);
+        let mut game = start(vec![Pack::of_script(include_str!("math.lua"))], options);
         ticks(&mut game, 1);
         // The sums say which function differs.
         let (hash, sums) = (game.hash().unwrap(), game.eval("game.sums").unwrap());
@@ -78,7 +78,7 @@ fn all_of_math_gives_the_pinned_bits_natively_and_in_the_interpreter() {
 fn random_programs_give_the_pinned_hash() {
     let mut hasher = WorldHasher::new();
     for seed in 0..8 {
-        let mut game = start(vec![packs::of_script(&programs::generate(seed))], Options::new(Timer::NONE));
+        let mut game = start(vec![Pack::of_script(&programs::generate(seed))], Options::new(Timer::NONE));
         ticks(&mut game, programs::TICKS);
         hasher.write_u64(game.hash().unwrap());
     }
@@ -101,7 +101,7 @@ fn a_kept_id_never_reaches_a_newer_entity() {
             table.insert(kept, self.last)
             places[self.last] = #kept
         end })";
-    let mut game = start(vec![packs::of_script(script)], Options::new(Timer::NONE));
+    let mut game = start(vec![Pack::of_script(script)], Options::new(Timer::NONE));
     ticks(&mut game, 600);
     assert_eq!(game.eval("game.checked").unwrap(), (600 * 599 / 2).to_string());
 }

@@ -19,10 +19,6 @@ pub fn in_repository(folder: &str) -> Pack {
     Pack::new(Folder(repository().join(folder)))
 }
 
-pub fn of_script(main: &str) -> Pack {
-    Pack::new(Script(main.to_owned()))
-}
-
 struct Folder(PathBuf);
 
 impl Source for Folder {
@@ -33,21 +29,5 @@ impl Source for Folder {
 
     fn read(&self, path: &str) -> Result<Vec<u8>> {
         fs::read(self.0.join(path)).map_err(|error| Error::new(error.to_string()))
-    }
-}
-
-struct Script(String);
-
-impl Source for Script {
-    fn list(&self, folder: &str) -> Vec<String> {
-        match folder {
-            "" => vec!["scripts".to_owned()],
-            "scripts" => vec!["main.lua".to_owned()],
-            _ => Vec::new(),
-        }
-    }
-
-    fn read(&self, _: &str) -> Result<Vec<u8>> {
-        Ok(self.0.clone().into_bytes())
     }
 }

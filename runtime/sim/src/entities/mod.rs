@@ -69,6 +69,7 @@ impl Entities {
     }
 
     /// Adds an entity with its kind's defaults, in its initial state, with no timer running.
+    #[inline(always)]
     pub(crate) fn insert(&mut self, kind: KindId, def: &KindDef) -> Result<(EntityId, Row)> {
         if self.population + self.dying.len() >= limits::ENTITIES {
             bail!("too many entities: the limit is {}", limits::ENTITIES);
