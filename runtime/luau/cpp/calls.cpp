@@ -222,10 +222,9 @@ extern "C" void snout_view_as_text(lua_State* L, const SnoutValue* value, Visito
 
 extern "C" void snout_pairs(lua_State* L, const SnoutValue* table, Visitor visitor, void* context)
 {
-    push(L, table, 1);
     reserve(L, 2);
     ptrdiff_t height = savestack(L, L->top);
-    LuaTable* source = hvalue(L->top - 1);
+    LuaTable* source = pointerIn<LuaTable>(*table);
     // A visitor may change the table, so its sizes are read afresh.
     for (int position = 0; position < source->sizearray + sizenode(source); position++)
     {
@@ -247,7 +246,6 @@ extern "C" void snout_pairs(lua_State* L, const SnoutValue* table, Visitor visit
         if (!goesOn)
             break;
     }
-    L->top--;
 }
 
 extern "C" SNOUT_FLATTEN void snout_call(lua_State* L, int function, const SnoutValue* arguments, size_t count)
