@@ -42,28 +42,32 @@ LUAU_FORCEINLINE void reserve(lua_State* L, size_t count)
         grow(L, count);
 }
 
+template<typename Use>
+LUAU_NOINLINE void showMany(const TValue* first, size_t count, Use use)
+{
+    std::vector<SnoutValue> many(count);
+    std::transform(first, first + count, many.begin(), [](const TValue& value) { return describe(&value); });
+    use(many.data(), count);
+}
+
 // Shows `use` the values from `first` to the top of the stack.
 template<typename Use>
-LUAU_FORCEINLINE auto show(lua_State* L, const TValue* first, Use use)
+LUAU_FORCEINLINE void show(lua_State* L, const TValue* first, Use use)
 {
     constexpr size_t kUsual = 8;
     size_t count = L->top - first;
     if (LUAU_UNLIKELY(count > kUsual))
-    {
-        std::vector<SnoutValue> many(count);
-        std::transform(first, first + count, many.begin(), [](const TValue& value) { return describe(&value); });
-        return use(many.data(), count);
-    }
+        return showMany(first, count, use);
     SnoutValue few[kUsual];
     for (size_t index = 0; index < count; index++)
         few[index] = describe(first + index);
-    return use(few, count);
+    use(few, count);
 }
 
 // Shows a visitor all that has been pushed since the stack had this height, and pops it.
 void visitAndPop(lua_State* L, ptrdiff_t height, Visitor visitor, void* context)
 {
-    auto visit = [=](const SnoutValue* values, size_t count) { return visitor(context, values, count); };
+    auto visit = [=](const SnoutValue* values, size_t count) { visitor(context, values, count); };
     show(L, restorestack(L, height), visit);
     L->top = restorestack(L, height);
 }
@@ -145,7 +149,7 @@ LUAU_FORCEINLINE void pushReserved(lua_State* L, const SnoutValue* values, size_
     L->top = top;
 }
 
-void push(lua_State* L, const SnoutValue* values, size_t count)
+LUAU_NOINLINE void push(lua_State* L, const SnoutValue* values, size_t count)
 {
     reserve(L, count);
     pushReserved(L, values, count);
@@ -180,8 +184,11 @@ ptrdiff_t pushErrorHandler(lua_State* L)
 
 extern "C" void snout_give(lua_State* L, const SnoutValue* values, size_t count)
 {
-    reserve(L, count);
-    pushReserved(L, values, count);
+    // The usual result is one plain value, and this way to it saves no registers.
+    if (count == 1 && L->top < L->ci->top && !isblack(obj2gco(L)) && storePlain(L, L->top, *values))
+        L->top++;
+    else
+        push(L, values, count);
 }
 
 extern "C" void snout_hold(lua_State* L, const SnoutValue* value, int key)

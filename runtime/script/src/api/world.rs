@@ -4,7 +4,6 @@ use std::cell::RefMut;
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
 use snout_sim::query::RayHit;
 use snout_sim::{Result, World, bail, controller};
 
@@ -38,9 +37,10 @@ fn world(call: Call<'_>) -> Result<RefMut<'_, World>> {
 }
 
 /// Asks about the selector that is the first argument.
+#[inline(always)]
 fn query<T>(call: Call, ask: impl FnOnce(&mut World, &snout_sim::defs::Selection) -> Result<T>) -> Result<T> {
     let selection = call.reading()?.selection(1)?;
-    ask(&mut *world(call)?, &selection)
+    ask(&mut call.cx.world.borrow_mut(), &selection)
 }
 
 fn spawn(call: Call) -> Result<()> {
@@ -72,12 +72,20 @@ fn raycast(call: Call) -> Result<()> {
     let (from, to, selection) = (call.reading()?.point(1)?, call.point(3)?, call.optional(5, Call::selection)?);
     let hit = world(call)?.raycast(from, to, selection.as_deref());
     let Some(RayHit { point, normal, distance, entity, tile }) = hit else { return call.give(None::<bool>) };
-    let numbers = [("x", point.x), ("y", point.y), ("nx", normal.x), ("ny", normal.y), ("distance", distance)];
     let tile = tile.map(|tile| call.tile_record(tile));
-    let entries = numbers.into_iter().map(|(key, number)| number_entry(key, number));
-    let entries = entries.chain(entity.map(|entity| [Given::text("entity"), Light::give_entity(entity)]));
-    let entries = entries.chain(tile.as_ref().map(|tile| [Given::text("tile"), Given::record(tile)]));
-    call.give(Given::record(&entries.collect::<SmallVec<[_; 7]>>()))
+    // A ray stops at an entity or at a tile.
+    let obstacle = match (entity, &tile) {
+        (Some(entity), _) => [Given::text("entity"), Light::give_entity(entity)],
+        (None, tile) => [Given::text("tile"), tile.as_ref().map_or(Given::NIL, |tile| Given::record(tile))],
+    };
+    call.give(Given::record(&[
+        number_entry("x", point.x),
+        number_entry("y", point.y),
+        number_entry("nx", normal.x),
+        number_entry("ny", normal.y),
+        number_entry("distance", distance),
+        obstacle,
+    ]))
 }
 
 fn send(call: Call) -> Result<()> {

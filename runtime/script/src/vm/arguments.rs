@@ -178,6 +178,7 @@ impl<'a> Call<'a> {
         self.named(number, |meaning| meaning.action, Defs::action)
     }
 
+    #[inline(always)]
     pub fn selection(self, number: usize) -> Result<Rc<Selection>> {
         let resolve = |defs: &Defs, text: &str| {
             let selection = Rc::new(Selector::parse(text, &defs.kinds, &[])?.select(&defs.kinds));

@@ -165,7 +165,7 @@ impl Table {
     }
 
     /// `number` must be within [`crate::limits::MAGNITUDE`].
-    #[inline]
+    #[inline(always)]
     pub fn set_builtin(&mut self, row: usize, builtin: Builtin, number: f64) {
         match builtin {
             Builtin::X | Builtin::Y => {

@@ -46,7 +46,11 @@ impl Table {
     }
 
     /// Starts those of the current state's timers that use `slots`.
+    #[inline(always)]
     pub(crate) fn start_timers(&mut self, row: usize, slots: Range<usize>, def: &KindDef, rng: &mut Rng) {
+        if self.timer_count == 0 {
+            return;
+        }
         self.timers_mut(row)[slots.clone()].fill(Timer::STOPPED);
         for timer in def.states[self.states[row]].rules.iter().filter_map(Rule::timer) {
             if slots.contains(&timer.slot) {
