@@ -1,6 +1,11 @@
 # Snout's globals, for selene. Their members and arguments are left to the type checker.
 base: luau
 globals:
+  # Newer than selene's own list of Luau's library.
+  math.isfinite: { any: true }
+  math.isinf: { any: true }
+  math.isnan: { any: true }
+  vector.lerp: { any: true }
   entity:
     any: true
   tile:

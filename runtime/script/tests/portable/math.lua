@@ -27,7 +27,10 @@ local CASES = {
 	exp = function(a) return math.exp(a) end,
 	floor = function(a) return math.floor(a) end,
 	fmod = function(a, b) return math.fmod(a, b) end,
-	frexp = function(a) local mantissa, exponent = math.frexp(a) return mantissa, exponent end,
+	frexp = function(a)
+		local mantissa, exponent = math.frexp(a)
+		return mantissa, exponent
+	end,
 	isfinite = function(a) return math.isfinite(a) end,
 	isinf = function(a) return math.isinf(a) end,
 	isnan = function(a) return math.isnan(a) end,
@@ -38,12 +41,18 @@ local CASES = {
 	map = function(a, b, c) return math.map(a, b, c, 0.3, 7) end,
 	max = function(a, b, c) return math.max(a, b), math.max(a, 0), (math.max(a, b, c)) end,
 	min = function(a, b, c) return math.min(a, b), math.min(a, 0), (math.min(a, b, c)) end,
-	modf = function(a) local whole, part = math.modf(a) return whole, part end,
+	modf = function(a)
+		local whole, part = math.modf(a)
+		return whole, part
+	end,
 	noise = function(a, b, c) return math.noise(a), math.noise(a, b), (math.noise(a, b, c)) end,
 	pow = function(a, b) return math.pow(a, b) end,
 	rad = function(a) return math.rad(a) end,
 	random = function() return math.random(), math.random(1e9), (math.random(-5, 2 ^ 39)) end,
-	randomseed = function(a) math.randomseed(a) return math.random() end,
+	randomseed = function(a)
+		math.randomseed(a)
+		return math.random()
+	end,
 	round = function(a) return math.round(a) end,
 	sign = function(a) return math.sign(a) end,
 	sin = function(a) return math.sin(a) end,
@@ -70,7 +79,13 @@ local CASES = {
 		return u * b, b * u, u / b, b / u, u // b, b // u, u // 0.1, u / 3, u / u, -u - u, vector.abs(u), (vector.ceil(u))
 	end,
 	vector_limits = function(a, b, c) return vector.clamp(vector.create(a, b, c), vector.create(b, -1, 0), vector.create(9, 1, 0)) end,
-	counting = function(a, b) local sum = 0 for step = a % 3, 9, b % 1 + 0.1 do sum += step end return sum end,
+	counting = function(a, b)
+		local sum = 0
+		for step = a % 3, 9, b % 1 + 0.1 do
+			sum += step
+		end
+		return sum
+	end,
 	conversions = function(a, b) return tonumber(string.format("%.20g", a)), tonumber(tostring(b), 16), select(a, 1, 2) end,
 	vector_parts = function(a, b, c)
 		local u, v = vector.create(a, b, c), vector.create(c, b, a)
