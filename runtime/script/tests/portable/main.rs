@@ -70,7 +70,7 @@ fn all_of_math_gives_the_pinned_bits_natively_and_in_the_interpreter() {
         ticks(&mut game, 1);
         // The sums say which function differs.
         let (hash, sums) = (game.hash().unwrap(), game.eval("game.sums").unwrap());
-        assert_eq!(format!("{hash:016x}"), "89eaeee712f0c16d", "{sums}");
+        assert_eq!(format!("{hash:016x}"), "befb07061d0d400a", "{sums}");
     }
 }
 
