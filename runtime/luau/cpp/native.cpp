@@ -33,6 +33,7 @@ void overrideHelpers(Luau::CodeGen::NativeContext& context)
     SNOUT_UNARY_FUNCTIONS(SNOUT_OVERRIDE)
     SNOUT_OVERRIDE(atan2)
     SNOUT_OVERRIDE(pow)
+    SNOUT_OVERRIDE(modf)
 
     context.executeGETTABLEKS = access<getField, Luau::CodeGen::executeGETTABLEKS>;
     context.executeSETTABLEKS = access<setField, Luau::CodeGen::executeSETTABLEKS>;

@@ -10,7 +10,7 @@ macro_rules! export {
     )*};
 }
 
-use libm::{acos, asin, atan, atan2, cos, cosh, exp, log, log2, log10, sin, sinh, tan, tanh};
+use libm::{acos, asin, atan, atan2, cos, cosh, exp, log, log2, log10, round, sin, sinh, tan, tanh};
 
 export! {
     snout_sin => sin(x);
@@ -26,8 +26,17 @@ export! {
     snout_log => log(x);
     snout_log2 => log2(x);
     snout_log10 => log10(x);
+    snout_round => round(x);
     snout_atan2 => atan2(y, x);
     snout_pow => pow(base, exponent);
+}
+
+// SAFETY: the prefix keeps the symbol from clashing with any other.
+#[unsafe(no_mangle)]
+extern "C" fn snout_modf(number: f64, whole: &mut std::mem::MaybeUninit<f64>) -> f64 {
+    let (fraction, integer) = libm::modf(number);
+    whole.write(integer);
+    fraction
 }
 
 /// Luau computes these three powers so when the exponent is a constant, and every other way to them must agree.

@@ -6,10 +6,10 @@
 #include <limits>
 #include <math.h>
 
-// The functions that IEEE 754 doesn't define exactly. They are in `math.rs`.
+// The functions that IEEE 754 doesn't define exactly, and `round` and `modf`, on which MinGW differs. See `math.rs`.
 #define SNOUT_UNARY_FUNCTIONS(each) \
     each(sin) each(cos) each(tan) each(asin) each(acos) each(atan) each(sinh) each(cosh) each(tanh) each(exp) each(log) \
-        each(log2) each(log10)
+        each(log2) each(log10) each(round)
 
 extern "C"
 {
@@ -18,6 +18,7 @@ extern "C"
 #undef SNOUT_DECLARE
     double snout_atan2(double, double);
     double snout_pow(double, double);
+    double snout_modf(double, double*);
 }
 
 #define sin(x) snout_sin(x)
@@ -33,6 +34,8 @@ extern "C"
 #define log(...) snout_log(__VA_ARGS__)
 #define log2(x) snout_log2(x)
 #define log10(x) snout_log10(x)
+#define round(x) snout_round(x)
+#define modf(x, whole) snout_modf(x, whole)
 #define atan2(y, x) snout_atan2(y, x)
 #define pow(x, y) snout_pow(x, y)
 
