@@ -34,6 +34,7 @@ void overrideHelpers(Luau::CodeGen::NativeContext& context)
     SNOUT_OVERRIDE(atan2)
     SNOUT_OVERRIDE(pow)
     SNOUT_OVERRIDE(modf)
+    SNOUT_OVERRIDE(frexp)
 
     context.executeGETTABLEKS = access<getField, Luau::CodeGen::executeGETTABLEKS>;
     context.executeSETTABLEKS = access<setField, Luau::CodeGen::executeSETTABLEKS>;

@@ -1,5 +1,8 @@
 //! The maths library that `snout/math.h` gives Luau. It is the same code on every system, so it gives the same bits.
 
+use std::ffi::c_int;
+use std::mem::MaybeUninit;
+
 macro_rules! export {
     ($($symbol:ident => $function:ident($($argument:ident),*);)*) => {$(
         // SAFETY: the prefix keeps the symbol from clashing with any other.
@@ -33,10 +36,18 @@ export! {
 
 // SAFETY: the prefix keeps the symbol from clashing with any other.
 #[unsafe(no_mangle)]
-extern "C" fn snout_modf(number: f64, whole: &mut std::mem::MaybeUninit<f64>) -> f64 {
+extern "C" fn snout_modf(number: f64, whole: &mut MaybeUninit<f64>) -> f64 {
     let (fraction, integer) = libm::modf(number);
     whole.write(integer);
     fraction
+}
+
+// SAFETY: the prefix keeps the symbol from clashing with any other.
+#[unsafe(no_mangle)]
+extern "C" fn snout_frexp(number: f64, exponent: &mut MaybeUninit<c_int>) -> f64 {
+    let (mantissa, power) = libm::frexp(number);
+    exponent.write(power);
+    mantissa
 }
 
 /// Luau computes these three powers so when the exponent is a constant, and every other way to them must agree.

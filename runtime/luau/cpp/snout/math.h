@@ -6,7 +6,7 @@
 #include <limits>
 #include <math.h>
 
-// The functions that IEEE 754 doesn't define exactly, and `round` and `modf`, on which MinGW differs. See `math.rs`.
+// The functions that IEEE 754 doesn't define exactly, and three on whose edge cases C libraries differ. See `math.rs`.
 #define SNOUT_UNARY_FUNCTIONS(each) \
     each(sin) each(cos) each(tan) each(asin) each(acos) each(atan) each(sinh) each(cosh) each(tanh) each(exp) each(log) \
         each(log2) each(log10) each(round)
@@ -19,6 +19,7 @@ extern "C"
     double snout_atan2(double, double);
     double snout_pow(double, double);
     double snout_modf(double, double*);
+    double snout_frexp(double, int*);
 }
 
 #define sin(x) snout_sin(x)
@@ -36,6 +37,7 @@ extern "C"
 #define log10(x) snout_log10(x)
 #define round(x) snout_round(x)
 #define modf(x, whole) snout_modf(x, whole)
+#define frexp(x, exponent) snout_frexp(x, exponent)
 #define atan2(y, x) snout_atan2(y, x)
 #define pow(x, y) snout_pow(x, y)
 
