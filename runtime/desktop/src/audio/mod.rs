@@ -1,20 +1,6 @@
-//! Plays a game's sound events: `voices` starts and stops sounds, `mixer` sums them, and `device` outputs the result.
+//! Plays a game's sound: the mixer makes the samples, and `device` outputs them.
 
 mod device;
-mod mixer;
-mod voices;
-
-use std::cell::RefCell;
-use std::rc::Rc;
 
 pub use device::open;
-pub use mixer::Mixer;
-use snout_script::audio::SoundSink;
-use voices::Voices;
-
-/// A sink for a game's sound events, and the mixer that turns them into samples.
-pub fn channel() -> (SoundSink, Mixer) {
-    let (manager, mixer) = mixer::new();
-    let voices = RefCell::new(Voices::new(manager));
-    (Rc::new(move |event| voices.borrow_mut().handle(event)), mixer)
-}
+pub use snout_devices::audio::{Mixer, channel};
