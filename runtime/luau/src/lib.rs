@@ -18,6 +18,7 @@ mod fields;
 mod given;
 mod heap;
 mod math;
+mod poll;
 mod value;
 mod vm;
 
@@ -29,5 +30,6 @@ pub use call::{Activation, Call, Failure};
 pub use fields::Fields;
 pub use given::Given;
 pub use heap::{Misuse, Snapshot};
+pub use poll::poll_while_running;
 pub use value::{Slot, Text, Value};
 pub use vm::{Key, Vm};

@@ -3,4 +3,4 @@
 mod device;
 
 pub use device::open;
-pub use snout_devices::audio::{Mixer, channel};
+pub use snout_mixer::{Mixer, channel};
