@@ -9,6 +9,7 @@ mod font;
 mod gallery;
 mod image;
 mod overlay;
+mod pen;
 mod pick;
 mod renderer;
 mod scene;

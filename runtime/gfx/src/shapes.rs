@@ -8,7 +8,7 @@ use snout_sim::geometry::floor;
 
 impl Canvas {
     pub fn pixel(&mut self, point: DVec2, color: Color) {
-        self.plot(self.pixel_at(point), color);
+        self.ink(self.pen(point), [Pixel::ZERO, Pixel::ONE], color);
     }
 
     pub fn rect(&mut self, corner: DVec2, size: DVec2, color: Color, filled: bool) {

@@ -11,6 +11,7 @@ mod entity;
 mod input;
 mod map;
 mod standard;
+mod text;
 mod view;
 mod world;
 
@@ -35,6 +36,7 @@ pub(crate) fn install(call: Call, services: &Services, seed: u64, args: &[(Strin
     map::add(&mut library, &services.maps);
     input::add(&mut library, &services.drafts);
     draw::add(&mut library, &services.screen);
+    text::add(&mut library, &services.screen);
     camera::add(&mut library);
     audio::add(&mut library, &services.audio);
     library.put_in(&globals)?;
