@@ -222,7 +222,7 @@ fn a_link_that_leads_out_of_the_folder_is_not_packed() {
 #[test]
 fn nothing_is_written_over_the_games_own_files() {
     let folder = game();
-    assert_refused(run(&folder, &["pack", "game", "-o", "game/scripts/main.lua"]), "one of the game's own files");
+    assert_refused(run(&folder, &["pack", "game", "-o", "game/scripts/main.lua"]), "give --force");
     assert_refused(run(&folder, &["pack", "game", "-o", "game"]), "it is a folder");
     folder.write("runtime", b"\x7fELF");
     assert_refused(run(&folder, &["export", "game", "--runtime", "runtime", "-o", "runtime"]), "made from");

@@ -56,6 +56,10 @@ impl Source for Folder {
         fs::read(path).map_err(io_error)
     }
 
+    fn is_folder(&self, path: &str) -> bool {
+        self.resolve(path).is_ok_and(|real| real.is_dir())
+    }
+
     fn stamp(&self, path: &str) -> Option<SystemTime> {
         const LARGE: u64 = 1 << 20;
         fs::metadata(self.root.join(path)).ok().filter(|metadata| metadata.len() > LARGE)?.modified().ok()

@@ -9,6 +9,7 @@ pub mod folder;
 mod headless;
 pub mod load;
 pub mod log;
+mod output;
 pub mod recording_file;
 mod report;
 mod run;

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use snout_assets::pack::{ROOTS, check_zip_size};
 use snout_script::Pack;
 
-use crate::shipping::contents::ROOTS;
-use crate::shipping::{archive, payload, systems};
+use crate::shipping::{payload, systems};
 
 const HOW_TO_START: &str = "To start a game, run `snout new my-game`, then `snout my-game`";
 
@@ -18,8 +18,8 @@ pub fn open(path: &Path) -> Result<Pack> {
         if !metadata.is_file() {
             return Ok(crate::folder::open(path)?);
         }
-        archive::check_size(metadata.len())?;
-        archive::open(fs::read(path)?)
+        check_zip_size(metadata.len())?;
+        anyhow::Ok(Pack::from_zip(fs::read(path)?)?)
     };
     let pack = attempt().with_context(|| format!("can't open {}", path.display()))?;
     ensure!(
@@ -95,7 +95,7 @@ impl Shipped {
     pub fn packs(self, more_mods: &[PathBuf]) -> Result<(Vec<Pack>, Vec<String>)> {
         let game = match self.location {
             PackLocation::Inside(zip) => {
-                archive::open(zip).with_context(|| format!("can't play {}", self.program.display()))
+                Pack::from_zip(zip).with_context(|| format!("can't play {}", self.program.display()))
             }
             PackLocation::Beside(path) => game(&path),
         };

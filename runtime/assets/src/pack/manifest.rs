@@ -18,6 +18,10 @@ pub struct Manifest {
     pub name: Option<String>,
     pub version: Option<String>,
     pub title: Option<String>,
+    /// A picture under `assets/`.
+    pub icon: Option<Spanned<String>>,
+    /// Folders and files that are the game's besides the standard ones.
+    pub include: Vec<Spanned<String>>,
     /// The packs that a mod needs, each with a range of versions.
     pub depends: BTreeMap<String, Spanned<VersionReq>>,
     pub window: Window,

@@ -3,6 +3,8 @@
 //! A path is checked against the pack's own listing, part by part, so it can't leave the pack and its
 //! letter case matters on every system. The pack remembers what each read gave, to tell when that changes.
 
+mod archive;
+mod contents;
 mod manifest;
 mod path;
 mod script;
@@ -18,6 +20,8 @@ use snout_sim::{Error, Place, Result};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use archive::{ZIP_BYTES, check_zip_size, is_packed};
+pub use contents::ROOTS;
 pub use manifest::{Manifest, Window};
 pub use path::{extension, normalize, not_found, parent};
 pub(crate) use path::{join, normalize_into};
@@ -29,6 +33,11 @@ pub trait Source {
 
     /// Must refuse a file over [`crate::limits::FILE_BYTES`] without reading it whole.
     fn read(&self, path: &str) -> Result<Vec<u8>>;
+
+    /// Whether a path that lists no names is a folder all the same.
+    fn is_folder(&self, _path: &str) -> bool {
+        false
+    }
 
     /// When a file was last written, if it is so large that reading it to compare would be slow.
     fn stamp(&self, _path: &str) -> Option<SystemTime> {
@@ -68,12 +77,13 @@ pub struct Pack {
     listings: RefCell<FxHashMap<String, Rc<[String]>>>,
     is_off: Cell<bool>,
     reads: Cell<u64>,
+    can_read_tests: bool,
 }
 
 impl Pack {
     pub fn new(source: impl Source + 'static) -> Self {
-        let (prefix, seen, listings, is_off, reads) = Default::default();
-        Self { source: Rc::new(source), prefix, seen, listings, is_off, reads }
+        let (prefix, seen, listings, is_off, reads, can_read_tests) = Default::default();
+        Self { source: Rc::new(source), prefix, seen, listings, is_off, reads, can_read_tests }
     }
 
     /// Makes messages tell this pack's files from the game's.
@@ -107,7 +117,7 @@ impl Pack {
         self.is_off.get()
     }
 
-    fn list(&self, folder: &str) -> Rc<[String]> {
+    pub(crate) fn list(&self, folder: &str) -> Rc<[String]> {
         if self.is_off() {
             return Rc::default();
         }
@@ -123,12 +133,11 @@ impl Pack {
     pub fn files(&self, folder: &str) -> Vec<String> {
         // Links can make a folder contain itself.
         const MAX_ENTRIES: usize = 100_000;
-        const MAX_DEPTH: usize = 16;
         let (mut files, mut pending, mut visited) = (Vec::new(), vec![(folder.to_owned(), 0)], 0);
         while let Some((path, depth)) = pending.pop().filter(|_| visited < MAX_ENTRIES) {
             visited += 1;
             let names = self.list(&path);
-            let visible = names.iter().filter(|name| !name.starts_with('.') && depth < MAX_DEPTH);
+            let visible = names.iter().filter(|name| !name.starts_with('.') && depth < contents::MAX_DEPTH);
             pending.extend(visible.map(|name| (join(&path, name), depth + 1)));
             files.extend((names.is_empty() && depth > 0).then_some(path));
         }
@@ -159,6 +168,7 @@ impl Pack {
 
     /// `path` must come from [`normalize`].
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.check_readable(path)?;
         let (bytes, seen) = self.read_with_state(path);
         self.reads.update(|count| count + 1);
         let mut all = self.seen.borrow_mut();

@@ -1,49 +1,17 @@
-//! The sound device. miniaudio finds the system's sound libraries at run time, so none need be there.
+//! The sound device.
 
-use anyhow::Result;
-use maudio::audio::sample_rate::SampleRate;
-use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+#[cfg_attr(windows, path = "device/wasapi.rs")]
+#[cfg_attr(not(windows), path = "device/miniaudio.rs")]
+mod backend;
+
 use snout_script::audio::SoundSink;
 
-use super::Mixer;
 use crate::log;
-
-/// In order of preference. miniaudio's own list ends with a null backend, which would hide that there is no device.
-const BACKENDS: [Backend; 7] = [
-    Backend::Wasapi,
-    Backend::DSound,
-    Backend::CoreAudio,
-    Backend::Sndio,
-    Backend::Oss,
-    Backend::PulseAudio,
-    Backend::Alsa,
-];
 
 /// Opens the default device, if there is one.
 pub fn open() -> Option<SoundSink> {
-    start().inspect_err(|_| log::diagnostic("playing without sound: no device could be opened")).ok()
-}
-
-fn start() -> Result<SoundSink> {
-    let (sink, mut mixer) = super::channel();
-    let backends = BACKENDS.into_iter().filter(|backend| !matches!(backend, Backend::Alsa) || has_alsa_card());
-    let context = ContextBuilder::new().preferred_backends(backends).build()?;
-    let mut device = DeviceBuilder::playback()
-        .f32()
-        .context(&context)
-        .playback_channels(2)
-        .sample_rate(SampleRate::try_from(Mixer::RATE)?)
-        .with_callback(move |_, samples| mixer.fill(samples))?;
-    device.device_start()?;
-    // It stays open until the program ends, because closing it hangs if the sound server has died.
-    std::mem::forget(device);
-    Ok(sink)
-}
-
-/// Without a card, opening ALSA prints many lines of errors.
-fn has_alsa_card() -> bool {
-    let mut nodes = std::fs::read_dir("/dev/snd").into_iter().flatten().flatten();
-    nodes.any(|node| node.file_name().as_encoded_bytes().starts_with(b"pcm"))
+    let (sink, mixer) = super::channel();
+    let playing =
+        backend::play(mixer).inspect_err(|_| log::diagnostic("playing without sound: no device could be opened"));
+    playing.ok().map(|()| sink)
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::check::check;
+use crate::shipping::payload;
 use crate::shipping::systems::System;
-use crate::shipping::{archive, payload};
 use crate::{load, log};
 
 #[derive(clap::Args)]
@@ -38,9 +38,9 @@ pub fn run(args: &Args) -> Result<()> {
 
     let pack = load::game(&args.pack)?;
     let manifest = pack.manifest()?;
-    let zip = archive::build(&pack, &output).with_context(|| format!("can't pack {}", args.pack.display()))?;
+    let zip = pack.to_zip().with_context(|| format!("can't pack {}", args.pack.display()))?;
     // It is the archive that is checked, so a file that didn't make it in is missed now and not by a player.
-    check(vec![archive::open(zip.clone())?]).context("nothing was exported")?;
+    check(vec![snout_script::Pack::from_zip(zip.clone())?]).context("nothing was exported")?;
     if manifest.name.is_none() {
         log::diagnostic("note: pack.toml gives no name, so saves will go by the executable's, and not follow a rename");
     }

@@ -25,6 +25,6 @@ struct Subject {
 
 impl Subject {
     fn packs(&self) -> Result<Vec<Pack>> {
-        crate::load::packs(&self.pack, &self.mods)
+        Ok(crate::load::packs(&self.pack, &self.mods)?.into_iter().map(Pack::with_tests).collect())
     }
 }

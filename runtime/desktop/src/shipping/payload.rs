@@ -6,9 +6,8 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use anyhow::{Result, ensure};
+use snout_assets::pack::ZIP_BYTES;
 use xxhash_rust::xxh3::xxh3_64;
-
-use super::archive;
 
 const ALIGNMENT: usize = 1 << 16;
 const MAGIC: &[u8; 16] = b"\0snout payload\0\x01";
@@ -58,7 +57,7 @@ pub fn read(mut program: impl Read + Seek) -> Result<Option<Vec<u8>>> {
     let (mut numbers, mut zip) = ([[0; 8]; 2], Vec::new());
     let has_header = program.read_exact(numbers.as_flattened_mut()).is_ok();
     let [length, checksum] = numbers.map(u64::from_le_bytes);
-    program.take(length.min(archive::MAX_BYTES)).read_to_end(&mut zip)?;
+    program.take(length.min(ZIP_BYTES)).read_to_end(&mut zip)?;
     ensure!(
         has_header && zip.len() as u64 == length && xxh3_64(&zip) == checksum,
         "the game inside it is damaged or cut short; download or export it again"

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use snout_assets::pack::Manifest;
 
-use super::{Mode, payload, write};
+use super::payload;
+use crate::output::{Mode, write};
 
 /// A pack of this name is played by the runtime beside it, whatever that is called.
 const PACK_FILE: &str = "game.snout";
