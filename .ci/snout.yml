@@ -14,6 +14,8 @@ globals:
     any: true
   collide:
     any: true
+  wait:
+    any: true
   spawn:
     any: true
   game:

@@ -17,7 +17,7 @@ export type Entity = {
 	drag: number,
 	--- The name given to `entity`.
 	read kind: string,
-	--- Nil if its kind has no states.
+	--- The innermost. Nil if its kind has no states.
 	read state: string?,
 	--- False from the moment it despawns.
 	read alive: boolean,
@@ -195,6 +195,8 @@ export type Rule = {
 	pop: boolean?,
 	--- Lets `go` re-enter the current state.
 	restart: boolean?,
+	--- Keeps the later and outer rules from hearing its message, press or animation's end.
+	stop: boolean?,
 }
 
 --- Sets the velocity each tick, with no Lua. With only `speed`, the entity keeps its heading.
@@ -223,8 +225,14 @@ export type State = {
 	update: ((self: Entity, dt: number) -> ())?,
 	--- Runs as the state is left.
 	exit: ((self: Entity) -> ())?,
-	--- Rules for this state, which run before the kind's.
+	--- Starts after `enter`, can `wait`, and ends when the state is left.
+	script: ((self: Entity) -> ())?,
+	--- Rules for this state, which run before its parents' and its kind's.
 	on: { Rule }?,
+	--- States inside it. Names are unique in a kind.
+	states: { [string]: State }?,
+	--- The one that entering it leads to. It must be given if there are several.
+	initial: StateName?,
 	--- Replaces the kind's.
 	steer: Steer?,
 	--- Overrides the kind's, key by key.
@@ -481,6 +489,8 @@ declare function font(name: NewName, definition: Font): ()
 declare function test(name: string, body: (t: Test) -> (), options: { seed: number?, args: { [string]: string }? }?): ()
 --- Makes an entity, then runs its `init` and its first `enter`.
 declare function spawn(kind: KindName, fields: { [string]: any }?): Entity
+--- In a `script`: waits for seconds, for a function to give a result, for a message's arguments, or for one tick.
+declare function wait(awaited: (number | string | () -> any)?): ...any
 
 --- The entity of kind `"game"`.
 declare game: Entity
@@ -511,6 +521,10 @@ declare world: {
 	gradient: (scent: ScentName, x: number, y: number) -> (number, number),
 	--- Emits a burst of particles. They are only visual: they don't collide, and queries don't find them.
 	particles: (x: number, y: number, options: Particles?) -> (),
+	--- Sets how fast time passes for all that is pausable, from 0 to 16, or with no argument reads it.
+	speed: (factor: number?) -> number,
+	--- Holds all that is pausable still, for hit-stop. Presses made meanwhile arrive when it ends.
+	freeze: (seconds: number) -> (),
 	--- Ticks since the start, at 60 a second.
 	tick: () -> number,
 	--- Ends the game.

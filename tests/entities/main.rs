@@ -5,11 +5,16 @@ mod common;
 mod despawn;
 mod extends;
 mod game;
+mod machines;
 mod model;
+mod names;
+mod nested;
 mod pack;
 mod rules;
+mod scripts;
 mod states;
 mod tick;
+mod time;
 
 use common::{Folder, Play, error_of};
 

@@ -164,14 +164,14 @@ fn triggers_are_sampled_before_any_rule_runs() {
 }
 
 #[test]
-fn a_rule_is_dropped_if_its_entity_has_changed_state() {
+fn a_rule_is_dropped_only_if_its_own_state_has_been_left() {
     let mut play = play(
         "entity('boss', { on = { { after = 0, run = function() a:go('two') a:go('one') end } } })
          entity('e', { initial = 'one', on = { { after = 0, run = say('own') } },
              states = { one = { on = { { after = 0, run = stamp('one') } } }, two = {} } })",
     );
     play.eval("spawn('boss') a = spawn('e')");
-    assert_eq!(said(play.ticks(5)), "one@2");
+    assert_eq!(said(play.ticks(5)), "own, one@2");
 }
 
 #[test]
@@ -192,4 +192,39 @@ fn a_lifetime_ends_even_on_a_tick_that_changes_the_state() {
     );
     play.eval("spawn('e')");
     assert_eq!(said(play.ticks(20)), "gone@6");
+}
+
+#[test]
+fn a_rule_whose_state_is_covered_first_runs_after_the_pop() {
+    let mut play = play(
+        r#"entity("k", { initial = "swing", states = {
+            swing = { on = { { after = 5 / 60, push = "hurt" }, { after = 5 / 60, run = stamp("done"), go = "idle" } } },
+            hurt = { on = { { after = 10 / 60, pop = true } } }, idle = {} } })
+        entity("game", { init = function() a = spawn("k") end })"#,
+    );
+    assert_eq!(play.ticks(14).eval("a.state"), "hurt");
+    assert_eq!((said(play.ticks(10)), play.eval("a.state")), ("done@15".to_owned(), "idle".to_owned()));
+}
+
+#[test]
+fn a_press_that_changes_the_scene_reaches_nothing_that_it_woke() {
+    let mut play = play(
+        r#"local function sees(who) return function() if input.pressed("a") then print(who) end end end
+        entity("hero", { size = { 4, 4 }, update = sees("hero") })
+        entity("sign", { size = { 4, 4 } })
+        collide("hero", "sign", { stay = sees("sign") })
+        entity("game", { init = function() spawn("hero") spawn("sign") end, update = sees("game"), initial = "play", states = {
+            play = { update = sees("play"), on = { { pressed = "a", push = "menu" } } },
+            menu = { pause = true, update = sees("menu"), on = { { pressed = "a", pop = true } } },
+            polled = { pause = true, update = function(self) if input.pressed("a") then self:go("free") end end },
+            free = { on = { { pressed = "b", go = "next" } } }, next = {} } })"#,
+    );
+    let tap = |play: &mut Play, keys: &[&str]| {
+        keys.iter().for_each(|key| _ = play.key(key, true).key(key, false));
+        said(play.ticks(2))
+    };
+    assert_eq!([tap(&mut play, &["z"]), tap(&mut play, &["z"])], ["game", "game"]);
+    play.eval("game:go('polled')");
+    assert_eq!(tap(&mut play, &["z"]), "game");
+    assert_eq!(tap(&mut play, &["z", "x"]), "game, hero, sign");
 }

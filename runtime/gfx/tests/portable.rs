@@ -23,6 +23,20 @@ struct Recorder {
 }
 
 impl Host for Recorder {
+    fn start_script(&self, _: &Callback) -> Result<snout_sim::Handle> {
+        unreachable!("the scene has no scripts")
+    }
+
+    fn resume_script(
+        &self,
+        _: &Callback,
+        _: &snout_sim::Handle,
+        _: snout_sim::EntityId,
+        _: &[Value],
+    ) -> Result<snout_sim::Wait> {
+        unreachable!("the scene has no scripts")
+    }
+
     fn world(&self) -> &RefCell<World> {
         &self.world
     }

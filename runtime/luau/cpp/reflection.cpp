@@ -2,6 +2,7 @@
 // unsafe, but they ignore the sandbox, so no script may have them.
 #include "snout/vm.h"
 
+#include "Luau/BytecodeUtils.h"
 #include "lualib.h"
 
 using namespace snout;
@@ -128,7 +129,58 @@ int coroutineOf(lua_State* L)
     return !toLuaFunction(L, 1) && lua_getupvalue(L, 1, 1) && lua_isthread(L, -1);
 }
 
+// FNV-1a.
+void mix(uint32_t& digest, const void* data, size_t size)
+{
+    for (size_t index = 0; index < size; ++index)
+        digest = (digest ^ static_cast<const uint8_t*>(data)[index]) * 16777619u;
+}
+
+// Leaves out lines and names, and the hints that Luau writes into instructions as they run.
+void mixCode(uint32_t& digest, const Proto* proto)
+{
+    for (int pc = 0; pc < proto->sizecode;)
+    {
+        LuauOpcode op = LuauOpcode(LUAU_INSN_OP(proto->code[pc]));
+        bool hasHint = op == LOP_GETGLOBAL || op == LOP_SETGLOBAL || op == LOP_GETTABLEKS || op == LOP_SETTABLEKS || op == LOP_NAMECALL;
+        Instruction instruction = proto->code[pc] & (hasHint ? 0x00ffffffu : ~0u);
+        mix(digest, &instruction, sizeof(instruction));
+        mix(digest, proto->code + pc + 1, (Luau::getOpLength(op) - 1) * sizeof(Instruction));
+        pc += Luau::getOpLength(op);
+    }
+    for (const TValue* constant = proto->k; constant < proto->k + proto->sizek; ++constant)
+    {
+        if (ttisstring(constant))
+            mix(digest, svalue(constant), tsvalue(constant)->len + 1);
+        else if (ttisnumber(constant))
+            mix(digest, &constant->value.n, sizeof(double));
+    }
+    for (int index = 0; index < proto->sizep; ++index)
+        mixCode(digest, proto->p[index]);
+}
+
+int codeDigest(lua_State* L)
+{
+    uint32_t digest = 2166136261u;
+    if (Closure* closure = toLuaFunction(L, 1))
+        mixCode(digest, closure->l.p);
+    lua_pushunsigned(L, digest);
+    return 1;
+}
+
 } // namespace
+
+// The coroutine that has failed inside the function at a level of the stack, if `coroutine.wrap` made that function.
+extern "C" lua_State* snout_failed_coroutine(lua_State* L, int level)
+{
+    if (level >= L->ci - L->base_ci)
+        return nullptr;
+    Closure* function = ci_func(L->ci - level);
+    if (!function->isC || function->nupvalues == 0 || !ttisthread(&function->c.upvals[0]))
+        return nullptr;
+    lua_State* coroutine = thvalue(&function->c.upvals[0]);
+    return lua_costatus(L, coroutine) == LUA_COERR ? coroutine : nullptr;
+}
 
 extern "C" void snout_push_reflection(lua_State* L, const char* ownSource)
 {
@@ -143,6 +195,7 @@ extern "C" void snout_push_reflection(lua_State* L, const char* ownSource)
         {"set_upvalue", setUpvalue},
         {"upvalue_cell", upvalueCell},
         {"share_upvalue", shareUpvalue},
+        {"code_digest", codeDigest},
         {"body_of", bodyOf},
         {"coroutine_of", coroutineOf},
     };

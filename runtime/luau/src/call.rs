@@ -208,15 +208,38 @@ impl<'a> Call<'a> {
 
     /// The function `level` calls up from the running one.
     pub fn activation(&self, level: u16) -> Option<Activation> {
-        // SAFETY: `lua_Debug` is plain data, and the strings that Luau puts in it are those of a running function.
+        // SAFETY: it is this call's own thread.
+        unsafe { activation(self.state, level) }
+    }
+
+    /// In an error handler, the functions of the coroutines that the error has come out of, innermost first. It looks
+    /// at no more than `levels` of each.
+    pub fn failed_activations(&self, levels: u16) -> Vec<Activation> {
+        let mut threads = Vec::new();
+        // SAFETY: each coroutine is kept alive by a function on the stack of the one before.
         unsafe {
-            let mut info: ffi::lua_Debug = std::mem::zeroed();
-            (ffi::lua_getinfo(self.state, level.into(), c"snl".as_ptr(), &mut info) != 0).then(|| Activation {
-                source: copy_text(info.source).unwrap_or_default(),
-                line: u32::try_from(info.currentline).ok(),
-                function: copy_text(info.name),
-            })
+            let mut thread = ffi::snout_failed_coroutine(self.state, 1);
+            while !thread.is_null() && threads.len() < levels.into() {
+                threads.push(thread);
+                thread = ffi::snout_failed_coroutine(thread, 0);
+            }
+            threads.iter().rev().flat_map(|thread| (0..levels).map_while(|level| activation(*thread, level))).collect()
         }
+    }
+}
+
+/// # Safety
+///
+/// `thread` must be live.
+unsafe fn activation(thread: *mut ffi::lua_State, level: u16) -> Option<Activation> {
+    // SAFETY: `lua_Debug` is plain data, and the strings that Luau puts in it are those of a function on the stack.
+    unsafe {
+        let mut info: ffi::lua_Debug = std::mem::zeroed();
+        (ffi::lua_getinfo(thread, level.into(), c"snl".as_ptr(), &mut info) != 0).then(|| Activation {
+            source: copy_text(info.source).unwrap_or_default(),
+            line: u32::try_from(info.currentline).ok(),
+            function: copy_text(info.name),
+        })
     }
 }
 

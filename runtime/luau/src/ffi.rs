@@ -72,6 +72,7 @@ unsafe extern "C" {
     pub fn snout_free(vm: *mut SnoutVm);
     pub fn snout_set_fields(vm: *mut SnoutVm, fields: *const SnoutFields);
     pub fn snout_set_error_handler(vm: *mut SnoutVm, key: c_int);
+    pub fn snout_failed_coroutine(state: *mut lua_State, level: c_int) -> *mut lua_State;
     pub fn snout_set_method(vm: *mut SnoutVm, atom: u16, key: c_int);
     pub fn snout_release(vm: *mut SnoutVm, key: c_int);
     pub fn snout_set_atom(string: *const SnoutValue, atom: i16);

@@ -35,9 +35,9 @@ impl Call<'_> {
     }
 
     /// Makes `light:name()` call a held function, where the name has this atom.
-    pub fn set_method(&self, atom: u16, function: Key) {
+    pub fn set_method(&self, atom: u16, function: Option<Key>) {
         // SAFETY: `vm` lasts as long as `shared`, and C++ checks the key at each use.
-        unsafe { ffi::snout_set_method(self.shared.vm, atom, function) }
+        unsafe { ffi::snout_set_method(self.shared.vm, atom, function.unwrap_or(-1)) }
     }
 }
 

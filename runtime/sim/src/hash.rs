@@ -69,8 +69,13 @@ impl World {
             for row in table.living() {
                 let (body, look, state) = (table.body(row), table.look(row, def), &def.states[table.states[row]]);
                 (table.ids[row], table.serials[row], &def.name, &state.name, table.on_ground(row)).hash(hasher);
-                (table.clock, table.timers_of(row), table.covered.get(&table.ids[row]).filter(|it| !it.is_empty()))
-                    .hash(hasher);
+                (table.clock, table.timers_of(row)).hash(hasher);
+                for covered in table.covered_of(row) {
+                    (covered.state, &covered.timers, covered.showing, covered.since).hash(hasher);
+                }
+                for (_, script) in table.scripts_of(row) {
+                    (script.state, std::mem::discriminant(&script.waiting)).hash(hasher);
+                }
                 (body.course.heading, body.course.queued_turn, look.showing, look.since, look.tint).hash(hasher);
                 (look.flip_x, look.flip_y, look.visible).hash(hasher);
                 for vector in [table.positions[row], table.velocities[row], body.impulse] {
@@ -96,6 +101,7 @@ impl World {
                 }
             }
         }
+        self.time.hash(hasher);
         self.contacts.hash(hasher);
         self.tweens.hash(hasher);
         (self.map.cols(), self.map.wraps(), self.map.tiles()).hash(hasher);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::defs::Rule;
 use crate::map::TileAt;
 use crate::trace::{Caller, LazyPlace};
-use crate::{Callback, EntityId, Error, KindId, Result, StateId, Value, World};
+use crate::{Callback, EntityId, Error, Handle, KindId, Name, Result, StateId, Value, World};
 
 /// Whoever owns the world and runs its scripts.
 pub trait Host {
@@ -15,6 +15,12 @@ pub trait Host {
 
     /// Calls a script's function, and says whether its result was truthy.
     fn call(&self, callback: &Callback, args: &[Arg]) -> Result<bool>;
+
+    /// Makes a coroutine of a state's script, without running it.
+    fn start_script(&self, script: &Callback) -> Result<Handle>;
+
+    /// Runs an entity's script up to its next wait. `values` are its arguments, or the results of its last wait.
+    fn resume_script(&self, script: &Callback, coroutine: &Handle, entity: EntityId, values: &[Value]) -> Result<Wait>;
 
     /// A value of its own, for one entity, from a field's default.
     fn copy(&self, default: &Value) -> Result<Value>;
@@ -29,13 +35,30 @@ pub trait Host {
     fn locate(&self, rule: &Rule) -> LazyPlace;
 
     /// Calls `update(entity, dt)` for each that `next` gives, reporting errors.
-    fn update_all<'a>(&self, mut next: impl FnMut() -> Option<(&'a Callback, EntityId)>) {
-        while let Some((callback, entity)) = next() {
-            if let Err(error) = self.call(callback, &[Arg::Entity(entity), Arg::Number(crate::DT)]) {
+    fn update_all<'a>(&self, mut next: impl FnMut() -> Option<Update<'a>>) {
+        while let Some(Update { callback, entity, dt }) = next() {
+            if let Err(error) = self.call(callback, &[Arg::Entity(entity), Arg::Number(dt)]) {
                 self.report(error);
             }
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct Update<'a> {
+    pub callback: &'a Callback,
+    pub entity: EntityId,
+    pub dt: f64,
+}
+
+/// What a script has stopped for.
+#[derive(Clone, Debug)]
+pub enum Wait {
+    /// The next tick, at any speed.
+    Tick,
+    Seconds(f64),
+    Message(Name),
+    Ended,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -18,7 +18,7 @@ impl World {
     pub fn reading(&self, row: Row, trigger: &Trigger) -> Option<Reading> {
         let table = self.table(row);
         match trigger {
-            Trigger::Timer(timer) => {
+            Trigger::Timer(timer) | Trigger::Script(timer) => {
                 let due = Some(table.timers_of(row.index())[timer.slot].due).filter(|due| *due != Timer::NEVER)?;
                 Some(Reading::SecondsLeft(f64::from(due.saturating_sub(table.clock)) * DT))
             }

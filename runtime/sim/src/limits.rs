@@ -3,6 +3,8 @@
 pub const ENTITIES: usize = 2_000_000;
 pub const KINDS: usize = 2048;
 pub const STATES_PER_KIND: usize = 256;
+/// States within states.
+pub const STATE_DEPTH: usize = 12;
 pub const FIELDS_PER_KIND: usize = 256;
 pub const RULES_PER_STATE: usize = 256;
 /// Fields and timers, summed over all entities: this is what bounds their memory.
@@ -16,6 +18,9 @@ pub const PAIR_MATCHES: usize = 20_000_000;
 pub const CONTACTS_PER_TICK: usize = 500_000;
 /// Callbacks within callbacks, and states pushed over one another.
 pub const NESTING: usize = 64;
+pub const FASTEST_SPEED: f64 = 16.0;
+/// Any slower, and the world stands still.
+pub const SLOWEST_SPEED: f64 = 1e-6;
 /// Changes of state and counts of hits that a trace remembers.
 pub const TRACE_ENTRIES: usize = 500_000;
 

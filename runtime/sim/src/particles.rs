@@ -7,7 +7,7 @@ use fastrand::Rng;
 use glam::DVec2;
 
 use crate::math::Bound;
-use crate::{Color, DT, limits, math};
+use crate::{Color, limits, math};
 
 /// Each particle takes a random value from each range.
 #[derive(Clone, Debug)]
@@ -73,9 +73,9 @@ impl Particles {
         (self.bursts, self.population) = Default::default();
     }
 
-    pub(crate) fn age(&mut self) {
+    pub(crate) fn age(&mut self, dt: f64) {
         self.bursts.retain_mut(|live| {
-            live.age += DT;
+            live.age += dt;
             let is_over = live.age >= live.burst.life[0].at_least(live.burst.life[1]);
             self.population -= if is_over { live.particles.len() } else { 0 };
             !is_over

@@ -6,7 +6,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use crate::defs::Look;
-use crate::entities::{Body, Table, Timer};
+use crate::entities::{Body, Script, Table, Timer};
 use crate::{FieldId, Handle, Value, World};
 
 impl World {
@@ -22,6 +22,7 @@ impl World {
             input: self.input.clone(),
             camera: self.camera.clone(),
             rng: self.rng.clone(),
+            time: self.time.clone(),
             tick: self.tick,
             particles: self.particles.clone(),
             stats: Default::default(),
@@ -36,8 +37,9 @@ impl World {
         *self = Self { stats: take(&mut self.stats), trace: self.trace.take(), ..snapshot.snapshot() };
     }
 
-    /// The host's values in the fields of living entities.
+    /// The host's values in the fields and the scripts of living entities.
     pub fn each_held(&self, mut visit: impl FnMut(&Handle)) {
+        self.each_held_by_scripts(&mut visit);
         for (def, table) in self.defs.kinds.iter().zip(&self.entities.tables) {
             for field in (0..def.fields.len()).map(FieldId::new) {
                 for row in table.living() {
@@ -49,6 +51,10 @@ impl World {
         }
     }
 
+    pub fn each_held_by_scripts(&self, visit: impl FnMut(&Handle)) {
+        self.entities.tables.iter().flat_map(|table| table.scripts.values()).flat_map(Script::held).for_each(visit);
+    }
+
     /// An estimate of the memory that a snapshot takes, which errs on the large side.
     pub fn snapshot_bytes(&self) -> usize {
         /// The columns that every row has.
@@ -58,9 +64,12 @@ impl World {
         let table_bytes = |table: &Table| {
             let look = if table.looks.is_some() { size_of::<Look>() } else { 0 };
             let body = if table.bodies.is_some() { size_of::<Body>() } else { 0 };
-            let slots = table.field_count * size_of::<Value>() + table.timer_count * size_of::<Timer>();
+            let slots = table.field_count * size_of::<Value>()
+                + table.timer_count * size_of::<Timer>()
+                + table.depth * size_of::<u32>();
             let members: usize = table.members.iter().map(|rows| size_of_val(rows) + rows.len() / 8).sum();
-            size_of::<Table>() + members + table.covered_bytes() + table.len() * (ROW + look + body + slots)
+            let scripts = table.scripts.len() * 2 * size_of::<Script>();
+            size_of::<Table>() + scripts + members + table.covered_bytes() + table.len() * (ROW + look + body + slots)
         };
         let entities = self.entities.id_bytes() + self.entities.tables.iter().map(table_bytes).sum::<usize>();
         let effects = self.particles.population() * PARTICLE + self.tweens.count() * TWEEN;

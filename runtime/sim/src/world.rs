@@ -15,6 +15,7 @@ use crate::particles::Particles;
 use crate::scent::Scents;
 use crate::scratch::Scratch;
 use crate::stats::Stats;
+use crate::time::Time;
 use crate::trace::Trace;
 use crate::tween::Tweens;
 use crate::{EntityId, Error, FieldId, KindId, Result, ScentId, Value, Workers, bail, limits};
@@ -30,6 +31,7 @@ pub struct World {
     pub input: Input,
     pub camera: Camera,
     pub rng: Rng,
+    pub time: Time,
     /// The tick in progress or, between ticks, the last one.
     pub tick: u32,
 
@@ -57,6 +59,7 @@ impl World {
             input: Input::default(),
             camera: Camera::new(view),
             rng: Rng::with_seed(seed),
+            time: Time::default(),
             tick: 0,
             particles: Particles::default(),
             stats: Stats::default(),
@@ -103,8 +106,9 @@ impl World {
         self.game().map(|_| self.state(Row::new(KindId::GAME, 0)))
     }
 
+    /// Whether all that is pausable stands still: in a paused state, in a freeze, or at a speed of 0.
     pub(crate) fn paused(&self) -> bool {
-        self.scene().is_some_and(|scene| scene.pause)
+        self.time.pace == 0.0 || self.scene().is_some_and(|scene| scene.pause)
     }
 
     /// The kinds that are neither paused nor dormant.

@@ -79,7 +79,7 @@ fn any_key_is_safe_to_use() {
     for key in [number, released, -1, 1 << 20, i32::MAX, i32::MIN] {
         lab.enter(|call| {
             call.raw_set(key, Given::text("a"), Given::NIL);
-            call.set_method(1, key);
+            call.set_method(1, Some(key));
             assert_eq!(call.call_protected(key, &[]), Err(Failure::Error));
             assert_eq!(call.view(Given::held(key), |value| value.slot() == Slot::Nil), key != number);
             assert!(call.snapshot(&[key], 1000).is_some());

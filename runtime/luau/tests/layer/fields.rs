@@ -46,7 +46,7 @@ fn the_host_serves_fields_and_methods_or_declines() {
             }
             call.set_method(
                 2,
-                call.hold_function(c"method", |call| call.give(&[Given::number(call.argument_count() as f64)])),
+                Some(call.hold_function(c"method", |call| call.give(&[Given::number(call.argument_count() as f64)]))),
             );
         });
         lab.define("things", |call| call.give(&[Given::light(ID), Given::light(3)]));

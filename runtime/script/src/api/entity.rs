@@ -112,16 +112,19 @@ fn unassignable(member: Member, name: Text, value: LuaValue) -> Error {
     })
 }
 
-/// `entity:name()`, where a field holds the function. Luau calls the methods directly.
+/// `entity:name()`, where a field holds the function, or hides the method in some other kind.
 fn call_field(call: Call) -> Result<()> {
     let (name, (_, row)) = (call.luau.method_name().unwrap_or_default(), this_row(call)?);
     let function = call.luau.view(Given::text(&name), |text| {
         let (names, world) = (call.cx.names.borrow(), call.cx.world.borrow());
-        let Some(field) = text.text().and_then(|text| names.get(text).field(row.kind)) else {
-            let fields = world.kind(row).fields.iter().map(|field| &*field.name);
-            return Err(Error::unknown("method", &name, names.method_names().map(|it| -> &str { it }).chain(fields)));
-        };
-        Ok(world.table(row).field(row.index(), field).clone())
+        match text.text().map(|text| names.get(text)).map(|meaning| (meaning.field(row.kind), meaning.member)) {
+            Some((Some(field), _)) => Ok(world.table(row).field(row.index(), field).clone()),
+            Some((None, Some(Member::Method(method)))) => Ok(Value::Held(call.hold_given(Given::held(method)))),
+            _ => {
+                let fields = world.kind(row).fields.iter().map(|field| &*field.name);
+                Err(Error::unknown("method", &name, names.method_names().map(|it| -> &str { it }).chain(fields)))
+            }
+        }
     })?;
     match &function {
         Value::Held(held) if call.view(&function, |it| matches!(it.slot(), Slot::Function | Slot::Table)) => {

@@ -28,6 +28,8 @@ pub(super) fn add(library: &mut Library, console: &Rc<Console>) {
     library.add(c"world.smell", smell);
     library.add(c"world.gradient", gradient);
     library.add(c"world.particles", super::effects::particles);
+    library.add(c"world.speed", speed);
+    library.add(c"world.freeze", freeze);
     library.add(c"world.tick", |call| call.give(f64::from(world(call)?.tick)));
     library.add_with(c"world.quit", console, |call, console| call.playing().map(|_| console.wants_to_quit.set(true)));
 }
@@ -56,6 +58,18 @@ fn spawn(call: Call) -> Result<()> {
         })
     };
     call.give(controller::spawn(&call, &call.cx.defs(), kind, fill)?)
+}
+
+fn speed(call: Call) -> Result<()> {
+    match call.optional(1, Call::number)? {
+        Some(factor) => call.change_world()?.time.set_speed(factor),
+        None => call.give(world(call)?.time.speed()),
+    }
+}
+
+fn freeze(call: Call) -> Result<()> {
+    let seconds = call.distance(1)?;
+    call.change_world().map(|mut world| world.time.freeze(seconds))
 }
 
 fn nearest(call: Call) -> Result<()> {

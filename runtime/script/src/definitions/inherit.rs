@@ -42,13 +42,17 @@ pub(super) fn resolve(builder: &Builder, draft: &Draft) -> IndexMap<Name, Merged
     merged
 }
 
-/// The values that reading a kind makes: its own, and its rules again for each state.
+/// The values that reading a kind makes: its own, and each list of rules again for each state inside.
 fn weight(kind: &Node) -> usize {
     fn count(node: &Node) -> usize {
         let Data::Table(table) = &node.data else { return 1 };
         1 + table.list.iter().chain(table.keys.values()).map(count).sum::<usize>()
     }
-    count(kind) + kind.get("on").map_or(0, count) * kind.entries("states").map_or(0, Iterator::count)
+    fn inherited(node: &Node, outer_rules: usize) -> usize {
+        let rules = outer_rules + node.get("on").map_or(0, count);
+        node.entries("states").into_iter().flatten().map(|(_, state)| rules + inherited(state, rules)).sum()
+    }
+    count(kind) + inherited(kind, 0)
 }
 
 fn inherit(name: &Name, kinds: &IndexMap<Name, Node>, done: &mut IndexMap<Name, Merged>, depth: usize) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Reads `entity(name, { ... })`.
 
-use snout_sim::defs::{Amount, Builtin, FieldDef, KindDef, Movement, Named, StateDef};
+use snout_sim::defs::{Amount, Builtin, FieldDef, KindDef, Movement, StateDef};
 use snout_sim::{DVec2, Error, FieldId, Host, Name, Result, ScentId, Value, limits};
 
 use super::inherit::Merged;
-use super::{Builder, check_count, check_name, tags, view};
+use super::{Builder, check_count, states};
 use crate::options::{Data, Node, Setting};
 use crate::vm::Member;
 
@@ -28,25 +28,11 @@ const KIND_KEYS: &[&str] = &[
     "persistent",
     "pausable",
 ];
-const STATE_KEYS: &[&str] = &["enter", "update", "exit", "on", "steer", "view", "tags", "emits", "masks", "pause"];
 
 /// As much of a kind as selectors need: its line, its states and their tags.
 pub(super) fn outline(builder: &Builder, name: &Name, Merged { node, ancestors }: &Merged) -> Result<KindDef> {
     builder.attempt(node.record(KIND_KEYS));
-    let own_tags = tags(node)?;
-    let mut states = Vec::new();
-    for (name, state) in node.entries("states")? {
-        check_name(name).map_err(|error| state.blame(error))?;
-        if !builder.has_enough_problems() {
-            builder.attempt(state.record(STATE_KEYS));
-        }
-        let tags = [own_tags.clone(), tags(state)?].concat();
-        states.push(StateDef { name: name.clone(), tags, ..StateDef::default() });
-    }
-    check_count("states in one kind", states.len(), limits::STATES_PER_KIND, node.origin())?;
-    if states.is_empty() {
-        states.push(StateDef { tags: own_tags, ..StateDef::default() });
-    }
+    let states = states::outline(builder, node)?;
     let size = node.read("size", |size| size.pair(|side| side.between(1.0 / 64.0, crate::limits::SIZE)))?;
     let half = size.map(|size| DVec2::from(size) / 2.0);
     Ok(KindDef {
@@ -54,6 +40,7 @@ pub(super) fn outline(builder: &Builder, name: &Name, Merged { node, ancestors }
         place: node.origin(),
         ancestors: ancestors.clone(),
         half,
+        depth: states.iter().map(StateDef::level).fold(1, usize::max),
         states,
         ..KindDef::default()
     })
@@ -77,7 +64,7 @@ pub(super) fn complete(builder: &Builder, outline: &KindDef, node: &Node, kinds:
 }
 
 impl KindReader<'_> {
-    fn is_game(&self) -> bool {
+    pub fn is_game(&self) -> bool {
         &*self.def.name == "game"
     }
 
@@ -89,14 +76,6 @@ impl KindReader<'_> {
         self.def.init = self.builder.callback(node, "init")?;
         self.def.update = self.builder.callback(node, "update")?;
         self.def.on_despawn = self.builder.callback(node, "on_despawn")?;
-        match node.read("initial", |initial| initial.resolve(|name| self.def.state(name)))? {
-            Some(initial) => self.def.initial = initial,
-            None if self.def.states.len() == 1 => {}
-            None => {
-                let names: Vec<&str> = self.def.states.iter().filter_map(Named::name).collect();
-                return Err(node.error(format!("say which state comes first, with initial = one of {names:?}")));
-            }
-        }
         Ok(())
     }
 
@@ -136,44 +115,12 @@ impl KindReader<'_> {
         }
     }
 
-    fn controller(&mut self, node: &Node) -> Result<()> {
-        let state_nodes: Vec<Option<&Node>> =
-            self.def.states.iter().map(|state| node.get("states").and_then(|states| states.get(&state.name))).collect();
-        let views = self.builder.attempt(view::of_states(self.builder, node, &state_nodes, self.is_game()));
-        self.has_views = views.is_some();
-        self.def.states.iter_mut().zip(views.unwrap_or_default()).for_each(|(state, view)| state.view = view);
-
-        let mut lifelong = self.rules(node)?;
-        lifelong.extend(node.read("lifetime", |lifetime| self.lifetime(lifetime))?);
-        self.def.lifelong_timers = self.def.timers;
-        let mut most_timers = self.def.timers;
-        let builder = self.builder;
-        for (index, state_node) in state_nodes.into_iter().enumerate().take_while(|_| !builder.has_enough_problems()) {
-            let mut state = self.def.states[index].clone();
-            for layer in [Some(node), state_node].into_iter().flatten() {
-                self.builder.attempt(self.scents(layer, "emits", &mut state.emits));
-                self.builder.attempt(self.scents(layer, "masks", &mut state.masks));
-                state.steer =
-                    layer.get("steer").and_then(|steer| self.builder.attempt(self.steer(steer))).or(state.steer);
-            }
-            self.def.timers = self.def.lifelong_timers;
-            if let Some(node) = state_node {
-                state.rules = self.rules(node)?;
-                state.enter = self.builder.callback(node, "enter")?;
-                state.update = self.builder.callback(node, "update")?;
-                state.exit = self.builder.callback(node, "exit")?;
-                state.pause = node.flag("pause")?;
-                if let Some(pause) = node.get("pause").filter(|_| !self.is_game()) {
-                    return Err(pause.error("only a state of the game can pause"));
-                }
-            }
-            state.rules.extend(lifelong.iter().cloned());
-            check_count("rules in one state", state.rules.len(), limits::RULES_PER_STATE, node.origin())?;
-            most_timers = most_timers.max(self.def.timers);
-            self.def.states[index] = state;
-        }
-        self.def.timers = most_timers;
-        Ok(())
+    /// Reads the keys that a kind and its states have alike, over what is there.
+    pub fn lay_over(&mut self, node: &Node, state: &mut StateDef) {
+        self.builder.attempt(self.scents(node, "emits", &mut state.emits));
+        self.builder.attempt(self.scents(node, "masks", &mut state.masks));
+        state.steer =
+            node.get("steer").and_then(|steer| self.builder.attempt(self.steer(steer))).or(state.steer.take());
     }
 
     /// Reads `emits` or `masks` over what is there.

@@ -8,6 +8,7 @@ mod kind;
 mod map;
 mod pair;
 mod rule;
+mod states;
 mod view;
 
 use std::cell::RefCell;

@@ -25,27 +25,25 @@ fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static 
     }
 }
 
+/// A rule that does nothing.
+pub(super) fn plain(node: &Node, trigger: Trigger, level: usize) -> Rule {
+    Rule { trigger, when: None, run: None, then: None, stop: false, level, place: node.origin(), keys: node.keys() }
+}
+
 impl KindReader<'_> {
     /// Reads `on`, giving each timer the next slot.
-    pub fn rules(&mut self, node: &Node) -> Result<Vec<Rule>> {
+    pub fn rules(&mut self, node: &Node, level: usize) -> Result<Vec<Rule>> {
         let builder = self.builder;
         let rules = node.items("on")?.iter().take_while(|_| !builder.has_enough_problems());
-        Ok(rules.filter_map(|rule| builder.attempt(self.rule(rule))).collect())
+        Ok(rules.filter_map(|rule| builder.attempt(self.rule(rule, level))).collect())
     }
 
     pub fn lifetime(&mut self, node: &Node) -> Result<Rule> {
-        Ok(Rule {
-            trigger: self.timer(node, false)?,
-            when: None,
-            run: None,
-            then: Some(Transition::Despawn),
-            place: node.origin(),
-            keys: node.keys(),
-        })
+        Ok(Rule { then: Some(Transition::Despawn), ..plain(node, self.timer(node, false)?, 0) })
     }
 
-    fn rule(&mut self, node: &Node) -> Result<Rule> {
-        node.record(&[&TRIGGERS[..], &TRANSITIONS, &["above", "below", "when", "run", "restart"]].concat())?;
+    fn rule(&mut self, node: &Node, level: usize) -> Result<Rule> {
+        node.record(&[&TRIGGERS[..], &TRANSITIONS, &["above", "below", "when", "run", "restart", "stop"]].concat())?;
         let state = |node: &Node| node.resolve(|name| self.def.state(name));
         let then = match one_of(node, &TRANSITIONS)? {
             Some(("go", go)) => Some(Transition::Go { state: state(go)?, restart: node.flag("restart")? }),
@@ -57,25 +55,25 @@ impl KindReader<'_> {
             return Err(restart.error("\"restart\" goes only with \"go\""));
         }
         let run = self.builder.callback(node, "run")?;
-        if run.is_none() && then.is_none() {
+        let stop = node.flag("stop")?;
+        if run.is_none() && then.is_none() && !stop {
             return Err(node.error("a rule needs something to do: \"run\", \"go\", \"push\" or \"pop\""));
         }
         // Only these can fail with no script running to take the blame, and finding a line is slow.
         let place = node.get("push").or(node.get("pop")).map_or_else(|| node.origin(), Node::place);
-        Ok(Rule {
-            trigger: self.trigger(node)?,
-            when: self.builder.callback(node, "when")?,
-            run,
-            then,
-            place,
-            keys: node.keys(),
-        })
+        let trigger = self.trigger(node)?;
+        if let Some(stop) = node.get("stop").filter(|_| stop && !trigger.is_heard()) {
+            return Err(
+                stop.error("\"stop\" goes only with \"message\", \"pressed\", \"released\" or \"animation_end\"")
+            );
+        }
+        Ok(Rule { when: self.builder.callback(node, "when")?, run, then, stop, place, ..plain(node, trigger, level) })
     }
 
     fn trigger(&mut self, rule: &Node) -> Result<Trigger> {
         let Some((key, node)) = one_of(rule, &TRIGGERS)? else {
             if rule.get("when").is_some() && rule.get("above").or(rule.get("below")).is_none() {
-                return Ok(self.next_timer(true, Amount::Fixed(0.0), None));
+                return Ok(Trigger::Always);
             }
             return Err(rule.error(format!("a rule needs a trigger, one of {TRIGGERS:?}, or \"when\" alone")));
         };
@@ -114,12 +112,12 @@ impl KindReader<'_> {
             Data::Table(_) => return Err(node.expected("seconds, or a range such as { 1, 2 }")),
             _ => (self.size(node)?, None),
         };
-        Ok(self.next_timer(repeats, seconds, up_to))
+        Ok(Trigger::Timer(self.next_timer(repeats, seconds, up_to)))
     }
 
-    fn next_timer(&mut self, repeats: bool, seconds: Amount, up_to: Option<Amount>) -> Trigger {
+    pub fn next_timer(&mut self, repeats: bool, seconds: Amount, up_to: Option<Amount>) -> TimerDef {
         self.def.timers += 1;
-        Trigger::Timer(TimerDef { slot: self.def.timers - 1, repeats, seconds, up_to })
+        TimerDef { slot: self.def.timers - 1, repeats, seconds, up_to }
     }
 
     pub fn steer(&mut self, node: &Node) -> Result<Steer> {

@@ -29,16 +29,16 @@ const SHARED_KEYS: [&str; 15] = [
 const ENTITY_KEYS: [&str; 3] = ["draw", "y_sort", "face"];
 const DEFAULT_FPS: f64 = 8.0;
 
-/// One view for each state, all with the same animations in the same order.
+/// One view for each state, given with its parent, all with the same animations in the same order.
 pub(super) fn of_states(
     builder: &Builder,
     kind: &Node,
-    states: &[Option<&Node>],
+    states: &[(Option<&Node>, Option<snout_sim::StateId>)],
     is_game: bool,
 ) -> Result<Vec<ViewDef>> {
     let keys = [&SHARED_KEYS[..], &ENTITY_KEYS, if is_game { &["background"] } else { &[] }].concat();
     let own = kind.read("view", |view| view.record(&keys))?;
-    let of_state = |state: &Option<&'_ Node>| {
+    let of_state = |(state, _): &(Option<&'_ Node>, _)| {
         state.and_then(|state| state.get("view")).map(|view| view.record(&keys).cloned()).transpose()
     };
     let overrides: Vec<Option<Node>> = states.iter().map(of_state).collect::<Result<_>>()?;
@@ -49,14 +49,15 @@ pub(super) fn of_states(
         animations(builder, view, &mut base)?;
     }
     own.map_or(Ok(()), |own| apply(builder, own, &mut base))?;
-    let for_state = |view: &Option<Node>| {
-        let mut def = ViewDef { own_keys: Vec::new(), ..base.clone() };
+    let mut defs: Vec<ViewDef> = Vec::new();
+    for (view, (_, parent)) in overrides.iter().zip(states) {
+        let mut def = ViewDef { own_keys: Vec::new(), ..parent.map_or(&base, |parent| &defs[parent]).clone() };
         view.iter()
             .try_for_each(|view| animations(builder, view, &mut def).and_then(|()| apply(builder, view, &mut def)))?;
         view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(builder, &def, shown))?;
-        Ok(def)
-    };
-    overrides.iter().map(for_state).collect()
+        defs.push(def);
+    }
+    Ok(defs)
 }
 
 pub(super) fn of_tile(builder: &Builder, view: &Node) -> Result<ViewDef> {

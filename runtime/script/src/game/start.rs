@@ -58,7 +58,7 @@ impl Game {
     fn boot(&self, call: Call) -> Result<Result<Program, Problems>> {
         let (lua, Self { services, options, .. }) = (self.vm.lua(), self);
         let prelude = Prelude::load(call, services, options.tuning.native_code)?;
-        api::install(call, services, options.seed, &options.args)?;
+        api::install(call, services, &prelude.additions, options.seed, &options.args)?;
         lua.sandbox(true).and_then(|()| lua.set_memory_limit(limits::LUA_BYTES)).or_error()?;
         call.cx.names.borrow_mut().redefine(call, &call.cx.defs());
         call.luau.begin_epoch(0);

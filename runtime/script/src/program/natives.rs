@@ -8,7 +8,7 @@ use snout_sim::{Error, Result, bail};
 
 use super::modules::{Modules, module_path};
 use crate::services::Services;
-use crate::vm::{self, Call, Library, OrError, Slot, Stage, describe};
+use crate::vm::{self, Call, Given, Library, OrError, Slot, Stage, describe};
 
 /// Adds them to those of the Luau layer.
 pub(super) fn table(call: Call, services: &Services, uses_native_code: bool) -> Result<Table> {
@@ -25,6 +25,7 @@ pub(super) fn table(call: Call, services: &Services, uses_native_code: bool) -> 
         saves.set(call, pack_index(call)?, call.argument(2), call.argument(3))
     });
     library.add(c"compile_text", move |call| compile_text(call, uses_native_code));
+    library.add(c"running_script", |call| call.give(call.cx.callbacks.script.get().map(Given::held)));
     library.add(c"is_top_level", |call| call.give(call.cx.stage.get() == Stage::Loading));
     library.add(c"reachable_bytes", |call| call.give(call.luau.reachable_bytes(&call.cx.roots()) as f64));
     library.add(c"fail", |call| Err(Error::new(call.text(1)?)));

@@ -20,7 +20,9 @@ type Load = {
 }
 
 local natives: Natives, api: Table, parts: { [string]: Function } = ...
-local scoping = parts.scope(natives, api)
+local scripts = parts.wait(natives)
+local additions: Table = { wait = scripts.wait }
+local scoping = parts.scope(natives, api, additions)
 local values = parts.values(natives)
 local objects = parts.objects(natives, scoping.provided_to)
 local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
@@ -106,6 +108,9 @@ end
 return {
 	load = load,
 	take_over = take_over,
+	additions = additions,
+	start_script = scripts.start,
+	script_digest = scripts.digest,
 	copy = values.copy,
 	equal = values.equal,
 	chain = values.chain,

@@ -5,10 +5,12 @@ use snout_sim::{Handle, Result};
 
 use super::natives;
 use crate::services::Services;
-use crate::vm::{self, Call, OrError, PRELUDE_NAME};
+use crate::vm::{self, Call, Helpers, OrError, PRELUDE_NAME};
 
 /// The functions that `prelude.lua` returns.
 pub(crate) struct Prelude {
+    /// The globals that a pack may hide with its own.
+    pub additions: Table,
     pub equal: Handle,
     pub chain: Handle,
     pub load: Handle,
@@ -27,6 +29,7 @@ impl Prelude {
         let chunk = |source: &str| vm::compile(&lua, PRELUDE_NAME, source.as_bytes(), Some(private.clone()));
         let parts = [
             ("scope", chunk(include_str!("scope.lua"))?),
+            ("wait", chunk(include_str!("wait.lua"))?),
             ("values", chunk(include_str!("values.lua"))?),
             ("objects", chunk(include_str!("../reload/objects.lua"))?),
             ("pairing", chunk(include_str!("../reload/pairing.lua"))?),
@@ -35,9 +38,14 @@ impl Prelude {
         let parts = lua.create_table_from(parts).or_error()?;
         let exports: Table = chunk(include_str!("prelude.lua"))?.call((natives, lua.globals(), parts)).or_error()?;
         let export = |name: &str| call.hold_mlua(exports.raw_get::<Function>(name).or_error()?);
-        let deep_copy = export("copy")?;
-        call.cx.deep_copy.get_or_init(|| deep_copy);
+        let helpers = Helpers {
+            deep_copy: export("copy")?,
+            start_script: export("start_script")?,
+            script_digest: export("script_digest")?,
+        };
+        call.cx.helpers.get_or_init(|| helpers);
         Ok(Self {
+            additions: exports.raw_get("additions").or_error()?,
             equal: export("equal")?,
             chain: export("chain")?,
             load: export("load")?,

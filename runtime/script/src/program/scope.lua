@@ -39,7 +39,8 @@ export type Scope = {
 	on_late_module: ((path: string, name: string, globals: { any }) -> ())?,
 }
 
-local natives: Natives, api: Table = ...
+-- `additions` are the globals that came after the first release. A pack's own global of the same name hides one.
+local natives: Natives, api: Table, additions: Table = ...
 
 -- The VM's globals will soon lose these.
 local setfenv, rawget, info = setfenv, rawget, debug.info
@@ -68,6 +69,9 @@ local function new_scope(pack: number): Scope
 	local declared: { [any]: boolean } = {}
 	local declared_in_order: { any } = {}
 	local provided: Table = table.clone(api)
+	for name, value in additions do
+		provided[name] = value
+	end
 	local scope: Scope
 
 	local function fail_undeclared(name: any): never
@@ -90,6 +94,9 @@ local function new_scope(pack: number): Scope
 	end
 
 	local function write(environment: Table, name: any, value: any)
+		if additions[name] ~= nil and natives.is_top_level() then
+			rawset(provided, name, nil)
+		end
 		if name == "game" or rawget(provided, name) ~= nil then
 			-- Libraries do write `unpack = unpack or table.unpack`.
 			if not rawequal(rawget(provided, name), value) then

@@ -66,6 +66,10 @@ fn take_over(call: Call, services: &Services, old: &Program, new: &Program, chan
     game.map_or(Ok(()), |game| new.provide_game(call, game))?;
 
     let outdated: BTreeMap<String, u32> = call.to_mlua(&outdated)?;
+    // A script that was edited starts again, so the others need no note.
+    let mut coroutines = Vec::new();
+    call.cx.world.borrow().each_held_by_scripts(|held| coroutines.push(Value::Held(held.clone())));
+    coroutines.iter().try_for_each(|coroutine| fields.updated(coroutine).map(drop))?;
     let is_edited =
         |file: &str| services.files.packs.iter().any(|pack| changed.iter().any(|path| pack.display(path) == file));
     for (file, line) in outdated.iter().filter(|(file, _)| is_edited(file)) {

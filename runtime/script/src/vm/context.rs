@@ -22,6 +22,14 @@ pub(crate) enum Stage {
     Drawing,
 }
 
+/// The prelude's functions that calls need.
+pub(crate) struct Helpers {
+    /// Makes a deep copy of a field's default.
+    pub deep_copy: Handle,
+    pub start_script: Handle,
+    pub script_digest: Handle,
+}
+
 pub(crate) struct Context {
     pub world: RefCell<World>,
     pub stage: Cell<Stage>,
@@ -32,8 +40,7 @@ pub(crate) struct Context {
     pub side_rng: RefCell<Rng>,
     /// The table that leads to all of the scripts' own data.
     pub root: RefCell<Option<Handle>>,
-    /// The Lua function that makes a deep copy of a field's default.
-    pub deep_copy: OnceCell<Handle>,
+    pub helpers: OnceCell<Helpers>,
     pub callbacks: Callbacks,
     pub watchdog: Rc<Watchdog>,
     pub(super) errors: Errors,
@@ -50,13 +57,17 @@ impl Context {
             names: RefCell::default(),
             sources: RefCell::default(),
             root: RefCell::default(),
-            deep_copy: OnceCell::new(),
+            helpers: OnceCell::new(),
             callbacks: Callbacks::default(),
             watchdog,
             errors: Errors::default(),
             released: Released::default(),
             this: this.clone(),
         })
+    }
+
+    pub fn helpers(&self) -> &Helpers {
+        self.helpers.get().expect("the prelude runs before any script")
     }
 
     pub fn defs(&self) -> Rc<Defs> {

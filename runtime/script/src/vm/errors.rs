@@ -104,17 +104,22 @@ pub(super) fn catch(call: Call) -> Result<()> {
             Some(function) => format!("{place} in {function}"),
             None => place.to_string(),
         };
-        error.traceback = call.script_frames().map(describe).take(MOST_FRAMES).collect();
+        let frames = call.luau.failed_activations(MOST_LEVELS).into_iter().filter_map(script_frame);
+        error.traceback = frames.chain(call.script_frames()).map(describe).take(MOST_FRAMES).collect();
     }
     errors.caught.set(Some(error.at(call.place())));
     Ok(())
+}
+
+fn script_frame(Activation { source, line, function }: Activation) -> Option<(Place, Option<String>)> {
+    Some((place_in(&source, line)?, function))
 }
 
 impl Call<'_> {
     /// The line and the name of each function of a pack's that is running, innermost first.
     pub(super) fn script_frames(self) -> impl Iterator<Item = (Place, Option<String>)> {
         let running = (0..MOST_LEVELS).map_while(move |level| self.luau.activation(level));
-        running.filter_map(|Activation { source, line, function }| Some((place_in(&source, line)?, function)))
+        running.filter_map(script_frame)
     }
 
     /// The line of a script that is running.

@@ -9,7 +9,7 @@ use snout_sim::map::TileAt;
 use snout_sim::pairs::Contact;
 use snout_sim::stats::Clock;
 use snout_sim::trace::{Caller, LazyPlace};
-use snout_sim::{Arg, Callback, DT, EntityId, Error, Host, Result, Value, World, bail, limits};
+use snout_sim::{Arg, Callback, EntityId, Error, Handle, Host, Result, Update, Value, Wait, World, bail, limits};
 
 use super::light::given;
 use super::{Call, Given, Light};
@@ -18,6 +18,8 @@ use super::{Call, Given, Light};
 #[derive(Default)]
 pub(crate) struct Callbacks {
     depth: Cell<usize>,
+    /// The function that resumes the script in progress.
+    pub script: Cell<Option<snout_luau::Key>>,
     /// Set while they are being timed.
     pub clock: Cell<Option<Clock>>,
     /// Time spent in the callbacks inside the one being timed.
@@ -35,15 +37,42 @@ impl Host for Call<'_> {
     #[inline]
     fn call(&self, callback: &Callback, args: &[Arg]) -> Result<bool> {
         match self.cx.callbacks.clock.get() {
-            Some(clock) => self.call_timed(clock, callback, args),
+            Some(clock) => self.timed(clock, callback, args, || self.call_untimed(callback, args)),
             None => self.call_untimed(callback, args),
         }
     }
 
+    fn start_script(&self, script: &Callback) -> Result<Handle> {
+        let coroutine = self.run(&self.cx.helpers().start_script, &[Value::Held(script.function.clone())])?;
+        let Value::Held(coroutine) = coroutine else { unreachable!("the prelude returns a function") };
+        Ok(coroutine)
+    }
+
+    fn resume_script(&self, script: &Callback, coroutine: &Handle, entity: EntityId, values: &[Value]) -> Result<Wait> {
+        let (running, args) = (&self.cx.callbacks.script, [Arg::Entity(entity)]);
+        let resume = || {
+            self.check_depth()?;
+            let result = {
+                let _restore = scopeguard::guard(running.replace(Some(coroutine.key())), |outer| running.set(outer));
+                let _depth = self.descend();
+                self.run(coroutine, values)
+            };
+            result.map_err(|error| self.blame(error, script, &args))
+        };
+        Ok(
+            match self.cx.callbacks.clock.get().map_or_else(resume, |clock| self.timed(clock, script, &args, resume))? {
+                Value::Bool(false) => Wait::Ended,
+                Value::Number(seconds) => Wait::Seconds(seconds),
+                other => {
+                    self.view(&other, |it| it.text().map_or(Wait::Tick, |name| Wait::Message(name.to_str().into())))
+                }
+            },
+        )
+    }
+
     fn copy(&self, default: &Value) -> Result<Value> {
-        let deep_copy = || self.cx.deep_copy.get().expect("the prelude runs before any script");
         match default {
-            Value::Held(_) => self.run(deep_copy(), std::slice::from_ref(default)),
+            Value::Held(_) => self.run(&self.cx.helpers().deep_copy, std::slice::from_ref(default)),
             plain => Ok(plain.clone()),
         }
     }
@@ -64,16 +93,16 @@ impl Host for Call<'_> {
     }
 
     /// One protected call covers all the entities, and starts again after any that fails.
-    fn update_all<'a>(&self, mut next: impl FnMut() -> Option<(&'a Callback, EntityId)>) {
+    fn update_all<'a>(&self, mut next: impl FnMut() -> Option<Update<'a>>) {
         let (clock, mut current) = (self.cx.callbacks.clock.get(), None);
         while let Err(error) = self.protect(|| {
             let _depth = clock.is_none().then(|| self.descend());
-            while let Some((callback, entity)) = next() {
+            while let Some(Update { callback, entity, dt }) = next() {
                 current = Some((callback, entity));
-                if let Some(clock) = clock {
-                    self.call_timed(clock, callback, &[Arg::Entity(entity), Arg::Number(DT)])?;
+                if clock.is_some() {
+                    self.call(callback, &[Arg::Entity(entity), Arg::Number(dt)])?;
                 } else if !self.cx.watchdog.is_skipped(callback.function.key()) {
-                    let arguments = [Light::give_entity(entity), Given::number(DT)];
+                    let arguments = [Light::give_entity(entity), Given::number(dt)];
                     self.luau.call(callback.function.key(), &arguments[..callback.arity.min(2)]);
                 }
             }
@@ -94,13 +123,19 @@ impl Call<'_> {
     }
 
     #[inline]
-    fn call_untimed(self, callback: &Callback, args: &[Arg]) -> Result<bool> {
+    fn check_depth(self) -> Result<()> {
         if self.cx.callbacks.depth.get() > limits::NESTING {
             bail!(
                 "callbacks are nested more than {} deep; do two states or messages set each other off?",
                 limits::NESTING
             );
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn call_untimed(self, callback: &Callback, args: &[Arg]) -> Result<bool> {
+        self.check_depth()?;
         let function = callback.function.key();
         if self.cx.watchdog.is_skipped(function) {
             return Ok(false);
@@ -115,11 +150,12 @@ impl Call<'_> {
         result.map_err(|failure| self.blame(self.cx.caught(failure), callback, args))
     }
 
-    fn call_timed(self, clock: Clock, callback: &Callback, args: &[Arg]) -> Result<bool> {
+    #[inline(never)]
+    fn timed<T>(self, clock: Clock, callback: &Callback, args: &[Arg], call: impl FnOnce() -> T) -> T {
         let inner_time = &self.cx.callbacks.inner_time;
         let state = self.cx.world.borrow().state_served(args);
         let (before, start) = (inner_time.take(), clock());
-        let result = self.call_untimed(callback, args);
+        let result = call();
         let elapsed = clock() - start;
         let own_time = elapsed.saturating_sub(inner_time.replace(before + elapsed));
         self.cx.world.borrow_mut().stats.charge(callback, state, own_time);

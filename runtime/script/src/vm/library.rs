@@ -60,13 +60,12 @@ impl<'a> Library<'a> {
     pub fn into_methods(self) {
         let (luau, names) = (self.call.luau, &mut *self.call.cx.names.borrow_mut());
         for (name, function) in self.functions {
-            let (name, key) = (name.to_str().expect("the names are ASCII"), function.key());
+            let name = name.to_str().expect("the names are ASCII");
             let atom = names.add_method(name, function);
             // This string is never released, so every script's constant of that name has the atom.
             luau.view(Given::held(luau.hold(Given::text(name))), |it| {
                 it.text().inspect(|it| it.set_atom(atom)).is_some()
             });
-            luau.set_method(atom as u16, key);
         }
     }
 }

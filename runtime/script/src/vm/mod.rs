@@ -24,7 +24,7 @@ use snout_sim::{Result, World};
 
 pub(crate) use call::Call;
 pub(crate) use compile::{PRELUDE_NAME, bytecode, compile};
-pub(crate) use context::{Context, Stage};
+pub(crate) use context::{Context, Helpers, Stage};
 pub(crate) use errors::{OrError, place_in};
 pub(crate) use fields::read_field;
 pub(crate) use host::number_entry;

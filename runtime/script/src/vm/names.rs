@@ -7,10 +7,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use snout_luau::Key;
-use snout_sim::defs::{Builtin, Defs, Named, Selection};
+use snout_sim::defs::{Builtin, Defs, KindDef, Named, Selection};
 use snout_sim::{ActionId, FieldId, Handle, KindId, Name, ScentId, StateId, TileId};
 
 use super::{Call, Given, Text};
+
+/// The methods of the first release. A field hides any other method of its name, so this list never grows.
+const FIRST_METHODS: [&str; 12] =
+    ["go", "push", "pop", "send", "smell", "follow", "flee", "turn", "impulse", "tween", "is", "despawn"];
 
 /// What every entity has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,6 +168,12 @@ impl Names {
         self.assign(&defs.tiles, |meaning, index| meaning.tile = Some(TileId::new(index)));
         self.assign(&defs.scents, |meaning, index| meaning.scent = Some(ScentId::new(index)));
         self.assign(&defs.actions, |meaning, index| meaning.action = Some(ActionId::new(index)));
+        // Luau calls a method directly, unless some kind's field hides it.
+        for (name, function) in &self.methods {
+            let is_field = |kind: &KindDef| kind.fields.iter().any(|field| *field.name == **name);
+            let is_hidden = !FIRST_METHODS.contains(name) && defs.kinds.iter().any(is_field);
+            call.luau.set_method(self.atoms[name.as_bytes()] as u16, (!is_hidden).then(|| function.key()));
+        }
         for (kind, def) in defs.kinds.iter().enumerate() {
             for builtin in Builtin::ALL {
                 self.entry(builtin.name()).within(kind).0 = Column::Builtin(builtin);

@@ -1,17 +1,34 @@
 //! Changes of state. Each takes effect at once, and does nothing to an entity that isn't alive.
 //!
+//! An entity is in an innermost state and in each of its parents: its *path*. A change keeps the outer levels that the
+//! two paths share, exits the rest from the inside out, and enters the new ones from the outside in.
+//!
 //! Each takes the `rule` that calls for it, or `None` from a script, only to tell the trace.
 
-use super::{Host, notify};
-use crate::defs::{Defs, Rule, Transition};
+use super::{Host, notify, scripts};
+use crate::defs::{Defs, KindDef, Rule, Transition};
 use crate::entities::Row;
 use crate::trace::{Switch, Verb};
 use crate::{EntityId, Result, StateId, World, bail, limits};
 
+/// An entity in `init` or in a parent's `enter`, which has entered only the outer levels of its path.
+pub(super) struct Entering {
+    pub id: EntityId,
+    pub levels: usize,
+}
+
+/// An entity whose state is changing.
+struct Machine<'a, H> {
+    host: &'a H,
+    kind: &'a KindDef,
+    id: EntityId,
+    row: Row,
+}
+
 /// Leaves the current state for another.
 ///
-/// States under a pushed one stay covered, unless the new state is among them: then it and those
-/// over it are left too, so that a menu which goes back to the game doesn't pile up states.
+/// Covered states stay covered, with two exceptions. Going to one, or into one, leaves all that is over it, so that a
+/// menu which goes back to the game doesn't pile up states. And leaving a parent leaves those covered inside it.
 pub fn go(
     host: &impl Host,
     defs: &Defs,
@@ -20,67 +37,54 @@ pub fn go(
     restart: bool,
     rule: Option<&Rule>,
 ) -> Result<()> {
+    let Some(machine) = Machine::find(host, defs, id, "go")? else { return Ok(()) };
     let mut world = host.world().borrow_mut();
-    let Some(row) = changeable(&world, id, "go")? else { return Ok(()) };
-    let entered = !world.take_unentered(id);
-    let table = world.table(row);
-    let current = table.states[row.index()];
-    if entered && current == state && !restart {
+    let from = world.table(machine.row).states[machine.row.index()];
+    let path = &machine.kind.states[from].path;
+    let mut entered = world.entered_levels(id).unwrap_or(path.len());
+    if !restart && path[..entered].contains(&state) {
         return Ok(());
     }
-    let covered = table.covered.get(&id).and_then(|stack| stack.iter().rposition(|it| it.state == state));
+    world.stop_entering(id);
+    let has_covered = world.table(machine.row).covered.contains_key(&id);
     drop(world);
-    if entered {
-        leave(host, defs, id, row, current)?;
+    let mut current = from;
+    if has_covered {
+        (current, entered) = machine.unwind(state, entered)?;
     }
-    if let Some(depth) = covered {
-        let stack = host.world().borrow_mut().table_mut(row).covered.get_mut(&id).map(|stack| stack.split_off(depth));
-        for covered in stack.iter().flatten().rev() {
-            leave(host, defs, id, row, covered.state)?;
-        }
-    }
-    enter(host, defs, (id, row), state, Verb::Go, rule)
+    let kept = machine.kind.shared_levels(current, state).min(entered);
+    machine.exit(current, kept..entered)?;
+    machine.enter(from, state, kept, Verb::Go, rule)
 }
 
-/// Covers the current state with another.
+/// Covers the current state with another. The parents that the two share go on.
 pub fn push(host: &impl Host, defs: &Defs, id: EntityId, state: StateId, rule: Option<&Rule>) -> Result<()> {
-    enter_first_state(host, defs, id)?;
+    finish_entering(host, defs, id)?;
+    let Some(machine) = Machine::find(host, defs, id, "push")? else { return Ok(()) };
     let mut world = host.world().borrow_mut();
-    let Some(row) = changeable(&world, id, "push")? else { return Ok(()) };
-    let table = world.table_mut(row);
-    let covered = table.cover(row.index());
-    let stack = table.covered.entry(id).or_default();
+    let table = world.table_mut(machine.row);
+    let covered = table.cover(machine.row.index());
+    let (from, stack) = (covered.state, table.covered.entry(id).or_default());
     if stack.len() == limits::NESTING {
         bail!("states are pushed more than {} deep; each push needs a pop", limits::NESTING);
     }
     stack.push(covered);
     drop(world);
-    enter(host, defs, (id, row), state, Verb::Push, rule)
+    machine.enter(from, state, machine.kind.shared_levels(from, state), Verb::Push, rule)
 }
 
 /// Leaves the current state for the one that it covers.
 pub fn pop(host: &impl Host, defs: &Defs, id: EntityId, rule: Option<&Rule>) -> Result<()> {
-    let world = host.world().borrow();
-    let Some(row) = changeable(&world, id, "pop")? else { return Ok(()) };
-    let table = world.table(row);
-    if table.covered.get(&id).is_none_or(Vec::is_empty) {
+    let Some(machine) = Machine::find(host, defs, id, "pop")? else { return Ok(()) };
+    let mut world = host.world().borrow_mut();
+    if !world.table(machine.row).covered.contains_key(&id) {
         bail!("there is no state to pop back to: nothing was pushed");
     }
-    let current = table.states[row.index()];
+    let from = world.table(machine.row).states[machine.row.index()];
+    let entered = world.stop_entering(id).unwrap_or(machine.kind.states[from].path.len());
     drop(world);
-    leave(host, defs, id, row, current)?;
-
-    let mut world = host.world().borrow_mut();
-    let table = world.table_mut(row);
-    if table.alive[row.index()]
-        && let Some(covered) = table.covered.get_mut(&id).and_then(Vec::pop)
-    {
-        table.switch(row.index(), covered.state, &defs.kinds[row.kind]);
-        table.uncover(row.index(), &covered, &defs.kinds[row.kind]);
-        if world.trace.is_some() {
-            drop(world);
-            trace_switch(host, id, Switch { kind: row.kind, from: current, to: covered.state, verb: Verb::Pop }, rule);
-        }
+    if let Some(to) = machine.pop_one(entered)? {
+        machine.trace(Switch { kind: machine.row.kind, from, to, verb: Verb::Pop }, rule);
     }
     Ok(())
 }
@@ -94,75 +98,152 @@ pub(super) fn apply(host: &impl Host, defs: &Defs, id: EntityId, transition: Tra
     }
 }
 
-/// Runs the initial state's `enter`, unless `init` has gone elsewhere or it has run already.
-pub(super) fn enter_first_state(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
-    let mut world = host.world().borrow_mut();
-    let Some(row) = world.entities.find(id) else { return Ok(()) };
-    if !world.take_unentered(id) || !world.table(row).alive[row.index()] {
-        return Ok(());
+/// Enters the levels of an entity's path that it has yet to, unless one of them changes its state.
+pub(super) fn finish_entering(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
+    loop {
+        let mut world = host.world().borrow_mut();
+        let Some((level, row)) = world.stop_entering(id).zip(world.entities.find_alive(id)) else { return Ok(()) };
+        let machine = Machine { host, kind: &defs.kinds[row.kind], id, row };
+        let path = &machine.kind.states[world.table(row).states[row.index()]].path;
+        if level + 1 < path.len() {
+            world.scratch.progress.entering.push(Entering { id, levels: level + 1 });
+        }
+        drop(world);
+        machine.begin(path[level]).inspect_err(|_| _ = host.world().borrow_mut().stop_entering(id))?;
     }
-    drop(world);
-    let kind = &defs.kinds[row.kind];
-    notify(host, &kind.states[kind.initial].enter, id)
 }
 
-#[inline]
-fn changeable(world: &World, id: EntityId, verb: &str) -> Result<Option<Row>> {
-    if world.scratch.progress.exiting.contains(&id) {
-        bail!("{verb} can't be used inside exit, as the entity is already changing state");
+impl<'a, H: Host> Machine<'a, H> {
+    #[inline]
+    fn find(host: &'a H, defs: &'a Defs, id: EntityId, verb: &str) -> Result<Option<Self>> {
+        let world = host.world().borrow();
+        if world.scratch.progress.exiting.contains(&id) {
+            bail!("{verb} can't be used inside exit, as the entity is already changing state");
+        }
+        Ok(world.entities.find_alive(id).map(|row| Self { host, kind: &defs.kinds[row.kind], id, row }))
     }
-    Ok(world.entities.find_alive(id))
-}
 
-fn leave(host: &impl Host, defs: &Defs, id: EntityId, row: Row, state: StateId) -> Result<()> {
-    let exit = &defs.kinds[row.kind].states[state].exit;
-    if exit.is_none() || !host.world().borrow().table(row).alive[row.index()] {
-        return Ok(());
+    fn is_alive(&self) -> bool {
+        self.host.world().borrow().table(self.row).alive[self.row.index()]
     }
-    host.world().borrow_mut().scratch.progress.exiting.push(id);
-    let result = notify(host, exit, id);
-    host.world().borrow_mut().scratch.progress.exiting.pop();
-    result
-}
 
-fn enter(
-    host: &impl Host,
-    defs: &Defs,
-    (id, row): (EntityId, Row),
-    state: StateId,
-    verb: Verb,
-    rule: Option<&Rule>,
-) -> Result<()> {
-    let kind = &defs.kinds[row.kind];
-    let (from, is_traced) = {
-        let world = &mut *host.world().borrow_mut();
-        let table = &mut world.entities.tables[row.kind];
-        if !table.alive[row.index()] {
+    /// Pops whatever a `go` to `target` leaves. Returns the state that is then current, and its entered levels.
+    #[cold]
+    fn unwind(&self, target: StateId, mut entered: usize) -> Result<(StateId, usize)> {
+        let (kind, index) = (self.kind, self.row.index());
+        let mut pops = {
+            let world = self.host.world().borrow();
+            let (table, path) = (world.table(self.row), &kind.states[target].path);
+            let kept = kind.shared_levels(table.states[index], target);
+            let in_common =
+                |state: StateId| kind.states[state].path.iter().zip(path).take_while(|(a, b)| a == b).count();
+            let stack = table.covered_of(index);
+            let closest =
+                stack.iter().map(|it| in_common(it.state)).zip(0..).max().filter(|(levels, _)| *levels > kept);
+            closest.map_or(0, |(_, below)| stack.len() - below)
+        };
+        loop {
+            let world = self.host.world().borrow();
+            let table = world.table(self.row);
+            let current = table.states[index];
+            let leaves_parent = table.shared_with_covered(index) > kind.shared_levels(current, target);
+            drop(world);
+            let Some(uncovered) = (if pops > 0 || leaves_parent { self.pop_one(entered)? } else { None }) else {
+                return Ok((current, entered));
+            };
+            (pops, entered) = (pops.saturating_sub(1), kind.states[uncovered].path.len());
+        }
+    }
+
+    /// Returns the uncovered state, unless an `exit` has despawned the entity.
+    fn pop_one(&self, entered: usize) -> Result<Option<StateId>> {
+        let (world, index) = (self.host.world().borrow(), self.row.index());
+        let (current, shared) = (world.table(self.row).states[index], world.table(self.row).shared_with_covered(index));
+        drop(world);
+        self.exit(current, shared..entered)?;
+        let is_alive = self.is_alive();
+        Ok(is_alive.then(|| self.host.world().borrow_mut().table_mut(self.row).uncover(index, self.kind)).flatten())
+    }
+
+    /// Exits some levels of a state's path, from the inside out.
+    #[inline]
+    fn exit(&self, state: StateId, levels: std::ops::Range<usize>) -> Result<()> {
+        for level in levels.rev() {
+            let def = &self.kind.states[self.kind.states[state].path[level]];
+            if def.script.is_some() {
+                self.host.world().borrow_mut().table_mut(self.row).end_script(self.row.index(), level);
+            }
+            if def.exit.is_some() && self.is_alive() {
+                self.host.world().borrow_mut().scratch.progress.exiting.push(self.id);
+                let result = notify(self.host, &def.exit, self.id);
+                self.host.world().borrow_mut().scratch.progress.exiting.pop();
+                result?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Enters `target`'s path, but for the `kept` outer levels.
+    #[inline]
+    fn enter(&self, from: StateId, target: StateId, kept: usize, verb: Verb, rule: Option<&Rule>) -> Result<()> {
+        let (kind, index) = (self.kind, self.row.index());
+        let to = kind.states[target].innermost;
+        let path = &kind.states[to].path;
+        let mut borrowed = self.host.world().borrow_mut();
+        let world = &mut *borrowed;
+        let table = &mut world.entities.tables[self.row.kind];
+        if !table.alive[index] {
             return Ok(());
         }
-        let from = table.states[row.index()];
-        table.switch(row.index(), state, kind);
-        table.start_timers(row.index(), kind.lifelong_timers..kind.timers, kind, &mut world.rng);
-        (from, world.trace.is_some())
-    };
-    if is_traced {
-        trace_switch(host, id, Switch { kind: row.kind, from, to: state, verb }, rule);
+        table.switch(index, to, kept, kind);
+        table.activate(index, kept..path.len());
+        table.start_timers(index, kind.states[path[kept]].first_timer..kind.timers, kind, &mut world.rng);
+        let (is_traced, has_inner) = (world.trace.is_some(), kept + 1 < path.len());
+        if has_inner {
+            world.scratch.progress.entering.push(Entering { id: self.id, levels: kept });
+        }
+        let defs = has_inner.then(|| world.defs.clone());
+        drop(borrowed);
+        if is_traced {
+            self.trace(Switch { kind: self.row.kind, from, to, verb }, rule);
+        }
+        defs.map_or_else(|| self.begin(to), |defs| finish_entering(self.host, &defs, self.id))
     }
-    notify(host, &kind.states[state].enter, id)
-}
 
-/// The world must not be borrowed.
-#[cold]
-fn trace_switch(host: &impl Host, id: EntityId, switch: Switch, rule: Option<&Rule>) {
-    let caller = host.caller();
-    if let World { trace: Some(trace), defs, tick, .. } = &mut *host.world().borrow_mut() {
-        trace.note_switch(defs, *tick, id, switch, (rule, caller), |rule| host.locate(rule));
+    /// Runs a state's `enter`, and then starts its script.
+    #[inline]
+    fn begin(&self, state: StateId) -> Result<()> {
+        let def = &self.kind.states[state];
+        if def.script.is_some() {
+            return scripts::enter(self.host, self.kind, self.row, state);
+        }
+        notify(self.host, &def.enter, self.id)
+    }
+
+    /// The world must not be borrowed.
+    #[cold]
+    fn trace(&self, switch: Switch, rule: Option<&Rule>) {
+        if self.host.world().borrow().trace.is_none() {
+            return;
+        }
+        let caller = self.host.caller();
+        if let World { trace: Some(trace), defs, tick, .. } = &mut *self.host.world().borrow_mut() {
+            trace.note_switch(defs, *tick, self.id, switch, (rule, caller), |rule| self.host.locate(rule));
+        }
     }
 }
 
 impl World {
-    pub(super) fn take_unentered(&mut self, id: EntityId) -> bool {
-        let unentered = &mut self.scratch.progress.unentered;
-        unentered.iter().position(|other| *other == id).map(|index| unentered.remove(index)).is_some()
+    /// How many levels of its path an entity has entered, if that isn't all of them.
+    #[inline]
+    fn entered_levels(&self, id: EntityId) -> Option<usize> {
+        self.scratch.progress.entering.iter().find(|it| it.id == id).map(|it| it.levels)
+    }
+
+    /// Takes [`Self::entered_levels`], so that whoever was entering the rest doesn't.
+    #[inline]
+    pub(super) fn stop_entering(&mut self, id: EntityId) -> Option<usize> {
+        let entering = &mut self.scratch.progress.entering;
+        entering.iter().position(|it| it.id == id).map(|index| entering.remove(index).levels)
     }
 }

@@ -5,13 +5,16 @@
 
 mod lifecycle;
 mod machine;
+mod presses;
 mod rules;
+mod scripts;
 mod tick;
 mod triggers;
 mod updates;
 
 pub use lifecycle::{Placement, announce_map, despawn, replace_map, spawn};
 pub use machine::{go, pop, push};
+pub(crate) use presses::Presses;
 pub use rules::send;
 pub use tick::tick;
 
@@ -21,9 +24,9 @@ use crate::{Arg, Callback, EntityId, Host, Result};
 /// What the controller is in the middle of. It is empty between ticks.
 #[derive(Default)]
 pub(crate) struct Progress {
-    /// Entities in `init`, whose first state has yet to be entered.
-    unentered: Vec<EntityId>,
+    entering: Vec<machine::Entering>,
     exiting: Vec<EntityId>,
+    presses: presses::PressState,
     due: Vec<rules::Due>,
     /// Rows whose trigger holds.
     triggered: PartLists<usize>,

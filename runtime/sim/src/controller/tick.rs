@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Host, rules, updates};
+use super::{Host, presses, rules, updates};
 use crate::defs::Defs;
 use crate::stats::{Phase, Stopwatch};
-use crate::{World, pairs};
+use crate::{DT, World, pairs};
 
 /// Advances the game by one tick. Errors go to [`Host::report`], and never cut the tick short.
 pub fn tick(host: &impl Host) {
@@ -21,7 +21,8 @@ pub fn tick(host: &impl Host) {
     rules::run_due(host, defs);
     run_tweens(host, defs);
     finish(Phase::Rules);
-    updates::run(host, defs);
+    presses::watching_scene(host, || updates::run(host, defs));
+    world().choose_presses_for_pairs();
     finish(Phase::Update);
     world().steer(defs);
     finish(Phase::Steer);
@@ -53,11 +54,10 @@ impl World {
         }
         self.input.advance();
         // A script that ran out of memory can be cut off anywhere.
-        self.scratch.progress.unentered.clear();
+        self.scratch.progress.entering.clear();
         self.scratch.progress.exiting.clear();
-        for (kind, _) in self.running_kinds(defs) {
-            self.entities.tables[kind].clock += 1;
-        }
+        self.advance_time(defs);
+        self.begin_presses();
         self.entities.tables.iter_mut().for_each(|table| table.first_new_row = table.len());
     }
 
@@ -68,11 +68,12 @@ impl World {
     }
 
     fn end_tick(&mut self) {
+        self.end_presses();
         self.entities.remove_despawned(&mut self.scratch.kept_rows);
         self.camera.update(&self.entities, &self.map);
         self.camera.decay_shake();
         if !self.paused() {
-            self.particles.age();
+            self.particles.age(self.time.pace * DT);
         }
     }
 }

@@ -19,8 +19,15 @@ impl World {
                     self.sample_trigger(def, table, StateId::new(state), &rule.trigger, &mut triggered);
                     self.stats.fast_paths.smell_passes +=
                         u64::from(matches!(rule.trigger, Trigger::Smell(..)) && !table.members[state].is_clear());
-                    due.extend(triggered.drain().map(|row| Due::new(kind, table, row, index)));
+                    due.extend(triggered.drain().map(|row| Due::new(kind, table, row, (index, rule))));
                 }
+            }
+        }
+        for (kind, _) in self.running_kinds(defs) {
+            for (id, overdue) in std::mem::take(&mut self.entities.tables[kind].overdue) {
+                due.extend(
+                    self.entities.find_alive(id).map(|row| Due::late(kind, self.table(row), row.index(), overdue)),
+                );
             }
         }
         // Timers go last, so that their rows are still in the cache when the rules run.
@@ -35,8 +42,8 @@ impl World {
         dispatch!(self.workers.simd, simd => list_expired(simd, &table.next_due, table.clock, expired));
         for row in expired.drain(..) {
             for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
-                if rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
-                    due.push(Due::new(kind, table, row, index));
+                while rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
+                    due.push(Due::new(kind, table, row, (index, rule)));
                 }
             }
             table.schedule(row);
@@ -59,13 +66,16 @@ impl World {
             Trigger::Field(field, range) => {
                 found.extend(rows.filter(|row| range.holds(table, *row, table.amount(*row, *field))));
             }
+            Trigger::Always => found.extend(rows),
             Trigger::Pressed(action) if self.input.pressed(*action, None) => found.extend(rows),
             Trigger::Released(action) if self.input.released(*action, None) => found.extend(rows),
             Trigger::AnimationEnd(name) => {
                 let ends = |row: &usize| {
                     let look = table.look(*row, def);
                     let animation = state.view.animation(look).filter(|it| name.as_ref().is_none_or(|n| *n == it.name));
-                    animation.is_some_and(|animation| animation.ends_at(table.clock.wrapping_sub(look.since)))
+                    animation.is_some_and(|animation| {
+                        animation.ends_within(table.clock.wrapping_sub(look.since), table.pace.step)
+                    })
                 };
                 found.extend(rows.filter(ends));
             }

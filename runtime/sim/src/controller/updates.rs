@@ -1,4 +1,4 @@
-//! Calls each entity's `update`s in spawn order: its state's, then its kind's.
+//! Calls each entity's `update`s in spawn order: its states' from the inside out, then its kind's.
 //!
 //! The branch to the next function is often mispredicted, and resolves only after an id has been followed to a row,
 //! a state and a callback. So those look-ups are done a few entities ahead.
@@ -6,20 +6,29 @@
 use std::ops::Range;
 
 use super::Host;
-use crate::defs::Defs;
+use crate::defs::{Defs, KindDef};
 use crate::entities::{Entities, Row};
-use crate::{Callback, EntityId, StateId};
+use crate::host::Update;
+use crate::{Callback, EntityId, StateId, limits};
 
-const AHEAD: usize = 32;
+const QUEUED: usize = 64;
 
 /// A call of one `update`, looked up ahead of time. The entity may have changed state or despawned since.
 #[derive(Clone, Copy)]
 struct Call<'a> {
     id: EntityId,
     row: Row,
-    /// The state whose `update` it is, unless it is the kind's.
-    state: Option<StateId>,
+    owner: Owner,
     update: Option<&'a Callback>,
+}
+
+#[derive(Clone, Copy)]
+enum Owner {
+    Kind,
+    /// Of a kind whose states don't nest.
+    State(StateId),
+    /// Whichever state is at this level, from 0, when the entity's turn comes.
+    Level(u8),
 }
 
 struct Queue<'a> {
@@ -27,57 +36,96 @@ struct Queue<'a> {
     paused: bool,
     /// The part of the update order that has yet to be looked up.
     remaining: Range<usize>,
-    calls: [Option<Call<'a>>; 2 * AHEAD],
+    calls: [Option<Call<'a>>; QUEUED],
     waiting: Range<usize>,
+    /// The state in which an entity with nested states began its turn.
+    began_in: StateId,
 }
 
 pub(super) fn run(host: &impl Host, defs: &Defs) {
     let world = host.world().borrow();
-    let remaining = 0..world.entities.update_order.len();
-    let mut queue = Queue { defs, paused: world.paused(), remaining, calls: [None; _], waiting: 0..0 };
+    let (remaining, may_wake) = (0..world.entities.update_order.len(), world.has_input_changed_scene());
+    let mut queue = Queue {
+        defs,
+        paused: world.paused(),
+        remaining,
+        calls: [None; _],
+        waiting: 0..0,
+        began_in: StateId::default(),
+    };
     drop(world);
     host.update_all(
         #[inline(always)]
-        || queue.next(&host.world().borrow().entities),
+        || {
+            let update = queue.next(&host.world().borrow().entities)?;
+            if may_wake {
+                std::hint::cold_path();
+                host.world().borrow_mut().choose_presses_for_update(defs, update.callback, update.entity);
+            }
+            Some(update)
+        },
     );
 }
 
 impl<'a> Queue<'a> {
     #[inline(always)]
-    fn next(&mut self, entities: &Entities) -> Option<(&'a Callback, EntityId)> {
+    fn next(&mut self, entities: &Entities) -> Option<Update<'a>> {
         loop {
             let Some(index) = self.waiting.next() else {
                 self.look_ahead(entities)?;
                 continue;
             };
-            let Call { id, row, state, mut update } = self.calls[index % (2 * AHEAD)]?;
+            let Call { id, row, owner, mut update } = self.calls[index % QUEUED]?;
             let table = &entities.tables[row.kind];
-            if state.is_some_and(|state| state != table.states[row.index()]) {
-                std::hint::cold_path();
-                update = self.defs.kinds[row.kind].states[table.states[row.index()]].update.as_ref();
+            match (owner, table.states[row.index()]) {
+                (Owner::State(expected), state) if state != expected => {
+                    std::hint::cold_path();
+                    update = self.defs.kinds[row.kind].states[state].update.as_ref();
+                }
+                (Owner::Level(level), state) => update = self.nested(&self.defs.kinds[row.kind], state, level.into()),
+                _ => {}
             }
-            if let Some(update) = update.filter(|_| table.alive[row.index()]) {
-                return Some((update, id));
+            if let Some(callback) = update.filter(|_| table.alive[row.index()]) {
+                return Some(Update { callback, entity: id, dt: table.pace.dt });
             }
         }
+    }
+
+    /// The `update` of the state at a level, if the entity has been in that since its turn began.
+    #[inline(never)]
+    fn nested(&mut self, kind: &'a KindDef, state: StateId, level: usize) -> Option<&'a Callback> {
+        if level + 1 == kind.depth {
+            self.began_in = state;
+        }
+        let [now, before] = [state, self.began_in].map(|state| kind.states[state].path.get(level));
+        kind.states[*now.filter(|_| now == before)?].update.as_ref()
     }
 
     /// Returns `None` at the end of the update order.
     #[inline(never)]
     fn look_ahead(&mut self, entities: &Entities) -> Option<()> {
-        let ids = &entities.update_order[self.remaining.start..self.remaining.end.min(self.remaining.start + AHEAD)];
-        let (kinds, paused, mut count) = (&self.defs.kinds[..], self.paused, 0);
-        let mut add = |call| (self.calls[count % (2 * AHEAD)], count) = (Some(call), count + 1);
-        for &id in ids {
+        let (kinds, mut count) = (&self.defs.kinds[..], 0);
+        let has_more = !self.remaining.is_empty();
+        while count + limits::STATE_DEPTH < QUEUED
+            && let Some(id) = self.remaining.next().map(|index| entities.update_order[index])
+        {
             let Some(row) = entities.find(id) else { continue };
             let (kind, table) = (&kinds[row.kind], &entities.tables[row.kind]);
-            if row.index() < table.first_new_row && !(paused && kind.pausable) {
-                let state = table.states[row.index()];
-                add(Call { id, row, state: Some(state), update: kind.states[state].update.as_ref() });
-                kind.update.iter().for_each(|update| add(Call { id, row, state: None, update: Some(update) }));
+            if row.index() >= table.first_new_row || self.paused && kind.pausable {
+                continue;
             }
+            let mut add = |owner, update| {
+                (self.calls[count % QUEUED], count) = (Some(Call { id, row, owner, update }), count + 1)
+            };
+            if kind.depth == 1 {
+                let state = table.states[row.index()];
+                add(Owner::State(state), kind.states[state].update.as_ref());
+            } else {
+                (0..kind.depth as u8).rev().for_each(|level| add(Owner::Level(level), None));
+            }
+            kind.update.iter().for_each(|update| add(Owner::Kind, Some(update)));
         }
-        (self.remaining.start, self.waiting) = (self.remaining.start + ids.len(), 0..count);
-        (!ids.is_empty()).then_some(())
+        self.waiting = 0..count;
+        has_more.then_some(())
     }
 }

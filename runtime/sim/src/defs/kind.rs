@@ -18,10 +18,15 @@ pub struct KindDef {
     /// The defaults of the built-in fields, in the order of [`Builtin::ALL`].
     pub builtins: [f64; 6],
     pub fields: Vec<FieldDef>,
-    /// Never empty.
+    /// Never empty. A parent comes before the states in it.
     pub states: Vec<StateDef>,
+    /// An innermost state.
     pub initial: StateId,
-    /// How many of an entity's timers run from its spawn. Its state's timers come after those.
+    /// The length of the longest path.
+    pub depth: usize,
+    /// Whether any state sets a key of the look.
+    pub states_set_looks: bool,
+    /// How many of an entity's timers run from its spawn. Its states' come after those, from the outside in.
     pub lifelong_timers: usize,
     pub timers: usize,
     pub init: Option<Callback>,
@@ -72,21 +77,35 @@ pub struct FieldDef {
     pub is_amount: bool,
 }
 
-/// A state, with all that it inherits from its kind folded in.
+/// A state, with all that it inherits from its kind and its parents folded in.
 #[derive(Clone, Debug, Default)]
 pub struct StateDef {
     pub name: Name,
+    /// Its parents from the outside in, then itself.
+    pub path: Vec<StateId>,
+    /// Where entering it leads: to itself, unless it has states of its own.
+    pub innermost: StateId,
+    pub first_timer: usize,
     pub tags: Vec<Name>,
     pub view: ViewDef,
     pub emits: Vec<(ScentId, Amount)>,
     pub masks: Vec<(ScentId, Amount)>,
     pub steer: Option<Steer>,
-    /// Its own rules, then its kind's.
+    /// Its own rules, then its parents' from the inside out, then its kind's.
     pub rules: Vec<Rule>,
     pub enter: Option<Callback>,
     pub update: Option<Callback>,
     pub exit: Option<Callback>,
+    pub script: Option<ScriptDef>,
     pub pause: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScriptDef {
+    pub callback: Callback,
+    /// A digest of its code, which tells a reload whether it was edited.
+    pub code: u64,
+    pub timer_slot: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -115,11 +134,18 @@ pub enum Slope {
 
 impl KindDef {
     pub fn empty(name: Name) -> Self {
-        Self { name, states: vec![StateDef::default()], ..Self::default() }
+        let only = StateDef { path: vec![StateId::default()], ..StateDef::default() };
+        Self { name, states: vec![only], depth: 1, ..Self::default() }
     }
 
     pub fn state(&self, name: &str) -> Result<StateId> {
         find("state", &self.states, name).map(StateId::new)
+    }
+
+    /// How many outer levels of its path an entity keeps, going from one state to `target`, which it enters anew.
+    #[inline]
+    pub(crate) fn shared_levels(&self, from: StateId, target: StateId) -> usize {
+        self.states[from].path.iter().zip(self.states[target].parents()).take_while(|(a, b)| a == b).count()
     }
 
     pub(crate) fn runs(&self, paused: bool) -> bool {
@@ -134,10 +160,9 @@ impl KindDef {
     #[must_use]
     pub fn put_to_sleep(&self) -> Self {
         let sleeping = |state: &StateDef| StateDef {
-            name: state.name.clone(),
             rules: state.rules.iter().map(Rule::without_effect).collect(),
             view: ViewDef { look: state.view.look, animations: state.view.animations.clone(), ..ViewDef::default() },
-            ..StateDef::default()
+            ..state.outline()
         };
         let states = self.states.iter().map(sleeping).collect();
         Self { dormant: true, states, init: None, update: None, on_despawn: None, ..self.clone() }
@@ -145,6 +170,29 @@ impl KindDef {
 }
 
 impl StateDef {
+    /// Its name and its place among the others, and nothing that it does.
+    #[must_use]
+    pub fn outline(&self) -> Self {
+        let Self { name, path, innermost, first_timer, .. } = self;
+        Self {
+            name: name.clone(),
+            path: path.clone(),
+            innermost: *innermost,
+            first_timer: *first_timer,
+            ..Self::default()
+        }
+    }
+
+    /// 1 for a state that has no parent.
+    pub fn level(&self) -> usize {
+        self.path.len()
+    }
+
+    /// From the outside in.
+    pub fn parents(&self) -> &[StateId] {
+        &self.path[..self.path.len() - 1]
+    }
+
     pub fn masks(&self, scent: ScentId) -> bool {
         self.masks.iter().any(|(masked, _)| *masked == scent)
     }

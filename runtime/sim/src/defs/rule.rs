@@ -11,12 +11,16 @@ pub struct Rule {
     pub when: Option<Callback>,
     pub run: Option<Callback>,
     pub then: Option<Transition>,
+    /// Whether it keeps later rules from hearing its event.
+    pub stop: bool,
+    /// That of the state which has it, or 0 for the kind.
+    pub level: usize,
     pub place: Option<Place>,
     /// Its path from the table that its kind was defined with.
     pub keys: Arc<[Key]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Key {
     Name(Name),
     /// From 1.
@@ -26,6 +30,10 @@ pub enum Key {
 #[derive(Clone, Debug)]
 pub enum Trigger {
     Timer(TimerDef),
+    /// Resumes the state's script, which sets the timer itself.
+    Script(TimerDef),
+    /// Every tick, for a guard alone.
+    Always,
     Smell(ScentId, Range),
     Field(Amount, Range),
     Message(Name),
@@ -77,10 +85,39 @@ pub fn ticks(seconds: f64) -> u32 {
     ((seconds * TICKS_PER_SECOND + 0.5) as u32).clamp(1, u32::MAX / 2)
 }
 
+/// Something sampled that several of an entity's rules can hear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    Pressed(ActionId),
+    Released(ActionId),
+    AnimationEnd,
+}
+
+impl Trigger {
+    pub(crate) fn event(&self) -> Option<Event> {
+        match self {
+            Self::Pressed(action) => Some(Event::Pressed(*action)),
+            Self::Released(action) => Some(Event::Released(*action)),
+            Self::AnimationEnd(_) => Some(Event::AnimationEnd),
+            _ => None,
+        }
+    }
+
+    /// Whether it fires on every tick that something holds, and not once when something happens.
+    pub(crate) fn is_level(&self) -> bool {
+        matches!(self, Self::Always | Self::Smell(..) | Self::Field(..))
+    }
+
+    /// Whether other rules can hear the same thing.
+    pub fn is_heard(&self) -> bool {
+        matches!(self, Self::Message(_)) || self.event().is_some()
+    }
+}
+
 impl Rule {
     pub fn timer(&self) -> Option<&TimerDef> {
         match &self.trigger {
-            Trigger::Timer(timer) => Some(timer),
+            Trigger::Timer(timer) | Trigger::Script(timer) => Some(timer),
             _ => None,
         }
     }
@@ -98,9 +135,8 @@ impl Rule {
             ends.map(|(word, end)| format!(" {word} {}", amount(end))).collect::<String>()
         };
         let trigger = match &self.trigger {
-            Trigger::Timer(timer) if timer.repeats && timer.seconds == Amount::Fixed(0.0) && timer.up_to.is_none() => {
-                "every tick".to_owned()
-            }
+            Trigger::Always => "every tick".to_owned(),
+            Trigger::Script(_) => "script".to_owned(),
             Trigger::Timer(timer) => {
                 let up_to = timer.up_to.map(|most| format!(" to {}", amount(most))).unwrap_or_default();
                 format!("{} {}{up_to}", if timer.repeats { "every" } else { "after" }, amount(timer.seconds))
@@ -116,6 +152,6 @@ impl Rule {
     }
 
     pub(super) fn without_effect(&self) -> Self {
-        Self { trigger: self.trigger.clone(), when: None, run: None, then: None, place: None, keys: Arc::default() }
+        Self { when: None, run: None, then: None, place: None, keys: Arc::default(), ..self.clone() }
     }
 }

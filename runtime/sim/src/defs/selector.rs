@@ -11,19 +11,15 @@ pub struct Selector {
     state: Option<Name>,
 }
 
-/// How closely a selector fits. The name counts for more than the state.
+/// How closely a selector fits. The name counts for more than the state, and an inner state for more than its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Specificity(u16);
+pub struct Specificity(u16, u8);
 
 impl Specificity {
     const ANY: u16 = 0;
     const TAG: u16 = 1;
     /// Each level of inheritance subtracts one.
-    const KIND: u16 = u16::MAX / 2;
-
-    fn new(name: u16, has_state: bool) -> Self {
-        Self(2 * name + u16::from(has_state))
-    }
+    const KIND: u16 = u16::MAX;
 }
 
 impl Selector {
@@ -49,9 +45,13 @@ impl Selector {
     }
 
     pub fn fit(&self, kind: &KindDef, state: &StateDef) -> Option<Specificity> {
-        if kind.dormant || self.state.as_ref().is_some_and(|name| *name != state.name) {
+        if kind.dormant {
             return None;
         }
+        let level = match &self.state {
+            Some(name) => 1 + state.path.iter().position(|it| kind.states[*it].name == *name)? as u8,
+            None => 0,
+        };
         let generations = [&kind.name].into_iter().chain(&kind.ancestors).position(|name| *name == self.name);
         let name = match generations {
             Some(generations) => Specificity::KIND - generations as u16,
@@ -59,7 +59,7 @@ impl Selector {
             None if &*self.name == "*" && &*kind.name != "game" => Specificity::ANY,
             None => return None,
         };
-        Some(Specificity::new(name, self.state.is_some()))
+        Some(Specificity(name, level))
     }
 
     /// `*` leaves tiles out, as a handler for "anything" expects an entity.
@@ -67,9 +67,9 @@ impl Selector {
         if tile.dormant || self.state.is_some() {
             None
         } else if tile.name == self.name {
-            Some(Specificity::new(Specificity::KIND, false))
+            Some(Specificity(Specificity::KIND, 0))
         } else {
-            tile.tags.contains(&self.name).then(|| Specificity::new(Specificity::TAG, false))
+            tile.tags.contains(&self.name).then(|| Specificity(Specificity::TAG, 0))
         }
     }
 

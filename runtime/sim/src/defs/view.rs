@@ -60,11 +60,18 @@ impl Animation {
         self.frames[index.min(self.frames.len() - 1)].0
     }
 
-    /// Whether this is the tick on which it finishes, or finishes a loop.
-    pub fn ends_at(&self, elapsed_ticks: u32) -> bool {
-        let rounds = |ticks: u32| ((f64::from(ticks) + Self::SLACK) / self.length()) as u32;
-        let before = rounds(elapsed_ticks.saturating_sub(1));
-        rounds(elapsed_ticks) > before && (self.looping || before == 0)
+    fn rounds(&self, elapsed_ticks: u32) -> u32 {
+        ((f64::from(elapsed_ticks) + Self::SLACK) / self.length()) as u32
+    }
+
+    /// Whether it has finished, or finished a loop, in the `last` of its elapsed ticks.
+    pub fn ends_within(&self, elapsed_ticks: u32, last: u32) -> bool {
+        let before = self.rounds(elapsed_ticks.saturating_sub(last));
+        self.rounds(elapsed_ticks) > before && (self.looping || before == 0)
+    }
+
+    pub fn has_finished(&self, elapsed_ticks: u32) -> bool {
+        !self.looping && self.rounds(elapsed_ticks) > 0
     }
 }
 

@@ -3,13 +3,19 @@
 mod course;
 mod locator;
 mod paths;
+mod prefetch;
+mod scripts;
+mod states;
 mod table;
 mod timers;
 
 pub(crate) use course::{Course, Intent, Side};
 pub(crate) use paths::Path;
+pub use scripts::{Script, Waiting};
+pub use states::{Activation, Covered};
+pub(crate) use states::{Overdue, Standing};
 pub use table::{Body, Table};
-pub(crate) use timers::{Covered, Timer};
+pub(crate) use timers::Timer;
 
 use crate::defs::KindDef;
 pub use crate::row::Row;

@@ -9,9 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::locator::Locator;
 use super::paths::Paths;
-use super::{Course, Covered, Timer};
-use crate::defs::{Amount, Builtin, KindDef, Look, LookKey, Movement, Showing};
+use super::scripts::Scripts;
+use super::{Activation, Course, Covered, Overdue, Timer};
+use crate::defs::{Amount, Builtin, KindDef, Look, Movement, Showing};
 use crate::math::Bound;
+use crate::time::Pace;
 use crate::{EntityId, FieldId, StateId, Value};
 
 /// Forces and grid movement, which only some kinds use.
@@ -32,8 +34,10 @@ pub struct Table {
     pub(crate) positions: Vec<DVec2>,
     pub(crate) velocities: Vec<DVec2>,
     pub states: Vec<StateId>,
-    /// Counts changes of state, so that a rule can tell that it is out of date.
-    pub(crate) transitions: Vec<u16>,
+    /// `depth` for each row.
+    pub(crate) activations: Vec<Activation>,
+    pub(crate) depth: usize,
+    pub(super) last_activation: Activation,
     pub(crate) fields: Vec<Value>,
     pub(crate) field_count: usize,
     pub(crate) timers: Vec<Timer>,
@@ -49,9 +53,12 @@ pub struct Table {
     pub(crate) grounded: FixedBitSet,
     /// The states under pushed ones, lowest first.
     pub(crate) covered: FxHashMap<EntityId, Vec<Covered>>,
+    pub(crate) overdue: Vec<(EntityId, Overdue)>,
+    pub(crate) scripts: Scripts,
 
     /// Ticks that the kind has run, which leaves out pauses.
     pub clock: u32,
+    pub pace: Pace,
     /// Rows from here on were spawned in this tick.
     pub(crate) first_new_row: usize,
     pub(crate) updates: bool,
@@ -215,7 +222,8 @@ impl Table {
         self.positions.push(DVec2::new(x, y));
         self.velocities.push(velocity);
         self.states.push(def.initial);
-        self.transitions.push(0);
+        self.activations.extend(std::iter::repeat_n(Activation::default(), self.depth));
+        self.activate(row, 0..def.states[def.initial].path.len());
         self.fields.extend(def.fields.iter().map(|field| field.default.clone()));
         self.timers.extend(std::iter::repeat_n(Timer::STOPPED, self.timer_count));
         self.next_due.push(Timer::NEVER);
@@ -237,29 +245,6 @@ impl Table {
         }
     }
 
-    /// Puts a row in another state, leaving its timers to the caller.
-    pub(crate) fn switch(&mut self, row: usize, state: StateId, def: &KindDef) {
-        let previous = self.states[row];
-        let (old, new) = (&def.states[previous].view, &def.states[state].view);
-        if !old.own_keys.is_empty() || !new.own_keys.is_empty() {
-            let clock = self.clock;
-            let look = self.look_mut(row, def);
-            let before = look.showing;
-            for key in old.own_keys.iter().chain(&new.own_keys) {
-                *look = look.with(*key, &new.look);
-            }
-            // A loop that two states share plays on, so that a walk doesn't stutter.
-            let replays = new.own_keys.contains(&LookKey::Showing) && new.animation(look).is_some_and(|it| !it.looping);
-            if look.showing != before || replays {
-                look.since = clock;
-            }
-        }
-        self.members[previous].remove(row);
-        self.members[state].grow_and_insert(row);
-        self.states[row] = state;
-        self.transitions[row] = self.transitions[row].wrapping_add(1);
-    }
-
     pub(super) fn kill(&mut self, row: usize) {
         self.alive[row] = false;
         self.members[self.states[row]].remove(row);
@@ -274,6 +259,9 @@ impl Table {
         self.bodies.iter_mut().for_each(|bodies| bodies[row] = Body::default());
         if !self.covered.is_empty() {
             self.covered.remove(&self.ids[row]);
+        }
+        if !self.scripts.is_empty() {
+            self.end_scripts(row);
         }
         self.gaps += 1;
     }
@@ -298,7 +286,7 @@ impl Table {
         keep(&mut self.positions, kept);
         keep(&mut self.velocities, kept);
         keep(&mut self.states, kept);
-        keep(&mut self.transitions, kept);
+        keep_runs(&mut self.activations, self.depth, kept);
         keep(&mut self.next_due, kept);
         keep_runs(&mut self.fields, self.field_count, kept);
         keep_runs(&mut self.timers, self.timer_count, kept);

@@ -5,8 +5,8 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::Table;
-use crate::defs::{Amount, KindDef, Rule, TimerDef, ticks};
-use crate::{FieldId, StateId};
+use crate::FieldId;
+use crate::defs::{Amount, KindDef, Rule, TimerDef, Trigger, ticks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timer {
@@ -20,21 +20,12 @@ impl Timer {
     pub const STOPPED: Self = Self { started: 0, due: Self::NEVER };
 }
 
-/// A state under a pushed one.
-#[derive(Clone, Debug, Hash)]
-pub struct Covered {
-    pub state: StateId,
-    /// All of the entity's timers when it was covered, of which only the state's will be used.
-    pub timers: Vec<Timer>,
-    pub since: u32,
-}
-
 impl Table {
     pub(crate) fn timers_of(&self, row: usize) -> &[Timer] {
         &self.timers[row * self.timer_count..][..self.timer_count]
     }
 
-    fn timers_mut(&mut self, row: usize) -> &mut [Timer] {
+    pub(super) fn timers_mut(&mut self, row: usize) -> &mut [Timer] {
         &mut self.timers[row * self.timer_count..][..self.timer_count]
     }
 
@@ -52,8 +43,10 @@ impl Table {
             return;
         }
         self.timers_mut(row)[slots.clone()].fill(Timer::STOPPED);
-        for timer in def.states[self.states[row]].rules.iter().filter_map(Rule::timer) {
-            if slots.contains(&timer.slot) {
+        for rule in &def.states[self.states[row]].rules {
+            if let Trigger::Timer(timer) = &rule.trigger
+                && slots.contains(&timer.slot)
+            {
                 self.timers_mut(row)[timer.slot] = self.new_timer(row, timer, self.clock, rng);
             }
         }
@@ -62,12 +55,14 @@ impl Table {
 
     /// If the timer is due, starts it again or stops it, and says so.
     pub(crate) fn expire(&mut self, row: usize, def: &TimerDef, rng: &mut Rng) -> bool {
-        let due = self.timers_of(row)[def.slot].due <= self.clock;
-        if due {
-            let next = if def.repeats { self.new_timer(row, def, self.clock, rng) } else { Timer::STOPPED };
-            self.timers_mut(row)[def.slot] = next;
+        let due = self.timers_of(row)[def.slot].due;
+        if due <= self.clock {
+            // The clock can pass several ticks at once, and a repeating timer must lose none of them.
+            let now = due.max(self.clock - self.pace.step.saturating_sub(1));
+            self.timers_mut(row)[def.slot] =
+                if def.repeats { self.new_timer(row, def, now, rng) } else { Timer::STOPPED };
         }
-        due
+        due <= self.clock
     }
 
     /// Lets an `init`, `enter` or `run` choose the duration of a timer that has only just started.
@@ -80,26 +75,6 @@ impl Table {
                 self.schedule(row);
             }
         }
-    }
-
-    /// What a copy of the covered states takes on the heap, at most.
-    pub(crate) fn covered_bytes(&self) -> usize {
-        const HASH_ENTRY: usize = 48;
-        let states: usize = self.covered.values().map(Vec::len).sum();
-        self.covered.capacity() * HASH_ENTRY + states * (size_of::<Covered>() + self.timer_count * size_of::<Timer>())
-    }
-
-    pub(crate) fn cover(&self, row: usize) -> Covered {
-        Covered { state: self.states[row], timers: self.timers_of(row).to_vec(), since: self.clock }
-    }
-
-    /// Resumes a covered state's timers as if no time had passed.
-    pub(crate) fn uncover(&mut self, row: usize, covered: &Covered, def: &KindDef) {
-        let pause = self.clock - covered.since;
-        for (timer, old) in self.timers_mut(row).iter_mut().zip(&covered.timers).skip(def.lifelong_timers) {
-            *timer = Timer { started: old.started + pause, due: old.due.saturating_add(pause) };
-        }
-        self.schedule(row);
     }
 
     pub(crate) fn schedule(&mut self, row: usize) {

@@ -1,11 +1,11 @@
 //! Carries a world over to new definitions. Everything is matched by name, and nothing here can fail.
 
+mod controller;
+
 use std::rc::Rc;
 
-use crate::defs::{
-    Builtin, Defs, FieldDef, KindDef, Look, LookKey, Movement, Rule, Showing, StateDef, TimerDef, ViewDef,
-};
-use crate::entities::{Table, Timer};
+use crate::defs::{Builtin, Defs, FieldDef, KindDef, Look, LookKey, Movement, Showing, ViewDef};
+use crate::entities::Table;
 use crate::map::Map;
 use crate::{FieldId, KindId, Rng, StateId, Value, World};
 
@@ -23,7 +23,7 @@ impl World {
         for (index, (table, new)) in self.entities.tables.iter_mut().zip(&defs.kinds).enumerate() {
             let migration = Migration { old: old.kinds.get(index).unwrap_or(new), new };
             migration.explain(table, &mut notes);
-            migration.run(table, &mut self.rng, revalue);
+            migration.run(table, &mut self.rng, revalue, &mut notes);
         }
         self.entities.recount();
         self.renumber_tweens(&old);
@@ -61,8 +61,10 @@ impl Migration<'_> {
         self.new.states.iter().position(|it| it.name == self.old.states[state].name).map(StateId::new)
     }
 
+    /// Where an entity goes: into the innermost of its states that is still there.
     fn state(&self, state: StateId) -> StateId {
-        self.surviving_state(state).unwrap_or(self.new.initial)
+        let surviving = self.old.states[state].path.iter().rev().find_map(|state| self.surviving_state(*state));
+        surviving.map_or(self.new.initial, |state| self.new.states[state].innermost)
     }
 
     fn explain(&self, table: &Table, notes: &mut Vec<String>) {
@@ -79,7 +81,7 @@ impl Migration<'_> {
         for (index, (state, members)) in self.old.states.iter().zip(&table.members).enumerate() {
             if !state.name.is_empty() && !members.is_clear() && self.surviving_state(StateId::new(index)).is_none() {
                 let (state, count) = (&state.name, members.count_ones(..));
-                let initial = &self.new.states[self.new.initial].name;
+                let initial = &self.new.states[self.state(StateId::new(index))].name;
                 notes.push(format!(
                     "state \"{state}\" of \"{kind}\" is gone: its entities ({count}) go to \"{initial}\""
                 ));
@@ -87,7 +89,7 @@ impl Migration<'_> {
         }
     }
 
-    fn run(&self, table: &mut Table, rng: &mut Rng, revalue: &mut Revalue) {
+    fn run(&self, table: &mut Table, rng: &mut Rng, revalue: &mut Revalue, notes: &mut Vec<String>) {
         table.updates = self.new.has_update();
         table.on_grid = self.new.movement == Movement::Grid;
         table.scratch.locator.invalidate();
@@ -98,7 +100,10 @@ impl Migration<'_> {
         self.looks(table);
         table.states.iter_mut().for_each(|state| *state = self.state(*state));
         table.index_members(self.new.states.len());
+        self.activations(table, &old_states);
         self.timers(table, &old_states, rng);
+        self.overdue_rules(table);
+        self.scripts(table, notes);
     }
 
     fn fields(&self, table: &mut Table, revalue: &mut Revalue) {
@@ -138,6 +143,13 @@ impl Migration<'_> {
     /// As with fields, each key that is still at its old default takes the new one.
     fn looks(&self, table: &mut Table) {
         let Some(looks) = &mut table.looks else { return };
+        for covered in table.covered.values_mut().flatten() {
+            let (old, new) = (&self.old.states[covered.state].view, &self.new.states[self.state(covered.state)].view);
+            for (showing, _) in covered.showing.iter_mut() {
+                let look = Look { showing: *showing, ..old.look };
+                *showing = if look == old.look { new.look.showing } else { renamed_animation(&look, old, new) };
+            }
+        }
         for (look, state) in looks.iter_mut().zip(&table.states) {
             let (old, new) = (&self.old.states[*state].view, &self.new.states[self.state(*state)].view);
             let mut next = Look { showing: renamed_animation(look, old, new), ..*look };
@@ -146,69 +158,6 @@ impl Migration<'_> {
             }
             *look = next;
         }
-    }
-
-    fn timers(&self, table: &mut Table, old_states: &[StateId], rng: &mut Rng) {
-        let plans: Vec<_> = (0..self.old.states.len()).map(|state| self.timer_plan(StateId::new(state))).collect();
-        let mut carry = |table: &Table, row: usize, state: StateId, old: &[Timer], now: u32, into: &mut Vec<Timer>| {
-            let start = into.len();
-            into.resize(start + self.new.timers, Timer::STOPPED);
-            for (def, source) in &plans[state] {
-                into[start + def.slot] = match source {
-                    Some((slot, unchanged)) if *unchanged || old[*slot].due == Timer::NEVER => old[*slot],
-                    Some((slot, _)) => table.new_timer(row, def, old[*slot].started, rng),
-                    None => table.new_timer(row, def, now, rng),
-                };
-            }
-        };
-        let mut timers = Vec::with_capacity(table.len() * self.new.timers);
-        let mut covered = std::mem::take(&mut table.covered);
-        for (row, state) in old_states.iter().enumerate() {
-            if !table.alive[row] {
-                timers.resize(timers.len() + self.new.timers, Timer::STOPPED);
-                continue;
-            }
-            carry(table, row, *state, table.timers_of(row), table.clock, &mut timers);
-            for covered in covered.get_mut(&table.ids[row]).into_iter().flatten() {
-                let old = std::mem::take(&mut covered.timers);
-                carry(table, row, covered.state, &old, covered.since, &mut covered.timers);
-                covered.state = self.state(covered.state);
-            }
-        }
-        (table.timers, table.timer_count, table.covered) = (timers, self.new.timers, covered);
-        (0..table.len()).for_each(|row| table.schedule(row));
-    }
-
-    /// For each timer that an entity in an old state will have: the slot of the timer that it
-    /// continues, and whether its duration is the same. Equal timers pair up first, and the rest in order.
-    fn timer_plan(&self, state: StateId) -> Vec<(TimerDef, Option<(usize, bool)>)> {
-        let timers = |state: &StateDef| state.rules.iter().filter_map(Rule::timer).copied().collect::<Vec<_>>();
-        let survives = self.surviving_state(state).is_some();
-        let mut unclaimed = timers(&self.old.states[state]);
-        unclaimed.retain(|timer| survives || timer.slot < self.old.lifelong_timers);
-        let mut plan: Vec<_> = timers(&self.new.states[self.state(state)]).into_iter().map(|def| (def, None)).collect();
-        for exact in [true, false] {
-            for (def, source) in plan.iter_mut().filter(|(_, source)| source.is_none()) {
-                let continues = |old: &TimerDef| {
-                    let same_owner = (old.slot < self.old.lifelong_timers) == (def.slot < self.new.lifelong_timers);
-                    same_owner
-                        && old.repeats == def.repeats
-                        && (!exact || self.old.duration(old) == self.new.duration(def))
-                };
-                *source = unclaimed.iter().position(continues).map(|index| (unclaimed.remove(index).slot, exact));
-            }
-        }
-        plan
-    }
-}
-
-impl KindDef {
-    /// A timer's duration in a form that can be compared across a renumbering of fields.
-    fn duration(&self, timer: &TimerDef) -> [Option<Result<&str, crate::defs::Amount>>; 2] {
-        [Some(timer.seconds), timer.up_to].map(|amount| match amount? {
-            crate::defs::Amount::Field(field) => Some(Ok(&*self.fields[field].name)),
-            other => Some(Err(other)),
-        })
     }
 }
 
