@@ -43,6 +43,7 @@ const READ: &[(&str, &[&str])] = &[
     ("SpriteOptions", &["draw.sprite('pig.png', 0, 0, { KEY = 1 })"]),
     ("TextOptions", &["draw.text_width('', { KEY = 1 })"]),
     ("SoundOptions", &["audio.play('sound.wav', { KEY = 1 })"]),
+    ("VoiceOptions", &["audio.change(1, { KEY = 1 })"]),
     ("MusicOptions", &["audio.music('sound.wav', { KEY = 1 })"]),
 ];
 

@@ -182,6 +182,84 @@ fn stop_ends_one_file_or_all_without_a_click() {
 }
 
 #[test]
+fn music_plays_its_intro_once_and_loops_between_its_points() {
+    let (mut listener, music) = (Listener::new(), "audio.music('ramp.wav', { loop_start = 0.5, loop_end = 0.75 })");
+    listener.run(music).expect(0.2, [0.2; 2]).expect(0.6, [0.55; 2]).run(music).expect(2.6, [0.65; 2]);
+    // Without the loop it goes on to its ending.
+    listener.run("audio.music('ramp.wav', { loop = false })").expect(0.25, [0.9; 2]).expect(0.2, SILENCE);
+    Listener::new().run("audio.play('ramp.wav', { loop_start = 0.5, loop_end = 1.004 })").expect(1.1, [0.6; 2]);
+}
+
+#[test]
+fn loop_points_are_exact_to_the_sample() {
+    let mut listener = Listener::new();
+    listener.play.folder.write("assets/steps.wav", wav(Mixer::RATE, 1, (0..100).map(|index| index as f32 / 100.0)));
+    listener.play.game.has_changed();
+    let heard =
+        listener.run("audio.music('steps.wav', { loop_start = 29 / 48000, loop_end = 57 / 48000 })").listen(0.01);
+    let expected: Vec<f32> = (0..29).chain((29..57).cycle()).take(480).map(|index| index as f32).collect();
+    assert_eq!(heard.iter().map(|[left, _]| (left * 100.0).round()).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn loop_points_outside_a_reloaded_file_loop_all_of_it() {
+    let mut listener = Listener::new();
+    listener.run("audio.music('ramp.wav', { loop_start = 0.5 })").expect(0.6, [0.6; 2]);
+    listener.play.folder.write("assets/ramp.wav", wav(8000, 1, [0.125; 80]));
+    listener.play.game.reload().unwrap();
+    listener.expect(0.1, [0.125; 2]);
+}
+
+const TWO_VOICES: &str = "entity('game', { model = { a = 0, b = 0 } })";
+
+#[test]
+fn a_voice_is_stopped_or_changed_alone() {
+    let mut listener = Listener::with(TWO_VOICES);
+    listener.run("game.a = audio.play('both.wav', { loop = true })");
+    listener.run("game.b = audio.play('both.wav', { loop = true })").expect(0.1, [0.5; 2]);
+    listener.run("audio.change(game.a, { volume = 0.5 })").expect(0.1, [0.375; 2]);
+    listener.run("audio.change(game.a, { pan = -1 })").expect(0.1, [0.25 + 0.125 * SQRT_2, 0.25]);
+    listener.play.folder.write("assets/both.wav", level(0.125, 0.125));
+    listener.play.game.reload().unwrap();
+    listener.run("audio.stop(game.a)").expect(0.1, [0.125; 2]);
+    listener.run("audio.stop(game.a) audio.change(game.a, { volume = 1 }) audio.stop(999)").expect(0.1, [0.125; 2]);
+}
+
+#[test]
+fn a_change_asked_for_every_tick_takes_its_fade_once() {
+    let mut listener = Listener::with(TWO_VOICES);
+    listener.run("game.a = audio.play('ramp.wav')").expect(0.1, [0.1; 2]);
+    for _ in 0..19 {
+        listener.run("audio.change(game.a, { pitch = 3, fade = 0.2 })").listen(0.01);
+    }
+    listener.expect(0.01, [0.5; 2]).expect(0.1, [0.8; 2]);
+}
+
+#[test]
+fn plays_that_sound_as_one_keep_their_own_voices() {
+    let mut listener = Listener::with(TWO_VOICES);
+    let both = "game.a, game.b = audio.play('ramp.wav'), audio.play('ramp.wav')";
+    listener.run(both).expect(0.1, [0.1; 2]).run("audio.stop(game.a)").expect(0.1, [0.2; 2]);
+    listener.run("audio.stop(game.b)").expect(0.1, SILENCE);
+
+    // The mixer reports its position at the start of each hundredth of a second.
+    listener.run(both).expect(0.21, [0.21; 2]).run("audio.change(game.b, { volume = 0.5 })");
+    listener.expect(0.2, [0.41 + 0.2; 2]).run("audio.stop(game.a)").expect(0.2, [0.3; 2]);
+}
+
+#[test]
+fn voices_are_numbered_alike_with_no_device_and_after_a_rewind() {
+    for options in [common::with_mixer().0, snout::options()] {
+        let mut play = Play::start(pack(TWO_VOICES), options);
+        assert_eq!(play.eval("audio.play('left.wav'), audio.play('left.wav')"), "1 2");
+        let snapshot = play.game.snapshot().unwrap();
+        assert_eq!(play.eval("audio.play('left.wav')"), "3");
+        play.game.restore(&snapshot).unwrap();
+        assert_eq!(play.eval("audio.play('left.wav')"), "3");
+    }
+}
+
+#[test]
 fn volumes_multiply_and_apply_to_what_is_playing() {
     let mut listener = Listener::new();
     listener.run("audio.volume(0, 'music') audio.music('right.wav') audio.play('left.wav')");
@@ -275,6 +353,14 @@ fn mistakes_get_the_same_errors_with_no_device() {
         ("audio.play('left.wav', { pitch = 0 })", "expected a number from 0.0625 to 16, not 0"),
         ("audio.play('left.wav', { pan = 0 / 0 })", "expected a finite number"),
         ("audio.music('left.wav', { fade = -1 })", "expected a number from 0 to 3600"),
+        (
+            "audio.music('left.wav', { loop_start = 4000 })",
+            "in seconds, from 0 to the 1.000 that assets/left.wav lasts",
+        ),
+        ("audio.play('left.wav', { loop_end = 2 })", "in seconds, from 0 to the 1.000"),
+        ("audio.music('left.wav', { loop_start = 0.5, loop_end = 0.5 })", "must be after loop_start"),
+        ("audio.change(nil, { volume = 1 })", "argument 1 of audio.change must be a voice from audio.play, not nil"),
+        ("audio.stop(0.5)", "must be a path, a voice from audio.play, or nil, not 0.5"),
         ("audio.volume(1, 'effect')", "did you mean \"effects\"?"),
     ];
     let (mut listener, mut silent) = (Listener::new(), Play::start(pack("entity('game', {})"), snout::options()));

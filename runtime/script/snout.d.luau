@@ -442,6 +442,21 @@ export type SoundOptions = {
 	pan: number?,
 	--- Repeats until `audio.stop`.
 	loop: boolean?,
+	--- The part that repeats, in seconds. Giving either makes it loop.
+	loop_start: number?,
+	loop_end: number?,
+}
+
+--- One playing of an effect.
+export type Voice = number
+
+--- The options of `audio.change`. What is left out stays as it is.
+export type VoiceOptions = {
+	volume: number?,
+	pitch: number?,
+	pan: number?,
+	--- Seconds over which it changes.
+	fade: number?,
 }
 
 --- The options of `audio.music`.
@@ -451,6 +466,9 @@ export type MusicOptions = {
 	fade: number?,
 	--- The default is true.
 	loop: boolean?,
+	--- The part that repeats, in seconds. What comes before it plays once.
+	loop_start: number?,
+	loop_end: number?,
 }
 
 --- What a test drives its game with.
@@ -609,11 +627,13 @@ declare audio: {
 	--- Decodes a file now, so that playing it later doesn't stall a frame. Allowed at top level.
 	load: (path: SoundPath) -> (),
 	--- Plays a WAV or Ogg file from `assets/`.
-	play: (path: SoundPath, options: SoundOptions?) -> (),
+	play: (path: SoundPath, options: SoundOptions?) -> Voice,
+	--- Changes one voice, unless it has ended.
+	change: (voice: Voice, options: VoiceOptions) -> (),
 	--- Changes the music, unless it is playing already. Nil ends it.
 	music: (path: SoundPath?, options: MusicOptions?) -> (),
-	--- Stops a file wherever it is playing or, with nil, everything.
-	stop: (path: SoundPath?, options: { fade: number? }?) -> (),
+	--- Stops one voice, a file wherever it is playing or, with nil, everything.
+	stop: (what: (SoundPath | Voice)?, options: { fade: number? }?) -> (),
 	--- Sets the volume of everything, or of `"music"` or `"effects"`, and returns it. Nil only reads it.
 	volume: (level: number?, group: string?) -> number,
 }

@@ -18,6 +18,8 @@ pub mod session;
 mod shipping;
 mod timer;
 mod watcher;
+#[expect(dead_code, reason = "`snout export` doesn't call it yet")]
+mod web_export;
 mod window;
 
 pub use timer::options;

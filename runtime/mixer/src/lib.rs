@@ -1,6 +1,7 @@
 //! Turns a game's sound events into samples: `voices` starts and stops sounds, and `mixer` sums them.
 
 mod mixer;
+mod voice;
 mod voices;
 
 use std::cell::RefCell;

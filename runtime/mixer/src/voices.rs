@@ -2,26 +2,21 @@
 //!
 //! However much a game plays, the mixer's work is bounded: a new voice steals the oldest.
 
-use std::time::Duration;
-
-use kira::sound::PlaybackState;
-use kira::sound::static_sound::{StaticSoundHandle, StaticSoundSettings};
+use kira::Easing;
 use kira::track::{TrackBuilder, TrackHandle};
-use kira::{Decibels, Easing, Panning, Tween};
 use snout_assets::Sound;
-use snout_script::audio::{Group, Settings, SoundEvent};
+use snout_script::audio::{Change, Group, Settings, SoundEvent, VoiceId};
 use snout_sim::Name;
 
-use super::mixer::Manager;
+use crate::mixer::Manager;
+use crate::voice::{Start, Voice, decibels, tween};
 
 const MAX_EFFECTS: usize = 64;
 const MAX_EFFECTS_PER_FILE: usize = 8;
 /// The current music, and earlier music that is still fading out.
 const MAX_MUSIC_VOICES: usize = 4;
-/// Any quicker change of volume would click.
-const MIN_FADE: f64 = 0.01;
-/// kira fades in decibels, which makes a cross-fade dip in the middle. This power curve compensates.
-const FADE_CURVE: i32 = 4;
+/// How many plays in one tick can share a voice and still be stopped or changed.
+const MAX_IDS_PER_VOICE: usize = 1024;
 
 pub(super) struct Voices {
     manager: Manager,
@@ -35,14 +30,6 @@ struct Track {
     handle: Option<TrackHandle>,
     /// Oldest first.
     voices: Vec<Voice>,
-}
-
-struct Voice {
-    path: Name,
-    settings: Settings,
-    tick: u32,
-    is_fading_out: bool,
-    handle: StaticSoundHandle,
 }
 
 impl Default for Track {
@@ -60,7 +47,9 @@ impl Voices {
         match event {
             // Dropping a track ends all that is playing on it.
             SoundEvent::Reset => self.tracks = Default::default(),
-            SoundEvent::Play { sound, settings, tick } => self.play(&sound, settings, tick),
+            SoundEvent::Play { sound, settings, tick, voice } => self.play(&sound, settings, tick, voice),
+            SoundEvent::Change { voice, change, fade } => self.change(voice, change, fade),
+            SoundEvent::StopVoice { voice, fade } => self.stop_voice(voice, fade),
             SoundEvent::Music { music, fade } => {
                 self.set_music(music.as_ref().map(|(sound, settings)| (sound, *settings)), fade)
             }
@@ -73,27 +62,54 @@ impl Voices {
         }
     }
 
-    fn play(&mut self, sound: &Sound, settings: Settings, tick: u32) {
+    fn play(&mut self, sound: &Sound, settings: Settings, tick: u32, id: VoiceId) {
         let track = self.track(Group::Effects);
-        let is_same_file = |voice: &Voice| voice.path == sound.path;
+        let is_together = |voice: &Voice| voice.tick == tick && !voice.is_fading_out && voice.sound.path == sound.path;
         // A hundred coins taken in one tick should not be a hundred times as loud.
-        let mut together =
-            track.voices.iter().filter(|voice| voice.tick == tick && !voice.is_fading_out && is_same_file(voice));
-        if together.clone().count() < MAX_EFFECTS_PER_FILE && together.all(|voice| voice.settings != settings) {
-            track.start(sound, settings, tick, None);
-            track.keep_newest(MAX_EFFECTS_PER_FILE, is_same_file);
-            track.keep_newest(MAX_EFFECTS, |_| true);
+        if let Some(twin) = track.voices.iter_mut().find(|voice| is_together(voice) && voice.settings == settings) {
+            twin.ids.extend((twin.ids.len() < MAX_IDS_PER_VOICE).then_some(id));
+        } else if track.voices.iter().filter(|voice| is_together(voice)).count() < MAX_EFFECTS_PER_FILE {
+            let voice = track.start(sound, settings, Start::Fresh { fade: 0.0 });
+            track.add_effect(voice.map(|voice| Voice { tick, ids: vec![id], ..voice }));
+        }
+    }
+
+    /// If the id shares its voice, it gets one of its own, so that the others sound as they did.
+    fn change(&mut self, id: VoiceId, change: Change, fade: f64) {
+        let track = self.track(Group::Effects);
+        let Some(voice) = track.voice_of(id) else { return };
+        let settings = voice.settings.with(change);
+        if voice.ids.len() == 1 {
+            voice.adjust(settings, fade);
+        } else if settings != voice.settings {
+            voice.ids.retain(|other| *other != id);
+            let (sound, tick, from) = (voice.sound.clone(), voice.tick, Start::At(voice.position()));
+            // With no fade it must not be heard at the shared settings first.
+            let first = if fade > 0.0 { voice.settings } else { settings };
+            let mut own = track.start(&sound, first, from).map(|voice| Voice { tick, ids: vec![id], ..voice });
+            own.iter_mut().for_each(|voice| voice.adjust(settings, fade));
+            track.add_effect(own);
+        }
+    }
+
+    /// A shared voice plays on until all of its ids have been stopped.
+    fn stop_voice(&mut self, id: VoiceId, fade: f64) {
+        match self.track(Group::Effects).voice_of(id) {
+            Some(voice) if voice.ids.len() == 1 => voice.stop(fade),
+            Some(voice) => voice.ids.retain(|other| *other != id),
+            None => {}
         }
     }
 
     fn set_music(&mut self, music: Option<(&Sound, Settings)>, fade: f64) {
         let track = self.track(Group::Music);
         match (track.voices.last_mut().filter(|voice| !voice.is_fading_out), music) {
-            (Some(voice), Some((sound, settings))) if voice.path == sound.path => voice.adjust(settings, fade),
+            (Some(voice), Some((sound, settings))) if voice.sound.path == sound.path => voice.adjust(settings, fade),
             (current, _) => {
                 current.into_iter().for_each(|voice| voice.stop(fade));
                 if let Some((sound, settings)) = music {
-                    track.start(sound, settings, 0, (fade > 0.0).then(|| tween(fade, Easing::OutPowi(FADE_CURVE))));
+                    let voice = track.start(sound, settings, Start::Fresh { fade });
+                    track.voices.extend(voice);
                     track.keep_newest(MAX_MUSIC_VOICES, |_| true);
                 }
             }
@@ -104,15 +120,10 @@ impl Voices {
     fn swap(&mut self, sound: &Sound) {
         for Track { handle, voices, .. } in &mut self.tracks {
             let Some(track) = handle else { continue };
-            for voice in voices.iter_mut().filter(|voice| voice.path == sound.path && voice.is_audible()) {
-                let position = voice.handle.position();
-                let is_past_the_end = voice.settings.looped && position >= sound.data.duration().as_secs_f64();
-                let settings =
-                    kira_settings(voice.settings).start_position(if is_past_the_end { 0.0 } else { position });
-                let settings = settings.fade_in_tween(tween(0.0, Easing::Linear));
+            for voice in voices.iter_mut().filter(|voice| voice.sound.path == sound.path && voice.is_audible()) {
                 voice.stop(0.0);
-                if let Some(handle) = begin(track, sound, settings) {
-                    (voice.handle, voice.is_fading_out) = (handle, false);
+                if let Some(new) = Voice::start(track, sound, voice.settings, Start::At(voice.position())) {
+                    *voice = Voice { tick: voice.tick, ids: std::mem::take(&mut voice.ids), ..new };
                 }
             }
         }
@@ -120,7 +131,7 @@ impl Voices {
 
     fn track(&mut self, group: Group) -> &mut Track {
         let track = &mut self.tracks[group as usize];
-        track.voices.retain(|voice| voice.handle.state() != PlaybackState::Stopped);
+        track.voices.retain(|voice| !voice.has_ended());
         if track.handle.is_none() {
             // Stolen voices take a moment to fade, and need room meanwhile.
             let builder = TrackBuilder::new().sound_capacity(4 * MAX_EFFECTS);
@@ -131,15 +142,26 @@ impl Voices {
 }
 
 impl Track {
-    fn start(&mut self, sound: &Sound, settings: Settings, tick: u32, fade_in: Option<Tween>) {
-        let Some(track) = &mut self.handle else { return };
-        let Some(handle) = begin(track, sound, kira_settings(settings).fade_in_tween(fade_in)) else { return };
-        self.voices.push(Voice { path: sound.path.clone(), settings, tick, is_fading_out: false, handle });
+    fn start(&mut self, sound: &Sound, settings: Settings, start: Start) -> Option<Voice> {
+        Voice::start(self.handle.as_mut()?, sound, settings, start)
+    }
+
+    fn add_effect(&mut self, voice: Option<Voice>) {
+        let Some(voice) = voice else { return };
+        let path = voice.sound.path.clone();
+        self.voices.push(voice);
+        self.keep_newest(MAX_EFFECTS_PER_FILE, |voice| voice.sound.path == path);
+        self.keep_newest(MAX_EFFECTS, |_| true);
+    }
+
+    /// The newest, since a rewind hands out ids again.
+    fn voice_of(&mut self, id: VoiceId) -> Option<&mut Voice> {
+        self.voices.iter_mut().rfind(|voice| voice.ids.binary_search(&id).is_ok())
     }
 
     /// Stops one file, or all.
     fn stop(&mut self, path: Option<&Name>, fade: f64) {
-        let voices = self.voices.iter_mut().filter(|voice| path.is_none_or(|path| *path == voice.path));
+        let voices = self.voices.iter_mut().filter(|voice| path.is_none_or(|path| *path == voice.sound.path));
         voices.for_each(|voice| voice.stop(fade));
     }
 
@@ -154,45 +176,4 @@ impl Track {
         let excess = self.voices.iter().filter(|voice| counts(voice)).count().saturating_sub(limit);
         self.voices.extract_if(.., |voice| counts(voice)).take(excess).for_each(|mut voice| voice.stop(0.0));
     }
-}
-
-impl Voice {
-    fn is_audible(&self) -> bool {
-        !self.is_fading_out && self.handle.state() != PlaybackState::Stopped
-    }
-
-    fn adjust(&mut self, settings: Settings, fade: f64) {
-        // A game may ask for its music every tick, which must not start a fade over each time.
-        if std::mem::replace(&mut self.settings, settings) != settings {
-            self.handle.set_volume(decibels(settings.volume), tween(fade, Easing::Linear));
-            self.handle.set_loop_region(kira_settings(settings).loop_region);
-        }
-    }
-
-    fn stop(&mut self, fade: f64) {
-        // Asking again may cut a fade short, but not start it over.
-        if !std::mem::replace(&mut self.is_fading_out, true) || fade == 0.0 {
-            self.handle.stop(tween(fade, Easing::InPowi(FADE_CURVE)));
-        }
-    }
-}
-
-fn kira_settings(Settings { volume, pitch, pan, looped }: Settings) -> StaticSoundSettings {
-    let settings = StaticSoundSettings::new().volume(decibels(volume));
-    let settings = settings.playback_rate(pitch).panning(Panning(pan as f32));
-    if looped { settings.loop_region(..) } else { settings }
-}
-
-fn begin(track: &mut TrackHandle, sound: &Sound, settings: StaticSoundSettings) -> Option<StaticSoundHandle> {
-    // kira hangs on an empty loop.
-    if sound.data.frames.is_empty() { None } else { track.play(sound.data.with_settings(settings)).ok() }
-}
-
-fn decibels(volume: f64) -> Decibels {
-    Decibels((20.0 * volume.log10() as f32).max(Decibels::SILENCE.0))
-}
-
-fn tween(seconds: f64, easing: Easing) -> Tween {
-    let (seconds, easing) = if seconds > MIN_FADE { (seconds, easing) } else { (MIN_FADE, Easing::Linear) };
-    Tween { duration: Duration::from_secs_f64(seconds), easing, ..Tween::default() }
 }

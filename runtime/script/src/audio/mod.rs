@@ -6,5 +6,5 @@
 mod event;
 mod state;
 
-pub use event::{Group, Settings, SoundEvent, SoundSink};
+pub use event::{Change, Group, Loop, Settings, SoundEvent, SoundSink, VoiceId};
 pub(crate) use state::{Audio, AudioState};

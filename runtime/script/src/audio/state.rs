@@ -1,4 +1,4 @@
-//! The part of sound that rewinds: the volumes and the current music.
+//! The part of sound that rewinds: the volumes, the current music, and the count of voices.
 //!
 //! While muted, the state changes but the mixer isn't told. Unmuting brings the mixer up to date.
 
@@ -7,7 +7,7 @@ use std::rc::Rc;
 use snout_assets::Sound;
 use snout_sim::Name;
 
-use super::{Group, Settings, SoundEvent, SoundSink};
+use super::{Change, Group, Settings, SoundEvent, SoundSink, VoiceId};
 use crate::files::Files;
 
 /// What a snapshot holds.
@@ -18,6 +18,7 @@ pub(crate) struct AudioState {
     group_volumes: [f64; 2],
     /// The music that the game last asked for.
     music: Option<(Name, Settings)>,
+    last_voice: VoiceId,
 }
 
 pub(crate) struct Audio {
@@ -30,14 +31,24 @@ pub(crate) struct Audio {
 impl Audio {
     /// Ends the sound of whatever game last used `sink`.
     pub fn start(files: Rc<Files>, sink: Option<SoundSink>) -> Self {
-        let state = AudioState { master_volume: 1.0, group_volumes: [1.0; 2], music: None };
+        let state = AudioState { master_volume: 1.0, group_volumes: [1.0; 2], music: None, last_voice: VoiceId(0) };
         let audio = Self { files, state, is_muted: false, sink };
         audio.send(SoundEvent::Reset);
         audio
     }
 
-    pub fn play(&self, sound: Sound, settings: Settings, tick: u32) {
-        self.send(SoundEvent::Play { sound, settings, tick });
+    pub fn play(&mut self, sound: Sound, settings: Settings, tick: u32) -> VoiceId {
+        self.state.last_voice.0 += 1;
+        self.send(SoundEvent::Play { sound, settings, tick, voice: self.state.last_voice });
+        self.state.last_voice
+    }
+
+    pub fn change(&self, voice: VoiceId, change: Change, fade: f64) {
+        self.send(SoundEvent::Change { voice, change, fade });
+    }
+
+    pub fn stop_voice(&self, voice: VoiceId, fade: f64) {
+        self.send(SoundEvent::StopVoice { voice, fade });
     }
 
     pub fn set_music(&mut self, music: Option<(Sound, Settings)>, fade: f64) {
@@ -88,7 +99,7 @@ impl Audio {
     /// Music that doesn't loop may have ended long ago, so it isn't started.
     fn resync(&self) {
         let assets = self.files.assets.borrow();
-        let looping = self.state.music.as_ref().filter(|(_, settings)| settings.looped);
+        let looping = self.state.music.as_ref().filter(|(_, settings)| settings.looped.is_some());
         let music = looping.and_then(|(path, settings)| Some((assets.loaded_sound(path)?.clone(), *settings)));
         self.send_volumes();
         self.send(SoundEvent::StopEffects);
