@@ -50,6 +50,7 @@ const READ: &[(&str, &[&str])] = &[
 /// For each table that the runtime makes, a test's expression for some that have all its keys between them.
 const MADE: &[(&str, &str)] = &[
     ("Test", "t"),
+    ("Touch", "input.touches()[1]"),
     ("Contact", "met"),
     ("Tile", "map.find('wall')[1]"),
     ("Hit", "world.raycast(4, 4, 40, 4), world.raycast(-20, 4, 40, 4, 'ball')"),
@@ -150,7 +151,7 @@ fn the_tables_that_the_runtime_makes_have_the_keys_declared() {
         format!("for _, made in {{ {tables} }} do for key in made do print('{name}', key) end end\n")
     };
     let test = format!(
-        "test('keys', function(t) map.load({{ rows = {{ ' #' }}, legend = {{ ['#'] = 'wall' }} }}) spawn('ball') t:step(10)\n{} end)",
+        "test('keys', function(t) map.load({{ rows = {{ ' #' }}, legend = {{ ['#'] = 'wall' }} }}) spawn('ball') t:touch(0, 0) t:step(10)\n{} end)",
         MADE.iter().map(show).collect::<String>()
     );
     let folder = Folder::new(&[("scripts/main.lua", main), ("tests/keys.lua", &test)]);

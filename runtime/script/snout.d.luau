@@ -471,6 +471,9 @@ export type MusicOptions = {
 	loop_end: number?,
 }
 
+--- A finger on the screen, in canvas pixels. It is `pressed` in its first tick, and `released` in its last.
+export type Touch = { id: number, x: number, y: number, pressed: boolean, released: boolean }
+
 --- What a test drives its game with.
 export type Test = {
 	--- Runs some ticks, or one.
@@ -483,6 +486,18 @@ export type Test = {
 	release: (self: Test, key: string, player: number?) -> (),
 	--- Presses a key, runs a tick, and releases it.
 	tap: (self: Test, key: string, player: number?) -> (),
+	--- Moves the pointer, in canvas pixels. To click, tap `"mouse_left"`.
+	mouse: (self: Test, x: number, y: number) -> (),
+	--- Turns the wheel down by some notches, for the next tick.
+	wheel: (self: Test, notches: number) -> (),
+	--- Types text, for the next tick.
+	type: (self: Test, text: string) -> (),
+	--- Holds the left stick. From 0.5 on it also presses a direction.
+	stick: (self: Test, x: number, y: number, player: number?) -> (),
+	--- Holds the right stick.
+	aim: (self: Test, x: number, y: number, player: number?) -> (),
+	--- Puts a finger down or moves it. With no point, it lifts the finger.
+	touch: (self: Test, x: number?, y: number?, id: number?) -> (),
 	--- Fails unless two values are equal. Tables are compared by their contents.
 	equal: (self: Test, actual: any, expected: any) -> (),
 	--- Fails unless two numbers are within `tolerance` (0.000001) of each other.
@@ -575,8 +590,16 @@ declare map: {
 
 --- Keys, the mouse and gamepads, by the actions that they are bound to.
 declare input: {
-	--- Names an action, or changes its keys.
-	bind: (action: NewName, keys: { string }) -> (),
+	--- Names an action, or changes its keys, for all players or for one. Nil gives a player the shared keys again.
+	bind: (action: NewName, keys: { string }?, options: { player: number? }?) -> (),
+	--- An action's keys, in the order that they were bound.
+	keys: (action: ActionName, player: number?) -> { string },
+	--- What is printed on a key, in the player's layout.
+	label: (key: string) -> string,
+	--- The key or button that went down since the last tick, bound or not, and the player whose pad it is on.
+	last_key: () -> (string?, number?),
+	--- `"keyboard"`, `"pad"` or `"touch"`: what was last used.
+	device: (player: number?) -> string,
 	--- Whether one of an action's keys is held. Players count from 1, and nil is any.
 	down: (action: ActionName, player: number?) -> boolean,
 	--- Whether it went down since the last tick.
@@ -585,10 +608,34 @@ declare input: {
 	released: (action: ActionName, player: number?) -> boolean,
 	--- The direction held, no longer than 1.
 	vector: (player: number?) -> (number, number),
+	--- The right stick, no longer than 1.
+	aim: (player: number?) -> (number, number),
+	--- How far the `"left"` or `"right"` trigger is pulled, from 0 to 1.
+	trigger: (side: string, player: number?) -> number,
+	--- Shakes a player's pad, or every pad, with a strength from 0 to 1, for up to 5 seconds.
+	rumble: (strength: number, seconds: number, player: number?) -> (),
 	--- The pointer, in canvas pixels.
 	mouse: () -> (number, number),
+	--- How many notches the wheel has turned since the last tick: down, and then right.
+	wheel: () -> (number, number),
+	--- The fingers on the screen, oldest first.
+	touches: () -> { Touch },
 	--- What was typed since the last tick.
 	text: () -> string,
+}
+
+--- The game's window or page. Each function gives its setting, and with an argument changes it first.
+declare window: {
+	--- Whether it covers the screen.
+	fullscreen: (on: boolean?) -> boolean,
+	--- The window's size, as a whole multiple of the canvas's, as far as the screen has room.
+	scale: (scale: number?) -> number,
+	--- Whether the picture grows to the window's edges, by a scale that need not be whole.
+	fill: (on: boolean?) -> boolean,
+	--- Whether the system's pointer shows.
+	cursor: (on: boolean?) -> boolean,
+	--- Whether the window has the keyboard's focus.
+	focused: () -> boolean,
 }
 
 --- Drawing, which only a view's `draw` function may do.

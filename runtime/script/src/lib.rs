@@ -12,15 +12,18 @@ mod game;
 pub mod limits;
 mod maps;
 mod options;
+pub mod pacing;
 mod program;
 pub mod recording;
 mod reload;
+mod requests;
 pub mod save;
 mod services;
 pub mod tooling;
 mod vm;
 
 pub use game::{Game, Options, snapshot};
+pub use requests::{Requests, Rumble};
 pub use snout_assets::Pack;
 pub use snout_sim::{Error, Result};
 pub use vm::{Timer, Tuning};

@@ -9,6 +9,7 @@ use crate::audio::Audio;
 use crate::definitions::Drafts;
 use crate::files::Files;
 use crate::maps::Maps;
+use crate::requests::Requests;
 use crate::save::Saves;
 
 pub(crate) struct Services {
@@ -35,4 +36,5 @@ pub(crate) struct Console {
     /// Whether ticks are being run again, and must have no effect outside the game.
     pub is_silent: Cell<bool>,
     pub wants_to_quit: Cell<bool>,
+    pub requests: RefCell<Requests>,
 }

@@ -2,7 +2,6 @@
 
 mod gamepads;
 mod gpu;
-mod keys;
 mod present;
 mod tools;
 
@@ -10,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use snout_sim::input::Buttons;
+use snout_sim::input::{Buttons, Gamepads};
 use snout_sim::{DVec2, UVec2};
 use snout_tools::picture::Fit;
 use snout_tools::session::Session;
@@ -23,7 +22,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::clock::Clock;
 use crate::log;
-use gamepads::{Gamepads, PadSource};
+use gamepads::PadSource;
 use present::Presenter;
 use tools::Tools;
 
@@ -115,7 +114,7 @@ impl App {
             _ if event.repeat => {}
             KeyCode::F5 if down && session.game.error().is_some() => session.restart(),
             KeyCode::F11 if down => self.display.iter().for_each(Display::toggle_fullscreen),
-            _ => self.button(keys::key(code), down),
+            _ => self.button(Buttons::of_code(&format!("{code:?}")), down),
         }
     }
 }
@@ -152,7 +151,7 @@ impl ApplicationHandler for App {
             // On gaining focus, winit synthesises a press for each key that is down, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
             WindowEvent::MouseInput { button, state, .. } => {
-                self.button(keys::mouse_button(button), state.is_pressed())
+                self.button(Buttons::of_code(&format!("Mouse{button:?}")), state.is_pressed())
             }
             WindowEvent::CursorMoved { position, .. } => self.pointer = Some(DVec2::new(position.x, position.y)),
             _ => {}
@@ -167,6 +166,9 @@ impl ApplicationHandler for App {
                 tools.before_ticks(&mut self.session);
             }
             self.session.advance(due);
+            for (player, rumble) in self.session.game.take_requests().rumble.into_iter().enumerate() {
+                self.pads.pad_of(player).zip(rumble).into_iter().for_each(|(pad, it)| self.pad_source.rumble(pad, it));
+            }
             self.display.iter().for_each(|display| display.window.request_redraw());
         }
         if self.clock.is_done() || self.session.game.wants_to_quit() {

@@ -13,6 +13,7 @@ mod map;
 mod standard;
 mod text;
 mod view;
+mod window;
 mod world;
 
 use snout_luau::mlua::{self, Table};
@@ -48,7 +49,8 @@ pub(crate) fn install(
     define::add(&mut library, &services.drafts);
     world::add(&mut library, &services.console);
     map::add(&mut library, &services.maps);
-    input::add(&mut library, &services.drafts);
+    input::add(&mut library, &services.drafts, &services.console);
+    window::add(&mut library, &services.console);
     draw::add(&mut library, &services.screen);
     text::add(&mut library, &services.screen);
     camera::add(&mut library);
@@ -58,7 +60,7 @@ pub(crate) fn install(
     let mut strict = Library::new(call);
     strict.add(c"__index", unknown_member);
     let strict = strict.into_table()?;
-    for name in ["world", "map", "input", "draw", "camera", "audio"] {
+    for name in ["world", "map", "input", "window", "draw", "camera", "audio"] {
         globals.raw_get::<Table>(name).and_then(|table| table.set_metatable(Some(strict.clone()))).or_error()?;
     }
     strict.set_readonly(true);

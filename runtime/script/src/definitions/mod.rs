@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use snout_gfx::Gallery;
 use snout_luau::mlua::{Function, Table};
 use snout_sim::defs::{Defs, KindDef, Named, ScentDef, TileDef, find};
-use snout_sim::input::{Action, Buttons};
+use snout_sim::input::{Action, Bind};
 use snout_sim::pairs::PairTable;
 use snout_sim::{Callback, Error, Handle, KindId, Name, Place, Result, ScentId, bail, limits};
 
@@ -37,7 +37,7 @@ pub(crate) struct Draft {
     pub fonts: IndexMap<Name, Node>,
     pub extensions: Vec<(Name, Node)>,
     pub pairs: Vec<DraftPair>,
-    pub bindings: Vec<(Name, Buttons)>,
+    pub bindings: Vec<Bind>,
 }
 
 pub(crate) struct DraftPair {
@@ -140,7 +140,7 @@ impl Draft {
             roots,
             chain,
             scents: Vec::new(),
-            actions: self.actions(),
+            actions: Action::all(&self.bindings),
             gallery: RefCell::default(),
             problems: RefCell::default(),
         };
@@ -215,13 +215,6 @@ impl Draft {
         problems.retain(|error| seen.insert(error.to_string()));
         let refused = (Refused { defs: Rc::new(defs), is_outlined }, gallery.into_inner());
         Err(Problems { errors: problems, refused: Some(refused.into()) })
-    }
-
-    fn actions(&self) -> Vec<Action> {
-        let mut actions: IndexMap<Name, Buttons> =
-            Action::standard().into_iter().map(|it| (it.name, it.buttons)).collect();
-        actions.extend(self.bindings.iter().cloned());
-        actions.into_iter().map(|(name, buttons)| Action { name, buttons }).collect()
     }
 
     fn check_counts(&self, kinds: &[KindDef], tiles: &[TileDef], scents: &[ScentDef]) -> Result<()> {

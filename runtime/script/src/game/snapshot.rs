@@ -129,7 +129,8 @@ impl Game {
 impl Snapshot {
     /// What can affect the future, and is neither in Lua nor in the world's hash.
     fn unhashed(&self) -> impl PartialEq {
-        (&self.world.input.bindings, &self.world.camera, &self.saved, &self.audio, self.quit)
+        let World { input, camera, .. } = &self.world;
+        (input.bindings(), input.window, camera, &self.saved, &self.audio, self.quit)
     }
 }
 

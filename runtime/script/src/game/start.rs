@@ -35,6 +35,7 @@ impl Game {
             notices: Vec::new(),
             has_remains_of_mods: false,
         };
+        game.world_mut().input.window.scale = game.manifest.window.scale;
         let started = depends::check(game.packs()).and_then(|()| game.vm.enter(|call| game.boot(call)));
         match started {
             Ok(Ok(program)) => {
@@ -87,7 +88,8 @@ fn services(packs: Vec<Pack>, options: &Options, size: UVec2) -> Services {
         saves,
         maps: Maps { files: Rc::clone(&files), loaded: RefCell::default() }.into(),
         drafts: Rc::default(),
-        console: Console { print, is_silent: false.into(), wants_to_quit: false.into() }.into(),
+        console: Console { print, is_silent: false.into(), wants_to_quit: false.into(), requests: RefCell::default() }
+            .into(),
         files,
     }
 }

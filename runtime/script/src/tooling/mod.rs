@@ -2,6 +2,7 @@
 
 mod peek;
 mod test_file;
+mod test_input;
 
 use std::collections::BTreeSet;
 

@@ -3,8 +3,8 @@
 type Table = { [any]: any }
 
 type Natives = {
-	press: (key: string, player: number?) -> (),
-	release: (key: string, player: number?) -> (),
+	-- The methods that stand in for a player.
+	t: Table,
 	read_options: (options: Table?) -> (number, Table),
 	-- The line of a script that led here.
 	place: () -> (string?, number?),
@@ -87,7 +87,7 @@ local function difference(actual: any, expected: any): string?
 	return nil
 end
 
-local methods = {}
+local methods: Table = table.clone(natives.t)
 
 function methods.step(ticks: number?)
 	local count = count_of(ticks, 1)
@@ -108,12 +108,10 @@ function methods.wait(condition: () -> any, ticks: number?)
 	end
 end
 
-methods.press, methods.release = natives.press, natives.release
-
 function methods.tap(key: string, player: number?)
-	natives.press(key, player)
+	methods.press(key, player)
 	ask({ ticks = 1 })
-	natives.release(key, player)
+	methods.release(key, player)
 end
 
 function methods.equal(actual: any, expected: any)
@@ -137,7 +135,7 @@ function methods.frame(name: string)
 	ask({ frame = name })
 end
 
-for name, method in methods :: Table do
+for name, method in methods do
 	t[name] = function(self: any, ...: any)
 		if self ~= t then
 			fail(`write t:{name}(...), with a colon`)

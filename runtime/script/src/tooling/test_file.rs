@@ -1,9 +1,9 @@
 //! The Rust half of `test_file.lua`, which loads a test file into a running game and resumes its tests.
 
 use snout_luau::mlua::{self, Function, Table};
-use snout_sim::input::{Buttons, PLAYERS};
-use snout_sim::{Handle, Host, Place, Result, Value, bail};
+use snout_sim::{Handle, Host, Place, Result, Value};
 
+use super::test_input;
 use crate::Game;
 use crate::options::Setting;
 use crate::vm::{self, Call, Given, Library, OrError, PRELUDE_NAME};
@@ -39,8 +39,7 @@ impl TestFile {
         let program = game.program()?;
         game.vm.enter(|call| {
             let mut natives = Library::new(call);
-            natives.add(c"press", |call| set_key(call, true));
-            natives.add(c"release", |call| set_key(call, false));
+            test_input::add(&mut natives);
             natives.add(c"read_options", read_options);
             natives.add(c"place", |call| call.give(call.place().as_ref().map(|at| (&*at.file, f64::from(at.line)))));
             natives.add(c"report", report);
@@ -91,15 +90,6 @@ fn table(call: Call, value: &Value) -> Result<Option<Table>> {
 
 fn place_in(table: &Table) -> Option<Place> {
     Some(Place { file: table.raw_get::<String>("file").ok()?.into(), line: table.raw_get("line").ok()? })
-}
-
-fn set_key(call: Call, down: bool) -> Result<()> {
-    let (key, player) = (Buttons::named(&call.text(1)?)?, call.optional(2, Call::whole)?.unwrap_or(1));
-    if !(1..=PLAYERS as i64).contains(&player) {
-        bail!("there is no player {player}: they count from 1 to {PLAYERS}");
-    }
-    call.cx.world.borrow_mut().input.set(player as usize - 1, key, down);
-    Ok(())
 }
 
 /// Checks the options of `test`, and gives their seed and arguments.

@@ -71,7 +71,7 @@ impl Default for Defs {
     fn default() -> Self {
         let (kinds, tiles) = (vec![KindDef::empty("game".into())], vec![TileDef::empty()]);
         let pairs = PairTable::new(Vec::new(), &kinds, &tiles).expect("two classes are within the limit");
-        Self { kinds, tiles, scents: Vec::new(), actions: Action::standard(), pairs }
+        Self { kinds, tiles, scents: Vec::new(), actions: Action::all(&[]), pairs }
     }
 }
 

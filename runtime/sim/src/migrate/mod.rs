@@ -31,13 +31,7 @@ impl World {
             Migration { old: &old.kinds[kind], new: &defs.kinds[kind] }.state(state)
         });
         self.scents.redefine(defs.scents.len(), &mut self.map);
-
-        // A binding that the game changed as it played stays, unless the script's own has changed.
-        let played = std::mem::take(&mut self.input.bindings);
-        self.input.bindings.extend(defs.actions.iter().map(|action| {
-            let same = old.actions.iter().position(|it| it.name == action.name && it.buttons == action.buttons);
-            same.and_then(|index| played.get(index).copied()).unwrap_or(action.buttons)
-        }));
+        self.input.redefine(&old.actions, &defs.actions);
         notes
     }
 
