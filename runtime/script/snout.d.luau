@@ -235,6 +235,11 @@ export type State = {
 	initial: StateName?,
 	--- Replaces the kind's.
 	steer: Steer?,
+	--- Replaces the kind's shape, as `radius`, `length` and `angle` do.
+	size: { Amount }?,
+	radius: Amount?,
+	length: Amount?,
+	angle: Amount?,
 	--- Overrides the kind's, key by key.
 	view: ViewDefinition?,
 	--- Added to the kind's.
@@ -252,8 +257,16 @@ export type Kind = {
 	extends: KindName?,
 	--- More names that selectors find it by.
 	tags: { string }?,
-	--- The collision box, centred on `x, y`. With no size there are no pairs.
-	size: { number }?,
+	--- The collision box, centred on `x, y`. With no size or radius there are no pairs.
+	size: { Amount }?,
+	--- Makes it round, in place of a `size`.
+	radius: Amount?,
+	--- With a `radius`, makes it a capsule that reaches this far from `x, y`.
+	length: Amount?,
+	--- The way that a capsule points. Changing the field that this names swings it.
+	angle: Amount?,
+	--- Two that have a mass exchange momentum in a `"bounce"`, and share a `"separate"` by it.
+	mass: Amount?,
 	--- `"free"` (the default), `"grid"`, or `"through"`, which ignores tiles.
 	move: string?,
 	--- Fields and their defaults. A table is copied for each entity.
@@ -315,6 +328,8 @@ export type Pair = {
 export type TileDefinition = {
 	--- Blocks entities and scent.
 	solid: boolean?,
+	--- Its height at the left and at the right, from 0 to 1.
+	slope: { number }?,
 	--- More names that `collide` finds it by.
 	tags: { string }?,
 	view: ViewDefinition?,

@@ -19,7 +19,7 @@ pub const DEFINITION_BYTES: usize = 128 << 20;
 pub const DEFINITION_DEPTH: usize = 32;
 /// Of a name in a definition.
 pub const NAME_BYTES: usize = 200;
-/// Of a side of a collision box, or of a tile.
-pub const SIZE: f64 = 1e6;
+/// Of a side of a tile.
+pub const SIZE: f64 = snout_sim::limits::SIZE;
 pub const ACTIONS: usize = 1024;
 pub const FONTS: usize = 32;

@@ -77,6 +77,12 @@ pub fn along(axis: usize, length: f64) -> DVec2 {
     if axis == 0 { DVec2::new(length, 0.0) } else { DVec2::new(0.0, length) }
 }
 
+/// Whether a surface with this normal faces up, within 60 degrees.
+#[inline]
+pub(crate) fn is_floor(normal: DVec2) -> bool {
+    normal.y < -0.5
+}
+
 /// The interval in which a moving point is inside a box, by the slab test. Either time may be infinite,
 /// and `enter` negative.
 #[derive(Clone, Copy, Debug)]

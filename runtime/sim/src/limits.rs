@@ -50,6 +50,9 @@ pub const CANVAS_SIDE: u32 = 4096;
 /// The largest position, speed or other quantity that the model takes. It leaves a position exact
 /// to well under the collision skin, and keeps every product of two quantities finite.
 pub const MAGNITUDE: f64 = 1e12;
+/// The least and the greatest side or radius of a shape.
+pub const LEAST_SIZE: f64 = 1.0 / 64.0;
+pub const SIZE: f64 = 1e6;
 /// How many times a body can go round a wrapped map in one tick.
 pub const LAPS_PER_TICK: f64 = 16.0;
 /// How many cells a grid mover can pass in one tick.

@@ -87,7 +87,10 @@ impl World {
             let number = number.clamp(-limits::MAGNITUDE, limits::MAGNITUDE);
             match *what {
                 Tweened::Builtin(builtin) => table.set_builtin(index, builtin, number),
-                Tweened::Field(field) => *table.field_mut(index, field) = Value::Number(number),
+                Tweened::Field(field) => {
+                    *table.field_mut(index, field) = Value::Number(number);
+                    table.note_reshape(index, Some(field), def);
+                }
                 Tweened::Alpha => table.look_mut(index, def).alpha = number.clamp(0.0, 1.0),
                 Tweened::Scale => table.look_mut(index, def).scale = number,
                 Tweened::Rotation => table.look_mut(index, def).rotation = number,

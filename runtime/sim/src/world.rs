@@ -163,6 +163,7 @@ impl World {
         }
         let table = &mut self.entities.tables[row.kind];
         *table.field_mut(row.index(), field) = Value::Number(number);
+        table.note_reshape(row.index(), Some(field), kind);
         table.retime(row.index(), field, kind, &mut self.rng);
         Ok(())
     }

@@ -89,6 +89,8 @@ fn inherit(name: &Name, kinds: &IndexMap<Name, Node>, done: &mut IndexMap<Name, 
 fn overlay(base: &Node, over: &Node, chaining: Option<&Builder>) -> Result<Node> {
     // Of each of these groups of keys, a table can have only one.
     let rivals: &[&[&str]] = match over.key() {
+        None if over.get("size").is_some() => &[&["size", "radius", "length", "angle"]],
+        None if over.get("radius").is_some() => &[&["size", "radius"]],
         Some("steer") => &[&super::rule::AIMS],
         Some("view") => &[&["sprite", "color"], &["animation", "index"]],
         _ => &[],

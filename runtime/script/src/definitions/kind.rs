@@ -1,7 +1,7 @@
 //! Reads `entity(name, { ... })`.
 
 use snout_sim::defs::{Amount, Builtin, FieldDef, KindDef, Movement, StateDef};
-use snout_sim::{DVec2, Error, FieldId, Host, Name, Result, ScentId, Value, limits};
+use snout_sim::{Error, FieldId, Host, Name, Result, ScentId, Value, limits};
 
 use super::inherit::Merged;
 use super::{Builder, check_count, states};
@@ -12,6 +12,10 @@ const KIND_KEYS: &[&str] = &[
     "extends",
     "tags",
     "size",
+    "radius",
+    "length",
+    "angle",
+    "mass",
     "move",
     "model",
     "view",
@@ -33,13 +37,10 @@ const KIND_KEYS: &[&str] = &[
 pub(super) fn outline(builder: &Builder, name: &Name, Merged { node, ancestors }: &Merged) -> Result<KindDef> {
     builder.attempt(node.record(KIND_KEYS));
     let states = states::outline(builder, node)?;
-    let size = node.read("size", |size| size.pair(|side| side.between(1.0 / 64.0, crate::limits::SIZE)))?;
-    let half = size.map(|size| DVec2::from(size) / 2.0);
     Ok(KindDef {
         name: name.clone(),
         place: node.origin(),
         ancestors: ancestors.clone(),
-        half,
         depth: states.iter().map(StateDef::level).fold(1, usize::max),
         states,
         ..KindDef::default()
@@ -60,6 +61,7 @@ pub(super) fn complete(builder: &Builder, outline: &KindDef, node: &Node, kinds:
     builder.attempt(reader.settings(node));
     reader.model(node)?;
     reader.controller(node)?;
+    reader.body(node)?;
     Ok(reader.def)
 }
 
@@ -119,6 +121,7 @@ impl KindReader<'_> {
     pub fn lay_over(&mut self, node: &Node, state: &mut StateDef) {
         self.builder.attempt(self.scents(node, "emits", &mut state.emits));
         self.builder.attempt(self.scents(node, "masks", &mut state.masks));
+        state.shape = self.builder.attempt(self.shape(node, state.shape)).flatten();
         state.steer =
             node.get("steer").and_then(|steer| self.builder.attempt(self.steer(steer))).or(state.steer.take());
     }

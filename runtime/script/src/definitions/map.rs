@@ -9,7 +9,7 @@ use crate::options::{Node, Setting};
 const DIFFUSION: Diffusion = Diffusion { spread: 0.2, decay: 0.01, passes: 4, absorb: false };
 
 pub(super) fn tile(builder: &Builder, name: &Name, node: &Node) -> Result<TileDef> {
-    node.record(&["solid", "tags", "view", "emits"])?;
+    node.record(&["solid", "slope", "tags", "view", "emits"])?;
     let emitter = |(scent, strength): (&Name, &Node)| {
         Ok((builder.scent(scent).map_err(|error| strength.blame(error))?, strength.number()? as f32))
     };
@@ -17,10 +17,16 @@ pub(super) fn tile(builder: &Builder, name: &Name, node: &Node) -> Result<TileDe
         name: name.clone(),
         dormant: false,
         solid: node.flag("solid")?,
+        slope: node.read("slope", slope)?,
         tags: tags(node)?,
         view: node.read("view", |view| view::of_tile(builder, view))?.unwrap_or_default(),
         emits: node.entries("emits")?.map(emitter).collect::<Result<_>>()?,
     })
+}
+
+fn slope(node: &Node) -> Result<[f64; 2]> {
+    let heights = node.pair(|height| height.between(0.0, 1.0))?;
+    if heights == [0.0; 2] { Err(node.error("a slope needs some height on one side")) } else { Ok(heights) }
 }
 
 pub(super) fn blank_scent(name: Name) -> ScentDef {

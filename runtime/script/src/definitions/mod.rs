@@ -8,6 +8,7 @@ mod kind;
 mod map;
 mod pair;
 mod rule;
+mod shape;
 mod states;
 mod view;
 

@@ -9,6 +9,7 @@ use crate::options::{Node, Setting};
 
 const STATE_KEYS: &[&str] = &[
     "enter", "update", "exit", "script", "on", "steer", "view", "tags", "emits", "masks", "pause", "states", "initial",
+    "size", "radius", "length", "angle",
 ];
 
 /// Each state's name, path and tags.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Amount, Rule, Selection, ViewDef, find};
+use super::{Amount, Outline, Rule, Selection, ShapeDef, ViewDef, find};
 use crate::{Callback, FieldId, Name, Place, Result, ScentId, StateId, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -12,8 +12,10 @@ pub struct KindDef {
     pub dormant: bool,
     /// Its parent, its parent's parent, and so on.
     pub ancestors: Vec<Name>,
-    /// Half the collision box.
+    /// Half the box around a new entity's shape.
     pub half: Option<DVec2>,
+    pub outline: Outline,
+    pub mass: Option<Amount>,
     pub movement: Movement,
     /// The defaults of the built-in fields, in the order of [`Builtin::ALL`].
     pub builtins: [f64; 6],
@@ -88,6 +90,7 @@ pub struct StateDef {
     pub first_timer: usize,
     pub tags: Vec<Name>,
     pub view: ViewDef,
+    pub shape: Option<ShapeDef>,
     pub emits: Vec<(ScentId, Amount)>,
     pub masks: Vec<(ScentId, Amount)>,
     pub steer: Option<Steer>,

@@ -9,11 +9,13 @@ pub(crate) mod pair_rule;
 pub(crate) mod pair_table;
 mod rule;
 mod selector;
+mod shape;
 mod view;
 
 pub use kind::*;
 pub use rule::*;
 pub use selector::*;
+pub use shape::*;
 pub use view::*;
 
 use crate::input::Action;
@@ -36,6 +38,8 @@ pub struct TileDef {
     pub name: Name,
     pub dormant: bool,
     pub solid: bool,
+    /// Its height at the left and at the right, in tiles.
+    pub slope: Option<[f64; 2]>,
     pub tags: Vec<Name>,
     pub view: ViewDef,
     pub emits: Vec<(ScentId, f32)>,

@@ -1,5 +1,7 @@
 //! A pair rule, and what the rules that match two parties come to.
 
+use glam::DVec2;
+
 use super::Selector;
 use crate::{Callback, Place};
 
@@ -36,7 +38,19 @@ impl Response {
     /// Whether it stops a party that moves along `axis` in the direction of `sign`.
     #[inline]
     pub fn stops(self, axis: usize, sign: f64) -> bool {
-        matches!(self, Self::Block | Self::Bounce) || self == Self::OneWay && axis == 1 && sign > 0.0
+        self.is_solid() || self == Self::OneWay && axis == 1 && sign > 0.0
+    }
+
+    /// Whether it stops a party that comes against a surface with this normal.
+    #[inline]
+    pub(crate) fn stops_at(self, normal: DVec2) -> bool {
+        self.is_solid() || self == Self::OneWay && crate::geometry::is_floor(normal)
+    }
+
+    /// Whether it stops a party from every side.
+    #[inline]
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Block | Self::Bounce)
     }
 
     pub(crate) fn can_stop(self) -> bool {

@@ -30,6 +30,9 @@ pub struct PairTable {
     outcomes: Vec<Outcome>,
     /// For each class, what each tile does to its movement.
     tile_responses: Vec<Vec<Response>>,
+    /// The same with the slopes left open, if there are any.
+    square_responses: Vec<Vec<Response>>,
+    pub(crate) slopes: Vec<TileId>,
     pub(crate) kinds: Vec<KindPairs>,
     /// Blockers before what they block, so that a platform has moved by the time its rider does.
     pub(crate) move_order: Vec<KindId>,
@@ -70,6 +73,12 @@ impl PairTable {
 
         let responses = |class| (0..tiles.len()).map(|tile| table.tile_response(Class(class), tiles, tile)).collect();
         table.tile_responses = (0..table.class_count).map(responses).collect();
+        table.slopes = (0..tiles.len()).filter(|tile| tiles[*tile].slope.is_some()).map(TileId::new).collect();
+        for responses in table.tile_responses.iter().filter(|_| !table.slopes.is_empty()) {
+            let mut squares = responses.clone();
+            table.slopes.iter().for_each(|slope| squares[*slope] = Response::Pass);
+            table.square_responses.push(squares);
+        }
         let stops_any = |tile: usize| table.tile_responses.iter().any(|responses| responses[tile].can_stop());
         table.obstacles = (0..tiles.len()).map(stops_any).collect();
         table.kinds = table.summarise(kinds);
@@ -96,6 +105,12 @@ impl PairTable {
     #[inline]
     pub(crate) fn tile_responses(&self, kind: KindId, state: StateId) -> &[Response] {
         &self.tile_responses[self.class(kind, state).0]
+    }
+
+    #[inline]
+    pub(crate) fn square_responses(&self, kind: KindId, state: StateId) -> &[Response] {
+        let class = self.class(kind, state).0;
+        self.square_responses.get(class).unwrap_or(&self.tile_responses[class])
     }
 
     /// A tile never moves, so a response acts on the entity whichever way round its rule is.

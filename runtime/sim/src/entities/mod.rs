@@ -5,6 +5,7 @@ mod locator;
 mod paths;
 mod prefetch;
 mod scripts;
+mod shapes;
 mod states;
 mod table;
 mod timers;

@@ -104,6 +104,7 @@ impl Table {
         self.members[previous].remove(row);
         self.members[state].grow_and_insert(row);
         self.states[row] = state;
+        self.note_reshape(row, None, def);
     }
 
     /// Resets the keys that the states being left or entered set.

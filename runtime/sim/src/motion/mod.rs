@@ -4,11 +4,13 @@
 //! moves them all, and lists the few that did cross one. Those, and any that an entity can block, are
 //! swept one by one ([`slide`]). Grid movers have their own rules ([`walk`]).
 
+mod blocked;
 mod follow;
 mod forces;
 mod slide;
 mod steer;
 mod straight;
+mod terrain;
 mod walk;
 
 use fixedbitset::FixedBitSet;
