@@ -39,6 +39,7 @@ const READ: &[(&str, &[&str])] = &[
     ("Font", &["font('f', { file = 'pig.png', KEY = 1 })", "font('f', { file = 'empty.ttf', KEY = 1 })"]),
     ("MapSource", &["map.load({ KEY = 1 })"]),
     ("TweenOptions", &["game:tween({ x = 1 }, 1, { KEY = 1 })"]),
+    ("RayOptions", &["world.raycast(0, 0, 1, 1, nil, { KEY = 1 })"]),
     ("Particles", &["world.particles(0, 0, { KEY = 1 })"]),
     ("SpriteOptions", &["draw.sprite('pig.png', 0, 0, { KEY = 1 })"]),
     ("TextOptions", &["draw.text_width('', { KEY = 1 })"]),

@@ -269,3 +269,48 @@ fn ghosts_that_mask_the_scent_arrive_from_opposite_sides() {
 fn ghosts_that_do_not_mask_it_arrive_from_the_same_side() {
     assert_eq!(sides_of_arrival("{}"), ["left", "left"]);
 }
+
+#[test]
+fn a_distance_field_is_current_whenever_it_is_read() {
+    let mut play = Play::new(
+        "tile('wall', { solid = true }) scent('s', { model = 'distance' })
+        entity('e', { model = { level = 100 }, emits = { s = 'level' }, initial = 'on', states = { on = {}, off = { emits = { s = 0 } } } })
+        e = nil",
+    );
+    for (change, expected) in [
+        ("map.load({ size = { 20, 1 } }) e = spawn('e', { x = 12, y = 4 })", "99 100"),
+        ("e.x += 16", "97 100"),
+        ("e.level = 50", "47 50"),
+        ("map.set(1, 0, 'wall')", "0 50"),
+        ("map.set(1, 0, nil)", "47 50"),
+        ("e:go('off')", "0 0"),
+        ("e:go('on')", "47 50"),
+        ("e:despawn()", "0 0"),
+    ] {
+        assert_eq!(play.eval(&format!("{change} return world.smell('s', 4, 4), e:smell('s')")), expected, "{change}");
+        play.ticks(u32::from(change.contains("level")));
+    }
+}
+
+#[test]
+fn reading_a_distance_field_from_draw_changes_nothing() {
+    let hash = |draws: bool| {
+        let mut play = Play::new(
+            "scent('s', { model = 'distance' })
+            entity('bait', { emits = { s = 100 }, model = { y = 4, vx = 200 } })
+            entity('dog', { model = { y = 20 }, steer = { follow = 's', speed = 30 } })
+            entity('game', {
+                init = function() map.load({ size = { 20, 4 } }) spawn('bait') spawn('dog') end,
+                view = { draw = function() world.smell('s', 4, 4) end },
+            })",
+        );
+        for _ in 0..20 {
+            play.ticks(1);
+            if draws {
+                play.game.draw();
+            }
+        }
+        play.game.hash().unwrap()
+    };
+    assert_eq!(hash(true), hash(false));
+}

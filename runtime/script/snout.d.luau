@@ -205,7 +205,7 @@ export type Steer = {
 	follow: ScentName?,
 	--- A scent to move away from.
 	flee: ScentName?,
-	--- A selector, for its nearest match, or a field that holds an entity.
+	--- A selector, for its nearest match, or a field that holds an entity or a point, `{ x = 8, y = 8 }`.
 	seek: string?,
 	--- Moves in random directions.
 	wander: boolean?,
@@ -369,6 +369,14 @@ export type MapSource = {
 	wrap: boolean?,
 	--- For each character a tile, a kind to spawn, or `{ tile, spawn, fields }`.
 	legend: { [string]: any }?,
+}
+
+--- The options of `world.raycast`.
+export type RayOptions = {
+	--- Solid tiles that don't stop it.
+	through: { TileName }?,
+	--- The entity that casts it. The ray then hits any other that it starts in.
+	ignore: Entity?,
 }
 
 --- Where a ray stopped, at an `entity` or a `tile`.
@@ -557,10 +565,12 @@ declare world: {
 	count: (selector: Selector) -> number,
 	--- The matches whose centres are within `radius`, in spawn order.
 	near: (selector: Selector, x: number, y: number, radius: number) -> { Entity },
+	--- The matches that overlap a box, which is given by its top left, in spawn order.
+	within: (selector: Selector, x: number, y: number, width: number, height: number) -> { Entity },
 	--- The nearest match and its distance.
 	nearest: (selector: Selector, x: number, y: number, radius: number?) -> (Entity?, number?),
-	--- The first solid tile, or match of `selector`, on a line, as for line of sight. A box around the start is skipped.
-	raycast: (x1: number, y1: number, x2: number, y2: number, selector: Selector?) -> Hit?,
+	--- The first solid tile, or match of `selector`, on a line, as for line of sight.
+	raycast: (x1: number, y1: number, x2: number, y2: number, selector: Selector?, options: RayOptions?) -> Hit?,
 	--- Sends a message to every match, at once.
 	send: (selector: Selector, message: string, ...any) -> (),
 	--- The scent in the cell under a point.

@@ -26,7 +26,7 @@ pub use game::{Game, Options, snapshot};
 pub use requests::{Requests, Rumble};
 pub use snout_assets::Pack;
 pub use snout_sim::{Error, Result};
-pub use vm::{Timer, Tuning};
+pub use vm::{OnStall, Timer, Tuning};
 
 /// The Lua API's types and doc comments, in the form that Luau's tools read.
 pub const API_DEFINITIONS: &str = include_str!("../snout.d.luau");

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::defs::Builtin;
+use crate::defs::{Builtin, ScentModel};
 use crate::math::canonical_bits;
 use crate::{EntityId, FieldId, Handle, Value, World};
 
@@ -105,7 +105,9 @@ impl World {
         self.contacts.hash(hasher);
         self.tweens.hash(hasher);
         (self.map.cols(), self.map.wraps(), self.map.tiles()).hash(hasher);
-        for scent in 0..self.defs.scents.len() {
+        // A distance field follows from the rest, and may be waiting for a reader to bring it up to date.
+        let is_derived = |scent: &usize| matches!(self.defs.scents[*scent].model, ScentModel::Distance { .. });
+        for scent in (0..self.defs.scents.len()).filter(|scent| !is_derived(scent)) {
             hasher.write_scent(self.scents.field(crate::ScentId::new(scent)).values());
         }
         hasher.write_numbers(self.camera.center.to_array());

@@ -28,6 +28,16 @@ pub trait Host {
     /// Takes an error that has no script to go back to. The tick goes on.
     fn report(&self, error: Error);
 
+    /// Fails once the tick has run past its time limit. It is cheap enough to call for each entity.
+    fn check_time(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The point that one of the host's values stands for, if it does. It must not borrow the world.
+    fn point(&self, _held: &Handle) -> Option<DVec2> {
+        None
+    }
+
     /// The script that is running, if one is.
     fn caller(&self) -> Option<Caller>;
 

@@ -42,6 +42,8 @@ pub struct Map {
     counts: Vec<usize>,
     /// Cells that changed since the scents were last updated, or `None` if they are too many to list.
     edits: Option<Vec<u32>>,
+    /// Goes up with each cell that changes.
+    revision: u64,
 }
 
 impl Default for Map {
@@ -78,6 +80,7 @@ impl Map {
             obstacles: Obstacles::default(),
             counts,
             edits: None,
+            revision: 0,
         })
     }
 
@@ -198,6 +201,7 @@ impl Map {
         if old != tile {
             self.counts.resize(self.counts.len().max(tile.index() + 1), 0);
             self.obstacles.set(index, tile);
+            self.revision += 1;
             self.counts[old] -= 1;
             self.counts[tile] += 1;
             self.edits.take_if(|edits| edits.len() > self.tiles.len() / 16);
@@ -271,6 +275,10 @@ impl Map {
     #[inline(always)]
     pub(crate) fn can_shift(&self, [low, high]: [DVec2; 2], target: [DVec2; 2]) -> bool {
         !self.wraps || (high - target[0]).max(target[1] - low).cmplt(self.extent() * Self::MOST_LAPS as f64).all()
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub(crate) fn edits(&self) -> Option<&[u32]> {

@@ -191,7 +191,8 @@ fn despawn(call: Call) -> Result<()> {
 #[inline(always)]
 fn smell(call: Call) -> Result<()> {
     let (id, scent) = (this(call)?, call.scent(2)?);
-    let world = call.cx.world.borrow();
+    let mut world = call.cx.world.borrow_mut();
+    world.refresh_scent(scent);
     call.give(f64::from(world.smell(row_of(&world, id)?, scent)))
 }
 

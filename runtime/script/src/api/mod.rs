@@ -10,6 +10,7 @@ mod effects;
 mod entity;
 mod input;
 mod map;
+mod query;
 mod standard;
 mod text;
 mod view;
@@ -48,6 +49,7 @@ pub(crate) fn install(
     standard::add(&mut library, &services.console, seed);
     define::add(&mut library, &services.drafts);
     world::add(&mut library, &services.console);
+    query::add(&mut library);
     map::add(&mut library, &services.maps);
     input::add(&mut library, &services.drafts, &services.console);
     window::add(&mut library, &services.console);

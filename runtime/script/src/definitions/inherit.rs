@@ -91,7 +91,7 @@ fn overlay(base: &Node, over: &Node, chaining: Option<&Builder>) -> Result<Node>
     let rivals: &[&[&str]] = match over.key() {
         None if over.get("size").is_some() => &[&["size", "radius", "length", "angle"]],
         None if over.get("radius").is_some() => &[&["size", "radius"]],
-        Some("steer") => &[&super::rule::AIMS],
+        Some("steer") => &[&super::steer::AIMS],
         Some("view") => &[&["sprite", "color"], &["animation", "index"]],
         _ => &[],
     };

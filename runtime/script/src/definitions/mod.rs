@@ -10,6 +10,7 @@ mod pair;
 mod rule;
 mod shape;
 mod states;
+mod steer;
 mod view;
 
 use std::cell::RefCell;

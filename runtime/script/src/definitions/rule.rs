@@ -1,7 +1,6 @@
-//! Reads a controller's rules and its steering.
+//! Reads a controller's rules.
 
-use snout_sim::defs::{Aim, Amount, Range, Rule, Selector, Slope, Steer, TimerDef, Transition, Trigger, find};
-use snout_sim::input::PLAYERS;
+use snout_sim::defs::{Amount, Range, Rule, TimerDef, Transition, Trigger, find};
 use snout_sim::{ActionId, Result};
 
 use super::kind::KindReader;
@@ -9,10 +8,9 @@ use crate::options::{Data, Node, Setting};
 
 const TRIGGERS: [&str; 8] = ["after", "every", "smell", "field", "message", "pressed", "released", "animation_end"];
 const TRANSITIONS: [&str; 3] = ["go", "push", "pop"];
-pub(super) const AIMS: [&str; 5] = ["follow", "flee", "seek", "wander", "input"];
 
 /// Whichever of `keys` a table sets. `false` counts as not set.
-fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static str, &'a Node)>> {
+pub(super) fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static str, &'a Node)>> {
     let mut set = keys
         .iter()
         .filter_map(|key| Some((*key, node.get(key)?)))
@@ -118,26 +116,5 @@ impl KindReader<'_> {
     pub fn next_timer(&mut self, repeats: bool, seconds: Amount, up_to: Option<Amount>) -> TimerDef {
         self.def.timers += 1;
         TimerDef { slot: self.def.timers - 1, repeats, seconds, up_to }
-    }
-
-    pub fn steer(&mut self, node: &Node) -> Result<Steer> {
-        node.record(&[&AIMS[..], &["speed", "reverse"]].concat())?;
-        let scent = |node: &Node| node.resolve(|name| self.builder.scent(name));
-        let aim = match one_of(node, &AIMS)? {
-            None => Aim::Ahead,
-            Some(("follow", name)) => Aim::Scent(scent(name)?, Slope::Up),
-            Some(("flee", name)) => Aim::Scent(scent(name)?, Slope::Down),
-            Some(("seek", target)) => target.resolve(|name| match self.field(name) {
-                Some(field) => Ok(Aim::SeekField(field)),
-                None => Ok(Aim::SeekNearest(Selector::parse(name, self.kinds, &[])?.select(self.kinds))),
-            })?,
-            Some(("wander", flag)) => flag.boolean().map(|_| Aim::Wander)?,
-            Some((_, Node { data: Data::Bool(_), .. })) => Aim::Input(None),
-            Some((_, player)) => Aim::Input(Some(player.whole(1, PLAYERS as u32)? as usize - 1)),
-        };
-        let Some(speed) = node.read("speed", |speed| self.size(speed))? else {
-            return Err(node.error("steering needs a \"speed\": a number, or the name of a field"));
-        };
-        Ok(Steer { aim, speed, reverse: node.read("reverse", Node::boolean)?.unwrap_or(true) })
     }
 }

@@ -229,6 +229,12 @@ impl Game {
         self.vm.cx.watchdog.limit.set(limit);
     }
 
+    /// Sets [`Options::on_stall`], from now on.
+    pub fn on_stall(&mut self, handler: crate::OnStall) {
+        self.options.on_stall = Some(handler);
+        self.vm.cx.watchdog.on_stall.replace(self.options.on_stall.clone());
+    }
+
     /// The text of a file that an error names.
     pub fn source(&self, file: &str) -> Option<Rc<str>> {
         let read = |pack: &Pack| pack.clone().read_text(pack.path_of(file)?).ok().map(Rc::from);

@@ -6,7 +6,7 @@ use snout_sim::Workers;
 
 use crate::audio::SoundSink;
 use crate::save::Storage;
-use crate::vm::{Timer, Tuning};
+use crate::vm::{OnStall, Timer, Tuning};
 
 /// All that a game is handed besides its packs.
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub struct Options {
     /// For players: a mod that fails is switched off, where otherwise it would stop the game.
     pub is_shipped: bool,
     pub timer: Timer,
+    /// Lets a window answer while a script runs on and on.
+    pub on_stall: Option<OnStall>,
     pub tuning: Tuning,
 }
 
@@ -39,6 +41,7 @@ impl Options {
             saves: None,
             is_shipped: false,
             timer,
+            on_stall: None,
             tuning: Tuning::default(),
         }
     }

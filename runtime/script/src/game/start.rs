@@ -36,6 +36,7 @@ impl Game {
             has_remains_of_mods: false,
         };
         game.world_mut().input.window.scale = game.manifest.window.scale;
+        game.vm.cx.watchdog.on_stall.replace(game.options.on_stall.clone());
         let started = depends::check(game.packs()).and_then(|()| game.vm.enter(|call| game.boot(call)));
         match started {
             Ok(Ok(program)) => {

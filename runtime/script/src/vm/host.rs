@@ -9,7 +9,9 @@ use snout_sim::map::TileAt;
 use snout_sim::pairs::Contact;
 use snout_sim::stats::Clock;
 use snout_sim::trace::{Caller, LazyPlace};
-use snout_sim::{Arg, Callback, EntityId, Error, Handle, Host, Result, Update, Value, Wait, World, bail, limits};
+use snout_sim::{
+    Arg, Callback, DVec2, EntityId, Error, Handle, Host, Result, Update, Value, Wait, World, bail, limits,
+};
 
 use super::light::given;
 use super::{Call, Given, Light};
@@ -79,6 +81,15 @@ impl Host for Call<'_> {
 
     fn report(&self, error: Error) {
         self.cx.report(error);
+    }
+
+    #[inline]
+    fn check_time(&self) -> Result<()> {
+        self.cx.watchdog.check_native()
+    }
+
+    fn point(&self, held: &Handle) -> Option<DVec2> {
+        self.luau.view(Given::held(held.key()), super::point::read)
     }
 
     fn caller(&self) -> Option<Caller> {

@@ -14,6 +14,7 @@ mod library;
 mod light;
 pub(crate) mod locate;
 mod names;
+mod point;
 mod watchdog;
 
 use std::rc::Rc;
@@ -32,7 +33,7 @@ pub(crate) use library::Library;
 pub(crate) use light::{Light, describe, plain_value};
 pub(crate) use names::Member;
 pub(crate) use snout_luau::{Given, Slot, Text, Value as LuaValue};
-pub use watchdog::Timer;
+pub use watchdog::{OnStall, Timer};
 
 use crate::limits;
 

@@ -1,16 +1,19 @@
 //! Stops scripts that don't end.
 //!
 //! A timer interrupts the VM a few times a second, so between interrupts scripts pay nothing. The time counted is the
-//! processor's, so a busy or sleeping computer doesn't count against a game.
+//! processor's, so a busy or sleeping computer doesn't count against a game. The timer also raises a flag, which the
+//! simulation's own long loops poll.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use snout_luau::mlua::luau::InterruptHandle;
 use snout_luau::mlua::{self, Lua, VmState};
-use snout_sim::{Error, Place};
+use snout_sim::{Error, Place, Result};
 
 use super::place_in;
 use crate::limits;
@@ -35,11 +38,17 @@ impl Timer {
     pub const NONE: Self = Self { processor_time: || Duration::ZERO, repeat: |_, _| {} };
 }
 
+/// Called at each interrupt of a tick, frame or load, with the time that it has taken. `Break` stops it.
+pub type OnStall = Rc<dyn Fn(Duration) -> ControlFlow<()>>;
+
 pub(crate) struct Watchdog {
     processor_time: fn() -> Duration,
     /// The timer runs for as long as this is alive.
     handle: OnceCell<Arc<InterruptHandle>>,
-    /// The first interrupt of this tick, frame or load.
+    /// Raised with each interrupt.
+    is_due: Arc<AtomicBool>,
+    pub on_stall: RefCell<Option<OnStall>>,
+    /// The start of this tick, or the first interrupt of this frame or load.
     since: Cell<Option<Duration>>,
     allowed: Cell<Duration>,
     /// Stands in for [`limits::SCRIPT_TIME`].
@@ -52,13 +61,18 @@ pub(crate) struct Watchdog {
 
 impl Watchdog {
     pub fn guard(lua: &Lua, Timer { processor_time, repeat }: Timer) -> Rc<Self> {
-        let (handle, since, allowed, verdict, stopped) = Default::default();
+        let (handle, is_due, on_stall, since, allowed, verdict, stopped) = Default::default();
         let limit = limits::SCRIPT_TIME.into();
-        let watchdog = Rc::new(Self { processor_time, handle, since, allowed, limit, verdict, stopped });
+        let watchdog =
+            Rc::new(Self { processor_time, handle, is_due, on_stall, since, allowed, limit, verdict, stopped });
         let checker = Rc::clone(&watchdog);
         let handle = watchdog.handle.get_or_init(|| Arc::new(lua.set_interrupt_oneshot(move |lua| checker.check(lua))));
-        let weak = Arc::downgrade(handle);
-        repeat(INTERRUPT_INTERVAL, Box::new(move || weak.upgrade().is_some_and(|handle| handle.arm())));
+        let (weak, is_due) = (Arc::downgrade(handle), Arc::clone(&watchdog.is_due));
+        let interrupt = move || {
+            is_due.store(true, Ordering::Relaxed);
+            weak.upgrade().is_some_and(|handle| handle.arm())
+        };
+        repeat(INTERRUPT_INTERVAL, Box::new(interrupt));
         watchdog
     }
 
@@ -102,18 +116,39 @@ impl Watchdog {
         !stopped.is_empty() && (stopped.len() >= MOST_STOPPED || stopped.contains(&function))
     }
 
+    /// Fails if the tick has taken too long, in work that no interrupt reaches. The first call starts the count.
+    #[inline]
+    pub fn check_native(&self) -> Result<()> {
+        if self.since.get().is_some() && !self.is_due.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        // The short grace after a stopped callback is for scripts alone.
+        let error = self.overrun(self.allowed.get().max(self.limit.get()), "the tick has too much to do");
+        self.is_due.store(error.is_some(), Ordering::Relaxed);
+        error.map_or(Ok(()), Err)
+    }
+
+    /// The error to stop with, if it is time to.
+    #[cold]
+    fn overrun(&self, allowed: Duration, cause: &str) -> Option<Error> {
+        let now = (self.processor_time)();
+        let since = self.since.get().unwrap_or(now);
+        self.since.set(Some(since));
+        let on_stall = self.on_stall.borrow().clone().filter(|_| now > since);
+        if on_stall.is_some_and(|on_stall| on_stall(now - since).is_break()) && allowed != Duration::MAX {
+            return Some(Error::new("stopped, since the window was closed"));
+        }
+        let seconds = allowed.max(self.limit.get()).as_secs_f32();
+        (now - since >= allowed).then(|| Error::new(format!("stopped after running for {seconds:.0} seconds; {cause}")))
+    }
+
     fn check(&self, lua: &Lua) -> mlua::Result<VmState> {
         let mut verdict = self.verdict.borrow_mut();
         if verdict.is_none() {
-            let now = (self.processor_time)();
-            let since = self.since.get().unwrap_or(now);
-            self.since.set(Some(since));
-            if now - since < self.allowed.get() {
+            let Some(error) = self.overrun(self.allowed.get(), "is there an endless loop?") else {
                 return Ok(VmState::Continue);
-            }
-            let seconds = self.allowed.get().max(self.limit.get()).as_secs_f32();
-            let message = format!("stopped after running for {seconds:.0} seconds; is there an endless loop?");
-            *verdict = Some(Error::new(message).at(running_line(lua)));
+            };
+            *verdict = Some(error.at(running_line(lua)));
         }
         // `pcall` would swallow one interrupt, so they keep coming until the script has unwound.
         self.handle.get().inspect(|handle| _ = handle.arm());

@@ -12,7 +12,10 @@ pub fn tick(host: &impl Host) {
     let world = || host.world().borrow_mut();
     let defs = &*Rc::clone(&world().defs);
     let mut stopwatch = Stopwatch::start(&world().stats);
-    let mut finish = |phase| stopwatch.lap(&mut world().stats, phase);
+    let mut finish = |phase| {
+        stopwatch.lap(&mut world().stats, phase);
+        host.check_time().unwrap_or_else(|error| host.report(error.within(Phase::NAMES[phase as usize])));
+    };
 
     world().begin_tick(defs);
     finish(Phase::Input);
@@ -24,7 +27,8 @@ pub fn tick(host: &impl Host) {
     presses::watching_scene(host, || updates::run(host, defs));
     world().choose_presses_for_pairs();
     finish(Phase::Update);
-    world().steer(defs);
+    let steered = world().steer(host, defs);
+    steered.unwrap_or_else(|error| host.report(error));
     finish(Phase::Steer);
     world().move_all(defs);
     finish(Phase::Movement);
@@ -62,6 +66,7 @@ impl World {
     }
 
     fn spread_scent(&mut self, defs: &Defs) {
+        self.refresh_scents();
         if !self.paused() {
             self.scents.spread(defs, &self.entities, &mut self.map, &self.workers, &mut self.scratch.scent);
         }

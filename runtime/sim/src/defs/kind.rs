@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Amount, Outline, Rule, Selection, ShapeDef, ViewDef, find};
-use crate::{Callback, FieldId, Name, Place, Result, ScentId, StateId, Value};
+use super::{Amount, Outline, Rule, ShapeDef, Steer, ViewDef, find};
+use crate::{Callback, Name, Place, Result, ScentId, StateId, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct KindDef {
@@ -109,30 +109,6 @@ pub struct ScriptDef {
     /// A digest of its code, which tells a reload whether it was edited.
     pub code: u64,
     pub timer_slot: usize,
-}
-
-#[derive(Clone, Debug)]
-pub struct Steer {
-    pub aim: Aim,
-    pub speed: Amount,
-    pub reverse: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Aim {
-    Ahead,
-    Scent(ScentId, Slope),
-    SeekNearest(Selection),
-    SeekField(FieldId),
-    Wander,
-    /// A player's direction keys, or anyone's.
-    Input(Option<usize>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slope {
-    Up,
-    Down,
 }
 
 impl KindDef {

@@ -10,12 +10,14 @@ pub(crate) mod pair_table;
 mod rule;
 mod selector;
 mod shape;
+mod steer;
 mod view;
 
 pub use kind::*;
 pub use rule::*;
 pub use selector::*;
 pub use shape::*;
+pub use steer::*;
 pub use view::*;
 
 use crate::input::Action;
@@ -126,6 +128,12 @@ impl Defs {
 
     pub fn tile(&self, name: &str) -> Result<TileId> {
         find("tile", &self.tiles, name).map(TileId::new)
+    }
+
+    /// Whether a tile stops a scent, a ray or a path that passes `through` some solid ones.
+    #[inline]
+    pub fn is_wall(&self, tile: TileId, through: &[TileId]) -> bool {
+        self.tiles[tile].solid && !through.contains(&tile)
     }
 
     pub fn scent(&self, name: &str) -> Result<ScentId> {

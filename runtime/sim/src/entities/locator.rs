@@ -1,5 +1,7 @@
 //! Indexes of a table's positions, each built only when the queries between two moves would pay for it.
 //!
+//! A query for some of a kind's states has indexes of just those rows, so the others cost it nothing.
+//!
 //! Whether an index exists depends on what was asked before, even by a `draw`, so it must never change an answer.
 //! A search finds the same rows either way, but in another order, unless [`Table::expect_ordered_search`] came first.
 
@@ -7,143 +9,257 @@ use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 use super::{Row, Table};
-use crate::KindId;
 use crate::defs::KindDef;
 use crate::map::Map;
 use crate::spatial::{Bounds, Grid, Item, Tree};
+use crate::{KindId, StateId};
 
 /// So few rows are always quicker to scan.
 const FEW: usize = 16;
-/// What building each index costs, in scans of the table.
+/// What building each index costs, in scans of its rows.
 const GRID_COST: usize = 4;
 const TREE_COST: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Locator {
-    pub grid: Lazy<Grid>,
-    pub tree: Lazy<Tree>,
-    /// The table's revision and population when the grid was built.
+    whole: Scope,
+    subsets: Vec<Scope>,
+    /// The table's revision and population when the grid of the whole was built.
     grid_built_for: (u64, usize),
-    /// The size of the wrapped map that the tree's points were brought inside.
-    tree_wrapped_to: Option<DVec2>,
-    /// Half the box of each row.
+    /// Half a box that holds any row's.
     half: DVec2,
     items: Vec<Item>,
 }
 
+/// The indexes of the rows in some states.
+#[derive(Default)]
+struct Scope {
+    /// `None` for all.
+    states: Option<FixedBitSet>,
+    grid: Lazy<Grid>,
+    tree: Lazy<Tree>,
+    /// The size of the wrapped map that the tree's points were brought inside.
+    tree_wrapped_to: Option<DVec2>,
+    /// Whether it has been searched since the table last moved.
+    is_used: bool,
+}
+
+/// A subset's place in the locator, or `None` for the whole.
+type ScopeId = Option<usize>;
+
 /// An index, and the rows that are out of date in it.
 #[derive(Default)]
-pub(crate) struct Lazy<T> {
-    pub index: T,
-    /// The rows before this are in the index. It is 0 while there is none.
-    pub indexed: usize,
-    /// Indexed rows that have teleported since, as a list and as a set.
+struct Lazy<T> {
+    index: T,
+    /// It was built from the rows before this. It is 0 while there is none.
+    indexed: usize,
+    /// Those of them that have since teleported or joined the scope, as a list and as a set.
     moved: Vec<u32>,
     has_moved: FixedBitSet,
-    /// Rows looked at one by one since the index was last built or dropped.
-    scanned: usize,
+    /// The visits to rows that a fresh index would have saved.
+    wasted: usize,
 }
 
 impl<T> Lazy<T> {
     fn reset(&mut self, indexed: usize) {
         self.moved.drain(..).for_each(|row| self.has_moved.remove(row as usize));
         self.has_moved.grow(indexed);
-        (self.indexed, self.scanned) = (indexed, 0);
+        (self.indexed, self.wasted) = (indexed, 0);
     }
 
     #[inline]
-    fn note_teleport(&mut self, row: usize) {
+    fn note_moved(&mut self, row: usize) {
         if row < self.indexed && !self.has_moved.put(row) {
             self.moved.push(row as u32);
         }
     }
 
-    /// The rows that a search must look at one by one.
-    pub fn unindexed(&self, rows: usize) -> impl Iterator<Item = usize> {
-        self.moved.iter().map(|row| *row as usize).chain(self.indexed..rows)
+    #[inline]
+    fn is_current(&self, row: usize) -> bool {
+        self.moved.is_empty() || !self.has_moved.contains(row)
     }
 
-    /// Counts a search, and says whether it is time to build the index.
-    fn is_due(&mut self, rows: usize, cost: usize) -> bool {
-        let unindexed = rows - self.indexed + self.moved.len();
-        self.scanned += unindexed;
-        unindexed > FEW && self.scanned > cost * rows
+    fn charge(&mut self, wasted: usize) {
+        self.wasted += if wasted > FEW { wasted } else { 0 };
+    }
+}
+
+impl Scope {
+    #[inline]
+    fn covers(&self, state: StateId) -> bool {
+        self.states.as_ref().is_none_or(|states| states.contains(state.index()))
+    }
+
+    #[inline]
+    fn note_moved(&mut self, row: usize) {
+        self.grid.note_moved(row);
+        self.tree.note_moved(row);
     }
 }
 
 impl Locator {
     pub fn invalidate(&mut self) {
-        self.grid.reset(0);
-        self.tree.reset(0);
+        self.subsets.retain_mut(|scope| std::mem::take(&mut scope.is_used));
+        for scope in self.subsets.iter_mut().chain([&mut self.whole]) {
+            scope.grid.reset(0);
+            scope.tree.reset(0);
+        }
     }
 
     #[inline]
     pub fn note_teleport(&mut self, row: usize) {
-        self.grid.note_teleport(row);
-        self.tree.note_teleport(row);
+        self.whole.note_moved(row);
+        self.subsets.iter_mut().for_each(|scope| scope.note_moved(row));
+    }
+
+    #[inline]
+    pub fn note_switch(&mut self, row: usize, from: StateId, to: StateId) {
+        let joined = self.subsets.iter_mut().filter(|scope| scope.covers(to) && !scope.covers(from));
+        joined.for_each(|scope| scope.note_moved(row));
+    }
+
+    #[inline]
+    fn scope(&self, id: ScopeId) -> &Scope {
+        id.map_or(&self.whole, |index| &self.subsets[index])
+    }
+
+    #[inline]
+    fn scope_mut(&mut self, id: ScopeId) -> &mut Scope {
+        id.map_or(&mut self.whole, |index| &mut self.subsets[index])
     }
 }
 
 impl Table {
-    /// Readies [`Self::search`] for one more use.
-    pub(crate) fn expect_search(&mut self, kind: KindId, def: &KindDef) {
-        self.scratch.locator.half = def.half.unwrap_or_default();
-        if self.scratch.locator.grid.is_due(self.ids.len(), GRID_COST) {
-            self.build_grid(kind);
+    /// How many living rows are in `states`.
+    #[inline]
+    pub(crate) fn count_in(&self, states: &FixedBitSet) -> usize {
+        states.ones().map(|state| self.members[state].count()).sum()
+    }
+
+    /// Those rows, state by state.
+    pub(crate) fn rows_in(&self, states: &FixedBitSet) -> impl Iterator<Item = usize> {
+        states.ones().flat_map(|state| self.members[state].rows())
+    }
+
+    /// The scope that holds just the rows in `states`, and how many those are, unless there are none.
+    #[inline]
+    fn scope_for(&mut self, states: &FixedBitSet) -> Option<(ScopeId, usize)> {
+        let count = Some(self.count_in(states)).filter(|count| *count > 0)?;
+        if count == self.population() {
+            return Some((None, count));
         }
+        let subsets = &mut self.scratch.locator.subsets;
+        let index = subsets.iter().position(|scope| scope.states.as_ref() == Some(states)).unwrap_or_else(|| {
+            subsets.push(Scope { states: Some(states.clone()), ..Scope::default() });
+            subsets.len() - 1
+        });
+        subsets[index].is_used = true;
+        Some((Some(index), count))
+    }
+
+    #[inline]
+    fn is_in(&self, scope: &Scope, row: usize) -> bool {
+        self.alive[row] && (scope.states.is_none() || scope.covers(self.states[row]))
+    }
+
+    /// Visits the rows of a scope, or those that its `index` lacks, until `visit` returns false. Returns how many
+    /// rows that takes a look at.
+    #[inline]
+    fn scan<T>(&self, scope: &Scope, index: Option<&Lazy<T>>, mut visit: impl FnMut(usize) -> bool) -> usize {
+        if let (Some(states), None) = (&scope.states, index) {
+            self.rows_in(states).all(visit);
+            return self.count_in(states);
+        }
+        let (moved, first) = index.map_or((&[][..], 0), |index| (&index.moved, index.indexed));
+        let mut rows = moved.iter().map(|row| *row as usize).chain(first..self.len());
+        rows.all(|row| !self.is_in(scope, row) || visit(row));
+        moved.len() + self.len() - first
+    }
+
+    fn each_in(&self, scope: ScopeId, mut visit: impl FnMut(usize)) {
+        self.scan::<()>(self.scratch.locator.scope(scope), None, |row| {
+            visit(row);
+            true
+        });
+    }
+
+    fn build_grid(&mut self, kind: KindId, scope: ScopeId) {
+        let (half, mut items) = (self.scratch.locator.half, std::mem::take(&mut self.scratch.locator.items));
+        let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
+        self.each_in(scope, |row| items.push(Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
+        let grid = &mut self.scratch.locator.scope_mut(scope).grid;
+        grid.index.build(&mut items);
+        grid.reset(self.ids.len());
+        if scope.is_none() {
+            self.scratch.locator.grid_built_for = (self.revision, self.population());
+        }
+        self.scratch.locator.items = items;
     }
 
     /// Readies [`Self::search`] for many uses, each visiting rows in an order that depends only on the table.
     pub(crate) fn expect_ordered_search(&mut self, kind: KindId, def: &KindDef) {
         self.scratch.locator.half = def.half.unwrap_or_default();
-        let is_fresh = self.scratch.locator.grid.indexed > 0
+        let is_fresh = self.scratch.locator.whole.grid.indexed > 0
             && self.scratch.locator.grid_built_for == (self.revision, self.population());
         if self.len() > FEW && !is_fresh {
-            self.build_grid(kind);
-        }
-    }
-
-    fn build_grid(&mut self, kind: KindId) {
-        let (half, mut items) = (self.scratch.locator.half, std::mem::take(&mut self.scratch.locator.items));
-        let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
-        items.extend(self.living().map(|row| Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
-        self.scratch.locator.grid.index.build(&mut items);
-        self.scratch.locator.grid.reset(self.ids.len());
-        self.scratch.locator.grid_built_for = (self.revision, self.population());
-        self.scratch.locator.items = items;
-    }
-
-    pub(crate) fn expect_nearest(&mut self, map: &Map) {
-        let (tree, rows) = (&mut self.scratch.locator.tree, self.ids.len());
-        let wrapped_to = map.wraps().then(|| map.extent());
-        if std::mem::replace(&mut self.scratch.locator.tree_wrapped_to, wrapped_to) != wrapped_to {
-            tree.reset(0);
-        }
-        if tree.is_due(rows, TREE_COST) {
-            let living = (0..rows).filter(|row| self.alive[*row]);
-            tree.index.build(living.map(|row| (map.wrap(self.positions[row]), row as u32)));
-            tree.reset(rows);
+            self.build_grid(kind, None);
         }
     }
 
     /// Visits the living rows whose boxes may touch `area`, until `visit` returns false. It also gets
     /// the shift that takes `area` to the row's side of a wrapped map.
     #[inline]
-    pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2) -> bool) {
-        let Lazy { index: grid, indexed, moved, has_moved, .. } = &self.scratch.locator.grid;
-        let (mut going, mut unindexed) = (true, (&[][..], 0));
-        if *indexed > 0 && map.can_shift(area, grid.extent) {
-            map.shifts(area, grid.extent, |shift| {
-                let is_current = |row: usize| self.alive[row] && (moved.is_empty() || !has_moved.contains(row));
-                let area = area.map(|corner| corner + shift);
-                going = going && grid.search(area, |row| !is_current(row.index()) || visit(row.index(), shift));
-            });
-            unindexed = (moved, *indexed);
+    pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], visit: impl FnMut(usize, DVec2) -> bool) {
+        self.search_scope(&self.scratch.locator.whole, map, area, visit);
+    }
+
+    /// As [`Self::search`], for the rows in `states`, in any order. Says whether it had an index.
+    #[inline]
+    pub(crate) fn search_in(
+        &mut self,
+        (kind, def, states): (KindId, &KindDef, &FixedBitSet),
+        map: &Map,
+        area: [DVec2; 2],
+        mut visit: impl FnMut(&Self, usize, DVec2),
+    ) -> bool {
+        let Some((scope, count)) = self.scope_for(states) else { return false };
+        self.scratch.locator.half = def.half.unwrap_or_default();
+        if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count {
+            self.build_grid(kind, scope);
         }
-        let rows = unindexed.0.iter().map(|row| *row as usize).chain(unindexed.1..self.len());
+        let wasted = self.search_scope(self.scratch.locator.scope(scope), map, area, |row, shift| {
+            visit(self, row, shift);
+            true
+        });
+        let grid = &mut self.scratch.locator.scope_mut(scope).grid;
+        grid.charge(wasted);
+        grid.indexed > 0
+    }
+
+    /// Returns the visits that a fresh index would have saved.
+    #[inline]
+    fn search_scope(
+        &self,
+        scope: &Scope,
+        map: &Map,
+        area: [DVec2; 2],
+        mut visit: impl FnMut(usize, DVec2) -> bool,
+    ) -> usize {
+        let grid = Some(&scope.grid).filter(|grid| grid.indexed > 0 && map.can_shift(area, grid.index.extent));
+        let (mut going, mut stale) = (true, 0);
+        if let Some(grid) = grid {
+            map.shifts(area, grid.index.extent, |shift| {
+                going = going
+                    && grid.index.search(area.map(|corner| corner + shift), |row| {
+                        let is_valid = self.is_in(scope, row.index()) && grid.is_current(row.index());
+                        stale += usize::from(!is_valid);
+                        !is_valid || visit(row.index(), shift)
+                    });
+            });
+        }
         let (middle, half, extent) = (area[0].midpoint(area[1]), self.scratch.locator.half, map.extent());
         let meets_one_copy = (area[1] - middle + half).cmplt(extent / 2.0).all();
-        for row in rows.filter(|row| self.alive[*row]) {
+        let scanned = self.scan(scope, grid, |row| {
             let position = self.positions[row];
             // Adding 0 turns -0 into the 0 that the grid gives.
             let nearest = if map.wraps() { ((position - middle) / extent).round() + 0.0 } else { DVec2::ZERO };
@@ -155,9 +271,60 @@ impl Table {
                     going = going && visit(row, (nearest + (shift / extent).round()) * extent);
                 });
             }
-            if !going {
-                return;
-            }
+            going
+        });
+        stale + scanned
+    }
+
+    /// Offers rows in `states` to `consider`, which returns the least squared distance so far, beginning at `least`.
+    /// Among them is the oldest of the nearest to `center`, but for `except`. Says whether it had an index.
+    pub(crate) fn search_nearest(
+        &mut self,
+        states: &FixedBitSet,
+        map: &Map,
+        (center, least): (DVec2, f64),
+        except: Option<usize>,
+        mut consider: impl FnMut(&Self, usize) -> f64,
+    ) -> bool {
+        let Some((id, count)) = self.scope_for(states) else { return false };
+        self.ready_tree(id, count, map);
+        // The tree measures across the edge of a wrapped map in another way, which rounds differently.
+        let with_margin = |squared: f64| squared * (1.0 + 1e-9) + 1e-6;
+        let (scope, mut limit) = (self.scratch.locator.scope(id), with_margin(least));
+        let tree = Some(&scope.tree).filter(|tree| tree.indexed > 0);
+        let mut wasted = self.scan(scope, tree, |row| {
+            limit = if Some(row) == except { limit } else { with_margin(consider(self, row)) };
+            true
+        });
+        if let Some(tree) = tree {
+            let mut visit = |row: usize| {
+                let is_valid = self.is_in(scope, row) && tree.is_current(row) && Some(row) != except;
+                wasted += usize::from(!is_valid);
+                is_valid.then(|| with_margin(consider(self, row)))
+            };
+            tree.index.search(center, &mut limit, &mut visit);
+            let reach = (map.extent() / 2.0).min(DVec2::splat(limit.sqrt()));
+            map.shifts([center - reach, center + reach], [DVec2::ZERO, map.extent()], |shift| {
+                if shift != DVec2::ZERO {
+                    tree.index.search(center + shift, &mut limit, &mut visit);
+                }
+            });
+        }
+        let tree = &mut self.scratch.locator.scope_mut(id).tree;
+        tree.charge(wasted);
+        tree.indexed > 0
+    }
+
+    fn ready_tree(&mut self, id: ScopeId, count: usize, map: &Map) {
+        let (scope, wrapped_to) = (self.scratch.locator.scope_mut(id), map.wraps().then(|| map.extent()));
+        if std::mem::replace(&mut scope.tree_wrapped_to, wrapped_to) != wrapped_to {
+            scope.tree.reset(0);
+        }
+        if scope.tree.wasted >= TREE_COST * count {
+            let mut tree = std::mem::take(&mut scope.tree);
+            tree.index.build(|points| self.each_in(id, |row| points.push((map.wrap(self.positions[row]), row as u32))));
+            tree.reset(self.len());
+            self.scratch.locator.scope_mut(id).tree = tree;
         }
     }
 }

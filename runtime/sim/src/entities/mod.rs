@@ -2,6 +2,7 @@
 
 mod course;
 mod locator;
+mod members;
 mod paths;
 mod prefetch;
 mod scripts;

@@ -103,6 +103,7 @@ impl Table {
         }
         self.members[previous].remove(row);
         self.members[state].grow_and_insert(row);
+        self.scratch.locator.note_switch(row, previous, state);
         self.states[row] = state;
         self.note_reshape(row, None, def);
     }

@@ -8,6 +8,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::locator::Locator;
+use super::members::Members;
 use super::paths::Paths;
 use super::scripts::Scripts;
 use super::{Activation, Course, Covered, Overdue, Timer};
@@ -49,7 +50,7 @@ pub struct Table {
     /// `None` while every entity has its state's look.
     pub looks: Option<Vec<Look>>,
     /// For each state, the living rows that are in it.
-    pub(crate) members: Vec<FixedBitSet>,
+    pub(crate) members: Vec<Members>,
     pub(crate) grounded: FixedBitSet,
     /// The states under pushed ones, lowest first.
     pub(crate) covered: FxHashMap<EntityId, Vec<Covered>>,
@@ -67,6 +68,8 @@ pub struct Table {
     pub(crate) moving: bool,
     /// Goes up whenever a row is added, moved or renumbered, which invalidates the table's indexes.
     pub(crate) revision: u64,
+    /// Goes up whenever a field that a definition reads as an amount is set, and for some others.
+    pub(crate) field_writes: u64,
     living: usize,
     gaps: usize,
 
@@ -138,6 +141,7 @@ impl Table {
     /// Skips the checks of [`crate::World::set_field`].
     #[inline]
     pub fn field_mut(&mut self, row: usize, field: FieldId) -> &mut Value {
+        self.field_writes += 1;
         &mut self.fields[row * self.field_count + field.index()]
     }
 
@@ -308,12 +312,11 @@ impl Table {
     pub(crate) fn index_members(&mut self, state_count: usize) {
         /// Rows that are all in one state, as those of many kinds are, are inserted this many at a time.
         const WORD: usize = 64;
-        self.members.resize_with(state_count, FixedBitSet::new);
-        self.members.iter_mut().for_each(FixedBitSet::clear);
+        self.members.resize_with(state_count, Members::default);
+        self.members.iter_mut().for_each(Members::clear);
         for (block, (states, alive)) in self.states.chunks(WORD).zip(self.alive.chunks(WORD)).enumerate() {
             let first = states[0];
             if states.iter().zip(alive).fold(true, |same, (state, alive)| same & (*state == first) & alive) {
-                self.members[first].grow(block * WORD + states.len());
                 self.members[first].insert_range(block * WORD..block * WORD + states.len());
                 continue;
             }

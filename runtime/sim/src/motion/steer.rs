@@ -7,51 +7,80 @@ use crate::defs::{Aim, Defs, Slope, Steer};
 use crate::entities::{Intent, Row, Table};
 use crate::math::Bound;
 use crate::stats::Stopwatch;
-use crate::{DT, KindId, Result, ScentId, StateId, Value, World, bail, limits, math};
+use crate::{DT, FieldId, Host, KindId, Result, ScentId, StateId, Value, World, bail, limits, math};
 
 /// How long a free wanderer keeps a heading, on average.
 const WANDER_TICKS: u32 = 60;
 
 impl World {
-    pub(crate) fn steer(&mut self, defs: &Defs) {
-        let mut stopwatch = Stopwatch::start(&self.stats);
+    /// An error in one state's steering doesn't keep the others from theirs. The first is returned.
+    pub(crate) fn steer(&mut self, host: &impl Host, defs: &Defs) -> Result<()> {
+        self.refresh_scents();
+        let (mut stopwatch, mut result) = (Stopwatch::start(&self.stats), Ok(()));
         for (kind, def) in self.running_kinds(defs) {
             for (state, steer) in def.states.iter().enumerate().filter_map(|(id, it)| Some((id, it.steer.as_ref()?))) {
-                self.steer_state(defs, kind, StateId::new(state), steer);
-                let has_members = !self.entities.tables[kind].members[state].is_clear();
+                let has_members = self.entities.tables[kind].members[state].count() > 0;
+                if has_members {
+                    let steered = self.steer_state(host, defs, (kind, StateId::new(state)), steer);
+                    result = result.and(steered.map_err(|error| error.within("steer").at(def.place.clone())));
+                }
                 stopwatch.lap_state(&mut self.stats, kind, StateId::new(state), has_members);
             }
         }
+        result
     }
 
-    fn steer_state(&mut self, defs: &Defs, kind: KindId, state: StateId, steer: &Steer) {
+    fn steer_state(
+        &mut self,
+        host: &impl Host,
+        defs: &Defs,
+        (kind, state): (KindId, StateId),
+        steer: &Steer,
+    ) -> Result<()> {
         let table = &mut self.entities.tables[kind];
         let mut members = std::mem::take(&mut self.scratch.mover.members);
         members.clone_from(&table.members[state]);
         members.remove_range(table.first_new_row.min(members.len())..);
-        match steer.aim {
+        let result = match steer.aim {
             Aim::Scent(scent, slope) if !table.on_grid => {
                 let follower = ScentFollower::new(defs, &self.map, &self.scents, (kind, state), (scent, slope));
                 self.stats.fast_paths.vector_steers += follower.steer_all(&self.workers, table, &members, steer.speed);
+                Ok(())
             }
-            _ => members.ones().for_each(|row| self.steer_one(Row::new(kind, row), steer)),
-        }
+            _ => members.ones().map(|row| Row::new(kind, row)).try_for_each(|row| {
+                self.steer_one(host, row, steer).map_err(|mut error| {
+                    error.entity = Some(self.describe(self.entities.id(row)));
+                    error
+                })
+            }),
+        };
         self.scratch.mover.members = members;
+        result
     }
 
-    fn steer_one(&mut self, row: Row, steer: &Steer) {
+    /// Where the entity or point in a field is. Nil, false and a despawned entity are nowhere.
+    fn goal_in(&self, host: &impl Host, row: Row, field: FieldId) -> Result<Option<DVec2>> {
+        match self.table(row).field(row.index(), field) {
+            Value::Nil | Value::Bool(false) => Ok(None),
+            Value::Entity(id) => Ok(self.entities.find_alive(*id).map(|goal| self.position(goal))),
+            Value::Held(held) if let Some(point) = host.point(held) => Ok(Some(point)),
+            _ => bail!(
+                "the field \"{}\" must hold an entity, a point such as {{ x = 8, y = 8 }}, or nil",
+                self.kind(row).fields[field].name
+            ),
+        }
+    }
+
+    fn steer_one(&mut self, host: &impl Host, row: Row, steer: &Steer) -> Result<()> {
         let (index, position) = (row.index(), self.position(row));
         let target = match &steer.aim {
             Aim::SeekNearest(selection) => {
-                self.nearest(selection, position, f64::INFINITY, Some(row)).map(|(row, _)| row)
+                host.check_time()?;
+                self.nearest(selection, position, f64::INFINITY, Some(row)).map(|(row, _)| self.position(row))
             }
-            Aim::SeekField(field) => match self.table(row).field(index, *field) {
-                Value::Entity(id) => self.entities.find_alive(*id),
-                _ => None,
-            },
+            Aim::SeekField(field) => self.goal_in(host, row, *field)?,
             _ => None,
         };
-        let target = target.map(|target| self.position(target));
         let table = &mut self.entities.tables[row.kind];
         let speed = as_speed(table.amount(index, steer.speed));
         if table.on_grid {
@@ -65,7 +94,7 @@ impl World {
                 (_, Some(target)) => course.intent = Intent::Toward(target),
                 (_, None) => course.speed = 0.0,
             }
-            return;
+            return Ok(());
         }
         let heading = table.velocities[index];
         let velocity = match (&steer.aim, target) {
@@ -83,11 +112,13 @@ impl World {
             (_, None) => DVec2::ZERO,
         };
         table.drive(index, velocity);
+        Ok(())
     }
 
     /// Steers one entity by a scent, for this tick.
     #[inline(always)]
     pub fn follow(&mut self, row: Row, scent: ScentId, slope: Slope, speed: f64) {
+        self.refresh_scent(scent);
         let (table, index) = (&mut self.entities.tables[row.kind], row.index());
         let speed = speed.at_least(0.0);
         if table.on_grid {
@@ -107,7 +138,7 @@ impl World {
             bail!("turn is for grid movers, and \"{}\" doesn't have move = \"grid\"", def.name);
         }
         let field = def.fields.iter().position(|field| &*field.name == "speed");
-        let usual = field.and_then(|field| table.field(row.index(), crate::FieldId::new(field)).as_number());
+        let usual = field.and_then(|field| table.field(row.index(), FieldId::new(field)).as_number());
         let course = &mut table.body_mut(row.index()).course;
         let speed = speed.or(usual.filter(|usual| course.speed == 0.0 && *usual > 0.0)).unwrap_or(course.speed);
         course.speed = speed.clamp(0.0, limits::MAGNITUDE);

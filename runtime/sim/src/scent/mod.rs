@@ -2,6 +2,8 @@
 //!
 //! Each tick, a field brings its [`terrain`] up to date with the map, gathers its emitters and masks,
 //! and takes one step of its model. A closed cell always holds 0, so the kernels need no test for walls.
+//!
+//! A distance field has no memory: it follows from the map and the emitters, and whatever reads it brings it up to date.
 
 mod diffuse;
 mod distance;
@@ -13,11 +15,11 @@ use glam::DVec2;
 
 pub(crate) use gradient::{Gradient, Stencil};
 
-use crate::defs::{Defs, ScentDef, ScentModel};
+use crate::defs::{Amount, Defs, ScentDef, ScentModel, Slope};
 use crate::entities::Entities;
 use crate::map::{Map, SIDES};
 use crate::math::Bound;
-use crate::{Result, ScentId, Workers, bail, limits};
+use crate::{KindId, Result, ScentId, StateId, Workers, World, bail, limits};
 use terrain::{SOURCE, Terrain};
 
 /// Keeps sums of neighbours finite.
@@ -46,6 +48,9 @@ pub struct Field {
     emitters: Vec<Emitter>,
     /// The pins that a distance field was last computed for, unless the map has changed since.
     computed_for: Option<Vec<CellValue>>,
+    /// The kinds and states that emit a distance field, and the sum of their revisions when it was last gathered.
+    sources: Vec<(KindId, StateId, Amount)>,
+    gathered_at: Option<u64>,
 }
 
 #[derive(Clone, Default)]
@@ -109,7 +114,7 @@ impl Field {
             for (state, members) in def.states.iter().zip(&table.members) {
                 let spots = |amounts: &[_]| {
                     let amount = amounts.iter().find(|(id, _)| *id == scent).map(|(_, amount)| *amount);
-                    amount.into_iter().flat_map(|amount| members.ones().map(move |row| (row, amount))).filter_map(
+                    amount.into_iter().flat_map(|amount| members.rows().map(move |row| (row, amount))).filter_map(
                         |(row, amount)| {
                             let cell =
                                 map.index_at(table.position(row)).filter(|cell| self.terrain.is_open(*cell))? as u32;
@@ -145,6 +150,29 @@ impl Field {
         });
     }
 
+    /// Changes whenever an entity that emits it may have. `None` if one's strength is a built-in field, which has none.
+    #[inline]
+    fn sources_revision(&self, entities: &Entities) -> Option<u64> {
+        let revision = |(kind, state, amount): &(KindId, StateId, Amount)| {
+            let table = &entities.tables[*kind];
+            let strengths = match amount {
+                Amount::Fixed(_) => 0,
+                Amount::Field(_) => table.field_writes,
+                Amount::Builtin(_) => return None,
+            };
+            Some(table.revision + table.members[*state].revision() + strengths)
+        };
+        self.sources.iter().map(revision).sum()
+    }
+
+    /// Catches up with the map and the emitters.
+    fn prepare(&mut self, scent: ScentId, defs: &Defs, entities: &Entities, map: &Map, spots: &mut PinsAndMasks) {
+        if self.terrain.refresh(scent, defs, map, &mut self.values) {
+            self.computed_for = None;
+        }
+        self.gather(scent, defs, entities, map, spots);
+    }
+
     fn evaporate(&mut self, decay: f32, pins: &[CellValue], workers: &Workers) {
         dispatch!(workers.simd, _ => self.values.iter_mut().for_each(|value| *value -= value.clamp(-decay, decay)));
         for pin in pins {
@@ -166,7 +194,7 @@ impl Scents {
         &self.fields[scent]
     }
 
-    /// Takes every scent one tick on.
+    /// Takes every scent one tick on. The distance fields must be up to date.
     pub(crate) fn spread(
         &mut self,
         defs: &Defs,
@@ -178,20 +206,20 @@ impl Scents {
         if map.cell_count() == 0 {
             return;
         }
-        let Buffers { spots, bands, frontier } = buffers;
-        for (index, (field, def)) in
-            self.fields.iter_mut().zip(&defs.scents).enumerate().filter(|(_, (_, def))| !def.dormant)
-        {
-            let scent = ScentId::new(index);
-            if field.terrain.refresh(scent, defs, map, &mut field.values) {
-                field.computed_for = None;
-            }
-            field.gather(scent, defs, entities, map, spots);
+        let Buffers { spots, bands, .. } = buffers;
+        for (index, (field, def)) in self.fields.iter_mut().zip(&defs.scents).enumerate() {
             match def.model {
-                ScentModel::Diffuse(model) => field.diffuse(model, spots, map, bands, workers),
-                ScentModel::Trail { decay } => field.evaporate(decay, &spots.pins, workers),
-                ScentModel::Distance { diagonal } => field.measure(diagonal, &spots.pins, map, frontier),
+                ScentModel::Diffuse(model) if !def.dormant => {
+                    field.prepare(ScentId::new(index), defs, entities, map, spots);
+                    field.diffuse(model, spots, map, bands, workers);
+                }
+                ScentModel::Trail { decay } if !def.dormant => {
+                    field.prepare(ScentId::new(index), defs, entities, map, spots);
+                    field.evaporate(decay, &spots.pins, workers);
+                }
+                _ => {}
             }
+            field.terrain.edits_seen = 0;
         }
         map.clear_edits();
     }
@@ -220,8 +248,63 @@ impl Scents {
     /// Adds the fields that new definitions need. What they mean for each cell is worked out afresh.
     pub(crate) fn redefine(&mut self, count: usize, map: &mut Map) {
         self.fields.resize_with(count, || blank(map));
+        self.fields.iter_mut().for_each(|field| field.terrain.revision = None);
         map.mark_all_edited();
     }
+}
+
+impl World {
+    /// Brings a scent up to date for reading, if it is a distance field.
+    #[inline(always)]
+    pub fn refresh_scent(&mut self, scent: ScentId) {
+        if let ScentModel::Distance { diagonal } = self.defs.scents[scent].model {
+            self.refresh_distance(scent, diagonal);
+        }
+    }
+
+    pub(crate) fn refresh_scents(&mut self) {
+        (0..self.defs.scents.len()).for_each(|scent| self.refresh_scent(ScentId::new(scent)));
+    }
+
+    fn refresh_distance(&mut self, scent: ScentId, diagonal: bool) {
+        if self.defs.scents[scent].dormant || self.map.cell_count() == 0 {
+            return;
+        }
+        let field = &mut self.scents.fields[scent];
+        if field.terrain.revision.is_none() {
+            field.sources = sources(&self.defs, scent);
+        }
+        let revision = field.sources_revision(&self.entities);
+        if revision.is_none() || (field.gathered_at, field.terrain.revision) != (revision, Some(self.map.revision())) {
+            let Buffers { spots, frontier, .. } = &mut self.scratch.scent;
+            field.prepare(scent, &self.defs, &self.entities, &self.map, spots);
+            field.measure(diagonal, &spots.pins, &self.map, frontier);
+            field.gathered_at = revision;
+        }
+    }
+
+    /// The scent in the cell under a point.
+    pub fn smell_at(&mut self, scent: ScentId, point: DVec2) -> f32 {
+        self.refresh_scent(scent);
+        self.scents.field(scent).smell(&self.map, point, false)
+    }
+
+    /// The uphill direction at a point, or zero.
+    pub fn gradient(&mut self, scent: ScentId, point: DVec2) -> DVec2 {
+        self.refresh_scent(scent);
+        Gradient::new(self.scents.field(scent), &self.map, Slope::Up, false).direction(point)
+    }
+}
+
+fn sources(defs: &Defs, scent: ScentId) -> Vec<(KindId, StateId, Amount)> {
+    let mut sources = Vec::new();
+    for (kind, def) in defs.kinds.iter().enumerate() {
+        for (state, def) in def.states.iter().enumerate() {
+            let amounts = def.emits.iter().filter(|(id, _)| *id == scent);
+            sources.extend(amounts.map(|(_, amount)| (KindId::new(kind), StateId::new(state), *amount)));
+        }
+    }
+    sources
 }
 
 fn blank(map: &Map) -> Field {

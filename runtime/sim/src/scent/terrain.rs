@@ -23,6 +23,9 @@ pub(super) struct Terrain {
     emitting_tiles: BTreeMap<u32, f32>,
     /// For each tile, `CLOSED` and `NEAR_WALL` if it makes its cell closed and its neighbours near a wall.
     tile_flags: Vec<u8>,
+    /// The map's revision that it is up to date with, and how many of the map's listed edits that takes in.
+    pub revision: Option<u64>,
+    pub edits_seen: usize,
 }
 
 impl Terrain {
@@ -51,11 +54,14 @@ impl Terrain {
     /// Catches up with the map's edits, empties the cells that have closed, and says whether any
     /// opened or closed.
     pub fn refresh(&mut self, scent: ScentId, defs: &Defs, map: &Map, values: &mut [f32]) -> bool {
+        if self.revision.replace(map.revision()) == Some(map.revision()) {
+            return false;
+        }
         let strength =
             |tile: TileId| defs.tiles[tile].emits.iter().find(|(id, _)| *id == scent).map(|(_, value)| *value);
         let Some(edits) = map.edits() else {
-            let tile_flags = defs.tiles.iter().enumerate().map(|(index, tile)| {
-                let closed = tile.solid && !defs.scents[scent].through.contains(&TileId::new(index));
+            let tile_flags = (0..defs.tiles.len()).map(|index| {
+                let closed = defs.is_wall(TileId::new(index), &defs.scents[scent].through);
                 (u8::from(closed) * CLOSED) | (u8::from(closed || defs.pairs.obstacles[index]) * NEAR_WALL)
             });
             self.tile_flags = tile_flags.collect();
@@ -70,7 +76,7 @@ impl Terrain {
             return true;
         };
         let mut changed = false;
-        for &index in edits {
+        for &index in &edits[std::mem::replace(&mut self.edits_seen, edits.len())..] {
             let (tile, cell) = (map.tiles()[index as usize], map.cell_of(index as usize));
             match strength(tile) {
                 Some(strength) => self.emitting_tiles.insert(index, strength),

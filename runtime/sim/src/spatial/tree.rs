@@ -13,16 +13,18 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn build(&mut self, points: impl Iterator<Item = (DVec2, u32)>) {
+    /// `fill` adds each point with its row.
+    pub fn build(&mut self, fill: impl FnOnce(&mut Vec<(DVec2, u32)>)) {
         self.points.clear();
-        self.points.extend(points);
+        fill(&mut self.points);
         self.nodes.resize(2 * self.points.len().div_ceil(LEAF).next_power_of_two(), Default::default());
         split(&mut self.nodes, 0, &mut self.points);
     }
 
     /// Visits every point that may be within the square root of `limit` of `center`, nearer ones first.
-    /// `visit` returns the limit from then on.
-    pub fn search(&self, center: DVec2, limit: &mut f64, visit: &mut impl FnMut(usize) -> f64) {
+    /// `visit` returns the limit from then on, unless it rejects the row. Of a pile of rows in one place, those
+    /// after the first that it accepts may be left out.
+    pub fn search(&self, center: DVec2, limit: &mut f64, visit: &mut impl FnMut(usize) -> Option<f64>) {
         self.descend(0, &self.points, center, limit, visit);
     }
 
@@ -32,14 +34,18 @@ impl Tree {
         points: &[(DVec2, u32)],
         center: DVec2,
         limit: &mut f64,
-        visit: &mut impl FnMut(usize) -> f64,
+        visit: &mut impl FnMut(usize) -> Option<f64>,
     ) {
         if points.len() <= LEAF {
             for (point, row) in points {
                 if point.distance_squared(center) <= *limit {
-                    *limit = visit(*row as usize);
+                    *limit = visit(*row as usize).unwrap_or(*limit);
                 }
             }
+            return;
+        }
+        if self.nodes[node][0] == self.nodes[node][1] {
+            *limit = points.iter().find_map(|(_, row)| visit(*row as usize)).unwrap_or(*limit);
             return;
         }
         let gap = |node: usize| center.max(self.nodes[node][0]).min(self.nodes[node][1]).distance_squared(center);
@@ -60,7 +66,9 @@ fn split(nodes: &mut [[DVec2; 2]], node: usize, points: &mut [(DVec2, u32)]) {
     let [low, high] =
         points.iter().fold([DVec2::MAX, DVec2::MIN], |[low, high], (it, _)| [low.min(*it), high.max(*it)]);
     nodes[node] = [low, high];
-    if points.len() > LEAF {
+    if low == high {
+        points.sort_unstable_by_key(|(_, row)| *row);
+    } else if points.len() > LEAF {
         let (axis, middle) = (usize::from(high.y - low.y > high.x - low.x), points.len() / 2);
         points.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = points.split_at_mut(middle);
