@@ -72,6 +72,10 @@ impl LoadedMap {
         tiled::set_up_entities(map, world, scenery, &loaded.spawned, &entities.into_iter().collect())
     }
 
+    pub(super) fn source(&self) -> &Source {
+        &self.source
+    }
+
     pub fn scenery(&self) -> Option<Rc<Scenery>> {
         self.scenery.clone()
     }
