@@ -17,7 +17,7 @@ impl World {
     /// Whether a tile or an entity, as they are now, would stop a move. A slope that it would walk up doesn't count.
     pub fn is_blocked(&mut self, row: Row, travel: DVec2) -> bool {
         for kind in &self.defs.pairs.kinds[row.kind].blockers {
-            self.entities.tables[*kind].expect_search(*kind, &self.defs.kinds[*kind]);
+            self.entities.tables[*kind].expect_ordered_search(*kind, &self.defs.kinds[*kind]);
         }
         let (table, index) = (self.table(row), row.index());
         let Some(shape) = table.shape(index, self.kind(row)).or(table.on_grid.then_some(Shape::Box(DVec2::ZERO)))
