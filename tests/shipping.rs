@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use common::{Folder, repository, snout, stderr, stdout};
+use image::{Rgba, RgbaImage};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 const HEADLESS: [&str; 3] = ["--headless", "--ticks", "1"];
+const RED: [u8; 4] = [255, 0, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
 const MAIN: &str = "entity('game', { init = function() print('playing') end })";
 
 /// Runs `snout` in a folder.
@@ -57,6 +60,55 @@ fn exported(folder: &Path, name: &str) -> PathBuf {
 
 fn game() -> Folder {
     Folder::new(&[("game/scripts/main.lua", MAIN), ("game/pack.toml", "name = 'demo'\ntitle = 'Pigs & <Ghosts>'")])
+}
+
+/// Its icon is 3 by 1, with a red pixel between two blue ones.
+fn game_with_icon() -> Folder {
+    let folder = game();
+    folder.edit("game/pack.toml", "name", "icon = 'icon.png'\nversion = '1.2.3-beta.4'\nname");
+    fs::create_dir(folder.path().join("game/assets")).unwrap();
+    let icon = RgbaImage::from_vec(3, 1, [BLUE, RED, BLUE].concat()).unwrap();
+    icon.save(folder.path().join("game/assets/icon.png")).unwrap();
+    folder
+}
+
+#[track_caller]
+fn assert_is_icon(png: &[u8], side: u32) {
+    let (scale, left) = (side / 3, side % 3 / 2);
+    let top = (side - scale) / 2;
+    let expected = RgbaImage::from_fn(side, side, |x, y| {
+        Rgba(match (x.wrapping_sub(left) / scale, y.wrapping_sub(top) / scale) {
+            (0 | 2, 0) => BLUE,
+            (1, 0) => RED,
+            _ => [0; 4],
+        })
+    });
+    assert_eq!(image::load_from_memory(png).unwrap().into_rgba8(), expected);
+}
+
+/// The headers of a console program, and one section.
+fn windows_program() -> Vec<u8> {
+    let fields: [(usize, &[u8]); 9] = [
+        (0, b"MZ"),
+        (0x3c, &[0x80]),
+        (0x80, b"PE\0\0\x64\x86\x01"),          // x86-64, one section
+        (0x94, &[240, 0, 0x22, 0, 0x0b, 0x02]), // a PE32+ header
+        (0xb8, &[0, 0x10, 0, 0, 0, 0x02]),      // alignments
+        (0xd0, &[0, 0x20, 0, 0, 0, 0x04]),      // sizes of the image and the headers
+        (0xdc, &[3]),                           // subsystem
+        (0x104, &[16]),                         // data directories
+        (0x188, b".text\0\0\0\0\x02\0\0\0\x10\0\0\0\x02\0\0\0\x04"),
+    ];
+    let mut program = vec![0; 0x600];
+    for (offset, bytes) in fields {
+        program[offset..][..bytes.len()].copy_from_slice(bytes);
+    }
+    program
+}
+
+fn names_in(folder: &Folder, zip: &str) -> Vec<String> {
+    let zip = ZipArchive::new(fs::File::open(folder.path().join(zip)).unwrap()).unwrap();
+    zip.file_names().map(|name| name.unwrap().into()).collect()
 }
 
 /// Uncompressed, so that a test can find the text in it.
@@ -121,19 +173,63 @@ fn outside_any_pack_snout_says_how_to_start() {
 }
 
 #[test]
-fn a_pack_holds_the_games_files_and_nothing_else() {
-    let shipped = ["LICENSE.txt", "assets/été.txt", "lib/more.lua", "lib/util.lua", "pack.toml", "scripts/main.lua"];
-    let left_out = "tests/a.lua scripts/.main.lua.swp scripts/main.lua~ scripts/#main.lua# scripts/main.lua.bak \
-        assets/.DS_Store assets/Thumbs.db assets/old.snout .git/config .vscode/settings.json art/pig.psd notes.txt";
-    let mut files: Vec<_> = shipped.into_iter().chain(left_out.split_whitespace()).map(|path| (path, "")).collect();
-    files.push(("scripts/main.lua", "require('../lib/util')"));
-    let folder = Folder::new(&files);
+fn a_pack_holds_just_what_the_game_can_read_from_its_folder() {
+    let shipped =
+        "LICENSE.txt art/tiles/a.lua assets/été.lua levels/one.lua lib/util.lua pack.toml scripts/main.lua top.lua";
+    let left_out = "tests/a.lua scripts/.main.lua.swp scripts/main.lua~ scripts/#main.lua# scripts/old.bak/a.lua \
+        scripts/.hidden/a.lua assets/.DS_Store assets/Thumbs.db assets/old.snout .git/config art/pig.lua \
+        art/tiles-old/a.lua levels.lua private/keys.lua notes.txt";
+    let paths = || shipped.split(' ').chain(left_out.split_whitespace());
+    let folder = Folder::new(&paths().map(|path| (path, "")).collect::<Vec<_>>());
+    folder.write("pack.toml", "include = ['levels/', './art/tiles', 'top.lua']");
+    folder.write("scripts/main.lua", "-- See '../private/keys.lua'.\nif args.path then require(`../{args.path}`) end");
     fs::create_dir(folder.path().join("assets/empty")).unwrap();
     printed(run(&folder, &["pack", "-o", "out.snout"]));
+    assert_eq!(names_in(&folder, "out.snout").join(" "), format!("snout-format {shipped}"));
 
-    let zip = ZipArchive::new(fs::File::open(folder.path().join("out.snout")).unwrap()).unwrap();
-    assert_eq!(zip.file_names().map(Result::unwrap).collect::<Vec<_>>(), [&["snout-format"], &shipped[..]].concat());
-    printed(play(&folder, "out.snout"));
+    for path in paths().filter(|path| path.ends_with(".lua") && !path.ends_with("main.lua")) {
+        let require = |pack| run(&folder, &[pack, "--headless", "--ticks", "0", "--arg", &format!("path={path}")]);
+        if shipped.split(' ').any(|it| it == path) {
+            printed(require("."));
+            printed(require("out.snout"));
+        } else {
+            assert_refused(require("."), &format!("scripts/main.lua:2: {path} would not be shipped"));
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_is_not_included_is_refused_with_the_line_to_add() {
+    let folder =
+        Folder::new(&[("scripts/main.lua", "print(require('../levels/one'))"), ("levels/one.lua", "return 1")]);
+    assert_refused(play(&folder, "."), "put include = [\"levels\"] in pack.toml");
+    for (name, reason) in [(".", "is the whole folder"), ("../levels", "leads out of the pack")] {
+        folder.write("pack.toml", format!("\ninclude = ['{name}']"));
+        assert_refused(run(&folder, &["pack", "-o", "out.snout"]), &format!("pack.toml:2: \"{name}\" {reason}"));
+    }
+
+    // Packs from before there was an `include` hold such folders.
+    folder.write(
+        "old.snout",
+        zip_of(&[("scripts/main.lua", "print(require('../levels/one'))"), ("levels/one.lua", "return 1")]),
+    );
+    printed(run(&folder, &["pack", "old.snout", "-o", "again.snout"]));
+    assert_eq!(printed(play(&folder, "again.snout")), "1\n");
+}
+
+#[test]
+fn a_script_stands_for_its_game_or_plays_alone() {
+    let folder = game();
+    folder.write("game/scripts/ai/ghost.lua", "");
+    for path in ["game/scripts/main.lua", "game/scripts/ai/ghost.lua", "game/pack.toml"] {
+        assert_eq!(printed(play(&folder, path)), "playing\n");
+    }
+    for path in ["sketch.lua", "game/sketch.lua", "scripts/sketch.lua"] {
+        folder.write(path, "print('alone')");
+        assert_eq!(printed(play(&folder, path)), "alone\n");
+    }
+    folder.write("sketch.lua", "\nerror('oops')");
+    assert_refused(play(&folder, "sketch.lua"), "error: sketch.lua:2: oops");
 }
 
 #[test]
@@ -220,13 +316,38 @@ fn a_link_that_leads_out_of_the_folder_is_not_packed() {
 }
 
 #[test]
-fn nothing_is_written_over_the_games_own_files() {
+fn a_command_replaces_only_its_own_kind_of_output_unless_it_is_forced() {
     let folder = game();
-    assert_refused(run(&folder, &["pack", "game", "-o", "game/scripts/main.lua"]), "give --force");
-    assert_refused(run(&folder, &["pack", "game", "-o", "game"]), "it is a folder");
     folder.write("runtime", b"\x7fELF");
-    assert_refused(run(&folder, &["export", "game", "--runtime", "runtime", "-o", "runtime"]), "made from");
-    assert_eq!(printed(play(&folder, "game")), "playing\n");
+    folder.write("game/assets/sprite.png", fs::read(repository().join("assets/pig.png")).unwrap());
+    folder.write("game/assets/by-hand.zip", zip_of(&[("scripts/main.lua", MAIN)]));
+    let commands = [
+        ("pack game -o", "a.snout"),
+        ("export game --runtime runtime -o", "a"),
+        ("game --headless --ticks 1 --screenshot", "a.png"),
+        ("game --headless --ticks 1 --record", "a.replay"),
+    ];
+    let write = |command: &str, path: &str| run(&folder, &format!("{command} {path}").split(' ').collect::<Vec<_>>());
+    let read = |path| fs::read(folder.path().join(path)).unwrap();
+    for (command, own) in commands {
+        printed(write(command, own));
+        printed(write(command, own));
+    }
+    for (command, own) in commands {
+        let others = commands.iter().map(|(_, path)| *path).filter(|path| *path != own);
+        for path in
+            others.chain(["game/scripts/main.lua", "game/assets/sprite.png", "game/assets/by-hand.zip", "runtime"])
+        {
+            let before = read(path);
+            assert_refused(write(command, path), "give --force");
+            assert_eq!(read(path), before, "{command} {path}");
+        }
+        folder.write("notes", "Buy milk");
+        printed(write(command, "notes --force"));
+        assert_eq!(read("notes"), read(own), "{command}");
+        assert_refused(write(command, "game --force"), "it is a folder");
+    }
+    assert_refused(write("game --headless --ticks 1 --record both --screenshot", "both"), "it is not a screenshot");
 }
 
 #[test]
@@ -234,6 +355,7 @@ fn export_checks_the_pack_first() {
     let faults = [
         ("game/scripts/main.lua", "entity('pig', { view = { sprite = 'pig.png' } })", "scripts/main.lua:1"),
         ("game/scripts/later.lua", "\nthis is not Lua", "scripts/later.lua:2"),
+        ("game/pack.toml", "\nicon = 'pig.png'", "pack.toml:2: unknown asset \"pig.png\""),
     ];
     for (path, text, place) in faults {
         let folder = game();
@@ -273,25 +395,66 @@ fn an_export_can_be_the_runtime_of_another() {
 }
 
 #[test]
-fn a_windows_runtime_gives_an_exe_with_no_console() {
-    let mut header = vec![0; 512];
-    header[..2].copy_from_slice(b"MZ");
-    header[0x3c] = 0x80;
-    header[0x80..0x82].copy_from_slice(b"PE");
-    header[0xdc] = 3;
-    let folder = game();
-    folder.write("snout.exe", &header);
+fn a_windows_export_has_no_console_and_has_the_games_icon_and_version() {
+    let folder = game_with_icon();
+    folder.write("snout.exe", windows_program());
     let output = run(&folder, &["export", "game", "-o", "demo 1.0", "--runtime", "snout.exe"]);
     assert!(stderr(&output).contains("doesn't look like Snout"));
 
-    header[0xdc] = 2;
-    assert!(fs::read(folder.path().join("demo 1.0.exe")).unwrap().starts_with(&header));
-    assert_refused(run(&folder, &["export", "game", "-o", "demo", "--runtime", "game/pack.toml"]), "not a program");
+    let program = editpe::Image::parse_file(folder.path().join("demo 1.0.exe")).unwrap();
+    assert_eq!(program.subsystem(), editpe::constants::IMAGE_SUBSYSTEM_WINDOWS_GUI);
+    let resources = program.resource_directory().unwrap();
+    assert_is_icon(resources.get_main_icon().unwrap().unwrap(), 16);
+    let version = resources.get_version_info().unwrap().unwrap();
+    assert_eq!({ version.info.file_version }, editpe::types::VersionU32 { major: 0x1_0002, minor: 0x3_0000 });
+    assert_eq!(version.strings[0].strings["ProductName"], "Pigs & <Ghosts>");
+    assert_eq!(version.strings[0].strings["ProductVersion"], "1.2.3-beta.4");
+}
+
+#[test]
+fn the_runtime_for_a_system_is_found_beside_snout_and_must_fit() {
+    let folder = game();
+    let program = folder.path().join(format!("snout{}", std::env::consts::EXE_SUFFIX));
+    fs::copy(snout().get_program(), &program).unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let export =
+        |name, more: &[&str]| launch(&program, &[&["export", &path("game"), "-o", &path(name)], more].concat());
+
+    assert_refused(export("demo", &["--for", "web"]), "`tools/runtime web`");
+    assert_refused(export("demo.html", &[]), "`tools/runtime web`");
+    folder.write("runtimes/snout-windows.exe", windows_program());
+    printed(export("demo", &["--for", "windows"]));
+    printed(export("named.exe", &[]));
+    assert!(["demo.exe", "named.exe"].iter().all(|name| fs::read(path(name)).unwrap().starts_with(b"MZ")));
+
+    let windows = path("runtimes/snout-windows.exe");
+    assert_refused(export("demo", &["--for", "linux", "--runtime", &windows]), "is for windows, and not for linux");
+    assert_refused(export("demo.html", &["--for", "windows"]), "is a name for web");
+    assert_refused(export("demo", &["--runtime", &path("game/pack.toml")]), "not a program");
+    folder.write("old", b"\x7fELF\0snout payload\0\x01");
+    assert_refused(export("demo", &["--runtime", &path("old")]), "from another release");
+}
+
+#[test]
+fn an_export_as_a_zip_holds_a_program_that_can_run_and_the_licences() {
+    let folder = game();
+    folder.write("runtime", b"\x7fELF");
+    for _ in 0..2 {
+        printed(run(&folder, &["export", "game", "--runtime", "runtime", "-o", "demo.zip"]));
+    }
+    assert_eq!(names_in(&folder, "demo.zip"), ["demo", "licences.txt"]);
+    let mut zip = ZipArchive::new(fs::File::open(folder.path().join("demo.zip")).unwrap()).unwrap();
+    assert_eq!(zip.by_name("demo").unwrap().unix_mode(), Some(0o100755));
+
+    let licences = std::io::read_to_string(zip.by_name("licences.txt").unwrap()).unwrap();
+    assert!(["Roblox Corporation", "Mozilla Public License", "Bitstream Vera"].iter().all(|it| licences.contains(it)));
+    printed(run(&folder, &["export", "game", "-o", "demo"]));
+    assert_eq!(printed(launch(&exported(folder.path(), "demo"), &["--licences"])).trim(), licences.trim());
 }
 
 #[test]
 fn a_macos_runtime_gives_an_app_with_the_runtime_untouched() {
-    let (folder, runtime) = (game(), b"\xcf\xfa\xed\xfe and its signature");
+    let (folder, runtime) = (game_with_icon(), b"\xcf\xfa\xed\xfe and its signature");
     folder.write("snout", runtime);
     printed(run(&folder, &["export", "game", "-o", "Demo", "--runtime", "snout"]));
     let contents = folder.path().join("Demo.app/Contents");
@@ -299,6 +462,12 @@ fn a_macos_runtime_gives_an_app_with_the_runtime_untouched() {
     let list = fs::read_to_string(contents.join("Info.plist")).unwrap();
     assert!(list.contains("<key>CFBundleExecutable</key><string>Demo</string>"), "{list}");
     assert!(list.contains("<string>Pigs &amp; &lt;Ghosts&gt;</string>"), "{list}");
+    assert!(list.contains("<key>CFBundleIconFile</key><string>icon.icns</string>"), "{list}");
+    let icons = fs::read(contents.join("Resources/icon.icns")).unwrap();
+    assert_eq!(icons[..12], [b"icns".as_slice(), &(icons.len() as u32).to_be_bytes(), b"ic11"].concat());
+    assert_is_icon(&icons[16..], 32);
+    let entitlements = fs::read_to_string(contents.join("Resources/entitlements.plist")).unwrap();
+    assert!(entitlements.contains("<key>com.apple.security.cs.allow-jit</key><true/>"), "{entitlements}");
 
     // With this system's runtime in its place, the bundle's pack and the mods beside it are found.
     let program = contents.join(format!("MacOS/Demo{}", std::env::consts::EXE_SUFFIX));

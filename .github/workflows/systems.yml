@@ -1,4 +1,4 @@
-# Tests Snout on each system, and keeps that system's runtime for `snout export --runtime`.
+# Tests Snout on each system.
 name: Systems
 
 on:
@@ -21,21 +21,13 @@ jobs:
         include:
           - system: linux
             runner: ubuntu-latest
-            runtime: snout
             game: truffle-hunt
           - system: macos
             runner: macos-latest
-            runtime: snout
             game: truffle-hunt.app/Contents/MacOS/truffle-hunt
           - system: windows
             runner: windows-latest
-            runtime: snout.exe
             game: truffle-hunt.exe
-            # Otherwise players would have to install Microsoft's C++ runtime.
-            rustflags: -C target-feature=+crt-static
-    env:
-      RUSTFLAGS: ${{ matrix.rustflags }}
-      CARGO_PROFILE_RELEASE_STRIP: symbols
     defaults:
       run:
         shell: bash
@@ -66,8 +58,3 @@ jobs:
           expected=$(target/release/snout . --headless --ticks 600 --hash)
           exported=$("dist/$GAME" --headless --ticks 600 --hash)
           test "$exported" = "$expected"
-      - uses: actions/upload-artifact@v4
-        with:
-          name: snout-${{ matrix.system }}
-          path: target/release/${{ matrix.runtime }}
-          if-no-files-found: error

@@ -1,4 +1,4 @@
-//! A pack that is a folder on disk.
+//! A pack that is a folder on disk, or one script.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,12 @@ use snout_assets::{Pack, limits};
 
 pub fn open(path: &Path) -> Result<Pack> {
     Folder::open(path).map(Pack::new)
+}
+
+/// A game that is one script, which has no other file.
+pub fn open_script(path: &Path) -> Result<Pack> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(Pack::of_script_in(Folder::open(path.parent().unwrap_or(path))?, &name))
 }
 
 struct Folder {

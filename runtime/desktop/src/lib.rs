@@ -1,5 +1,6 @@
 //! The `snout` program: the command line, and all that connects a game to a desktop: window, sound, files and clock.
 
+mod alert;
 pub mod audio;
 mod capture;
 pub mod cli;
@@ -7,6 +8,7 @@ mod clock;
 mod commands;
 pub mod folder;
 mod headless;
+mod icon;
 pub mod load;
 pub mod log;
 mod output;
@@ -14,11 +16,11 @@ pub mod recording_file;
 mod report;
 mod run;
 pub mod saves;
+mod screenshot;
 pub mod session;
 mod shipping;
 mod timer;
 mod watcher;
-#[expect(dead_code, reason = "`snout export` doesn't call it yet")]
 mod web_export;
 mod window;
 

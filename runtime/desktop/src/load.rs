@@ -1,22 +1,28 @@
 //! Finds a game's packs: those that the command line names, or those that it was shipped with.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use snout_assets::pack::{ROOTS, check_zip_size};
 use snout_script::Pack;
 
-use crate::shipping::{payload, systems};
+use crate::folder;
+use crate::shipping::{layout, payload};
 
 const HOW_TO_START: &str = "To start a game, run `snout new my-game`, then `snout my-game`";
 
-/// A game or a mod, from a folder or a zip.
+/// A game or a mod, from a folder, a zip or a script.
 pub fn open(path: &Path) -> Result<Pack> {
     let attempt = || {
+        let path = root_of(path)?;
         let metadata = path.metadata()?;
         if !metadata.is_file() {
-            return Ok(crate::folder::open(path)?);
+            return Ok(folder::open(&path)?);
+        }
+        if is_script(&path) {
+            return Ok(folder::open_script(&path)?);
         }
         check_zip_size(metadata.len())?;
         anyhow::Ok(Pack::from_zip(fs::read(path)?)?)
@@ -28,6 +34,20 @@ pub fn open(path: &Path) -> Result<Pack> {
         shown(path)
     );
     Ok(pack)
+}
+
+/// A game's `pack.toml`, or any script of its `scripts/`, stands for the game.
+fn root_of(path: &Path) -> io::Result<PathBuf> {
+    let path = path.canonicalize()?;
+    let has_main = |folder: &Path| ["main.lua", "main.luau"].iter().any(|name| folder.join(name).is_file());
+    let is_top =
+        |part: &&Path| part.ends_with("pack.toml") || is_script(&path) && part.ends_with("scripts") && has_main(part);
+    Ok(path.ancestors().find(is_top).and_then(Path::parent).unwrap_or(&path).to_owned())
+}
+
+fn is_script(path: &Path) -> bool {
+    path.is_file()
+        && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lua") || it.eq_ignore_ascii_case("luau"))
 }
 
 pub fn game(path: &Path) -> Result<Pack> {
@@ -60,7 +80,7 @@ fn open_mods(paths: &[PathBuf]) -> impl Iterator<Item = Result<Pack>> {
 
 /// What a pack is called if its manifest doesn't say.
 pub fn name_of(path: &Path) -> String {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = root_of(path).unwrap_or_else(|_| path.to_owned());
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -83,7 +103,7 @@ impl Shipped {
         let inside = File::open(&program).map_or(Ok(None), payload::read);
         let inside = inside.with_context(|| format!("can't play {}", program.display()))?;
         let location =
-            inside.map(PackLocation::Inside).or_else(|| systems::pack_beside(&program).map(PackLocation::Beside));
+            inside.map(PackLocation::Inside).or_else(|| layout::pack_beside(&program).map(PackLocation::Beside));
         Ok(location.map(|location| Self { program, location }))
     }
 
@@ -100,7 +120,7 @@ impl Shipped {
             PackLocation::Beside(path) => game(&path),
         };
         let (mut packs, mut notices) = (vec![game?], Vec::new());
-        for opened in open_mods(&[&mods_in(&systems::mods_folder(&self.program)), more_mods].concat()) {
+        for opened in open_mods(&[&mods_in(&layout::mods_folder(&self.program)), more_mods].concat()) {
             match opened {
                 Ok(pack) => packs.push(pack),
                 Err(error) => notices.push(format!("a mod is switched off: {error:#}")),

@@ -1,10 +1,15 @@
-//! The file that `--record` writes. It never overwrites a file that isn't a recording.
+//! The file that `--record` writes.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use snout_script::recording::{RecordingSink, SIGNATURE};
+
+use crate::output::{self, Kind, Overwrite};
+
+pub const KIND: Kind =
+    Kind { name: "a recording", is_at: |path| output::start_of(path).starts_with(SIGNATURE.as_bytes()) };
 
 pub struct RecordingFile {
     path: PathBuf,
@@ -13,14 +18,8 @@ pub struct RecordingFile {
 }
 
 impl RecordingFile {
+    /// Empties whatever is at `path`, so check that first.
     pub fn create(path: &Path) -> io::Result<Box<Self>> {
-        let mut start = Vec::new();
-        if path.is_file() {
-            File::open(path)?.take(SIGNATURE.len() as u64).read_to_end(&mut start)?;
-        }
-        if !SIGNATURE.as_bytes().starts_with(&start) {
-            return Err(io::Error::other("there is a file of that name, and it is not a recording"));
-        }
         Ok(Box::new(Self { path: path.to_owned(), file: File::create(path)? }))
     }
 }
@@ -41,7 +40,10 @@ impl RecordingSink for RecordingFile {
 
     fn restart(&mut self, keep_backup: bool) -> io::Result<Option<String>> {
         let backup = self.path.with_added_extension("bak");
-        let is_kept = keep_backup && self.path.is_file() && fs::rename(&self.path, &backup).is_ok();
+        let check = |path| Overwrite::default().check(path, &KIND).map_err(io::Error::other);
+        check(&self.path)?;
+        let is_kept =
+            keep_backup && self.path.is_file() && check(&backup).is_ok() && fs::rename(&self.path, &backup).is_ok();
         *self = *Self::create(&self.path)?;
         Ok(is_kept.then(|| backup.display().to_string()))
     }

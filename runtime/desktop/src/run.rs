@@ -16,13 +16,14 @@ use snout_tools::session::Session;
 use snout_tools::stats;
 
 use crate::load::Shipped;
-use crate::recording_file::RecordingFile;
+use crate::output::Overwrite;
+use crate::recording_file::{self, RecordingFile};
 use crate::saves::SaveFolder;
-use crate::{audio, headless, load, log, report, session, window};
+use crate::{audio, headless, load, log, report, screenshot, session, window};
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The game's folder or .snout file
+    /// The game's folder, .snout file or script
     #[arg(default_value = ".")]
     pack: PathBuf,
     #[command(flatten)]
@@ -69,6 +70,8 @@ pub struct ViewArgs {
     /// Save the last frame
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the world's hash at the end
     #[arg(long)]
     hash: bool,
@@ -117,10 +120,11 @@ impl ViewArgs {
         if self.headless { Journal::default() } else { Journal::keeping() }
     }
 
-    pub fn prepare(&self, game: &mut Game) {
+    pub fn prepare(&self, game: &mut Game) -> Result<()> {
         if self.stats {
             game.start_stats(stats::now);
         }
+        self.screenshot.iter().try_for_each(|path| self.overwrite.check(path, &screenshot::KIND))
     }
 
     /// Writes the stats, screenshot and hash that were asked for.
@@ -132,7 +136,8 @@ impl ViewArgs {
             let had_failed = game.error().is_some();
             game.draw();
             game.error().filter(|_| !had_failed).map_or(Ok(()), Err)?;
-            std::fs::write(path, game.canvas().to_png()?).with_context(|| format!("can't write {}", path.display()))?;
+            self.overwrite.check(path, &screenshot::KIND)?;
+            screenshot::write(path, &game.canvas())?;
         }
         if self.hash {
             log::output(format_args!("{:016x}", game.hash()?));
@@ -158,6 +163,7 @@ impl PlayArgs {
     /// A game that would leave a crash report records in memory, even if no file was asked for.
     fn recorder(&self, game: &Game, leaves_report: bool) -> Result<Option<Recorder>> {
         let Some(path) = &self.record else { return Ok(leaves_report.then(|| Recorder::new(game))) };
+        self.view.overwrite.check(path, &recording_file::KIND)?;
         let mut recorder = Recorder::new(game);
         let opened = RecordingFile::create(path).and_then(|file| recorder.write_to(file));
         opened.with_context(|| format!("can't record to {}", path.display()))?;
@@ -189,8 +195,9 @@ fn play(
     args: &PlayArgs,
     report_folder: Option<PathBuf>,
 ) -> Result<()> {
-    let (view, mut recorder) = (&args.view, args.recorder(&game, report_folder.is_some())?);
-    view.prepare(&mut game);
+    let view = &args.view;
+    view.prepare(&mut game)?;
+    let mut recorder = args.recorder(&game, report_folder.is_some())?;
     let is_batch = view.headless && !args.watch;
     if is_batch {
         headless::run(&mut game, &mut recorder, view.ticks, view.render);

@@ -72,6 +72,8 @@ pub struct Pack {
     source: Rc<dyn Source>,
     /// What messages put before its paths: nothing for the game, `name/` for a mod.
     prefix: String,
+    /// What messages call `scripts/main.lua`, if that is not its real name.
+    main_name: Option<String>,
     /// Each file that has been asked for.
     seen: RefCell<BTreeMap<String, FileState>>,
     listings: RefCell<FxHashMap<String, Rc<[String]>>>,
@@ -82,8 +84,8 @@ pub struct Pack {
 
 impl Pack {
     pub fn new(source: impl Source + 'static) -> Self {
-        let (prefix, seen, listings, is_off, reads, can_read_tests) = Default::default();
-        Self { source: Rc::new(source), prefix, seen, listings, is_off, reads, can_read_tests }
+        let (prefix, main_name, seen, listings, is_off, reads, can_read_tests) = Default::default();
+        Self { source: Rc::new(source), prefix, main_name, seen, listings, is_off, reads, can_read_tests }
     }
 
     /// Makes messages tell this pack's files from the game's.
@@ -98,12 +100,14 @@ impl Pack {
 
     /// A file's name in messages.
     pub fn display(&self, path: &str) -> String {
-        format!("{}{path}", self.prefix)
+        let name = self.main_name.as_deref().filter(|_| path == script::MAIN).unwrap_or(path);
+        format!("{}{name}", self.prefix)
     }
 
     /// The path of a file that [`Self::display`] named.
     pub fn path_of<'a>(&self, displayed: &'a str) -> Option<&'a str> {
-        displayed.strip_prefix(&self.prefix)
+        let name = displayed.strip_prefix(&self.prefix)?;
+        Some(if self.main_name.as_deref() == Some(name) { script::MAIN } else { name })
     }
 
     /// Makes the pack read as empty, so that the next reload takes all that it gave out of the game.

@@ -1,15 +1,27 @@
-//! A pack that is one script, in memory.
+//! A pack that is one script, which it holds as `scripts/main.lua`.
+
+use std::path::Path;
 
 use snout_sim::Result;
 
 use super::{Pack, Source};
 
-struct Script(String);
+pub(super) const MAIN: &str = "scripts/main.lua";
+
+enum Script {
+    Text(String),
+    File { source: Box<dyn Source>, path: String },
+}
 
 impl Pack {
-    /// A pack whose only file is `scripts/main.lua`.
     pub fn of_script(main: &str) -> Self {
-        Self::new(Script(main.to_owned()))
+        Self::new(Script::Text(main.to_owned()))
+    }
+
+    /// Messages call the script by its own `path`.
+    pub fn of_script_in(source: impl Source + 'static, path: &str) -> Self {
+        let script = Script::File { source: Box::new(source), path: path.to_owned() };
+        Self { main_name: Some(path.to_owned()), ..Self::new(script) }
     }
 }
 
@@ -23,6 +35,16 @@ impl Source for Script {
     }
 
     fn read(&self, _: &str) -> Result<Vec<u8>> {
-        Ok(self.0.clone().into_bytes())
+        match self {
+            Self::Text(text) => Ok(text.clone().into_bytes()),
+            Self::File { source, path } => source.read(path),
+        }
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Text(_) => None,
+            Self::File { source, .. } => source.folder(),
+        }
     }
 }

@@ -5,6 +5,7 @@ use snout_script::Pack;
 use snout_tools::check::Report;
 
 use super::Subject;
+use crate::icon::Icon;
 use crate::log;
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let report = Report::new(args.subject.packs()?, &crate::options())?;
+    let report = report(args.subject.packs()?)?;
     if args.pairs {
         report.pair_table().for_each(log::output);
     }
@@ -32,7 +33,15 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Prints what is wrong with a game, and fails if any of that is an error.
 pub fn check(packs: Vec<Pack>) -> Result<()> {
-    conclude(&Report::new(packs, &crate::options())?)
+    conclude(&report(packs)?)
+}
+
+fn report(packs: Vec<Pack>) -> Result<Report> {
+    // The report has any mistake in the manifest itself.
+    let bad_icon = packs[0].manifest().ok().and_then(|_| Icon::of(&packs[0]).err());
+    let mut report = Report::new(packs, &crate::options())?;
+    report.findings.errors.extend(bad_icon);
+    Ok(report)
 }
 
 fn conclude(report: &Report) -> Result<()> {

@@ -1,12 +1,14 @@
 //! `snout export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
+use snout_script::Pack;
 
 use super::check::check;
-use crate::shipping::payload;
-use crate::shipping::systems::System;
+use crate::icon::Icon;
+use crate::output::Overwrite;
+use crate::shipping::{Contents, Package, Runtime, System};
 use crate::{load, log};
 
 #[derive(clap::Args)]
@@ -14,43 +16,51 @@ pub struct Args {
     /// The game's folder or .snout file
     #[arg(default_value = ".")]
     pack: PathBuf,
-    /// The file to write; .exe or .app is added where the system needs it
+    /// The file to write. .html, .exe or .app is added where the system needs it; a .zip holds the same, for uploading
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Snout's executable for another system [default: this one]
+    /// The system to export for [default: the one that the output's extension names, or else this one]
+    #[arg(long = "for", value_name = "SYSTEM")]
+    system: Option<System>,
+    /// Snout's runtime for that system [default: the one in the runtimes folder beside snout]
     #[arg(long, value_name = "FILE")]
     runtime: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let runtime = args.runtime.clone().map_or_else(std::env::current_exe, Ok)?;
-    let (program, system) =
-        read_runtime(&runtime).with_context(|| format!("can't use {} as the runtime", runtime.display()))?;
-    if args.runtime.is_some() && !payload::is_runtime(&program) {
-        // Only a warning, since a compressed executable hides the magic bytes.
-        log::diagnostic(format_args!("warning: {} doesn't look like Snout, so it may not play", runtime.display()));
-    }
-    let output = system.output(&args.output);
-    for input in [&runtime, &args.pack].into_iter().filter_map(|path| path.canonicalize().ok()) {
-        let is_input = output.canonicalize().is_ok_and(|output| output == input);
-        ensure!(!is_input, "{} is what the game is made from; choose another name to write to", output.display());
-    }
+    let runtime = args.runtime()?;
+    let package = Package::new(&args.output, runtime.system);
+    args.overwrite.check(&package.path, &Package::KIND)?;
 
-    let pack = load::game(&args.pack)?;
-    let manifest = pack.manifest()?;
-    let zip = pack.to_zip().with_context(|| format!("can't pack {}", args.pack.display()))?;
-    // It is the archive that is checked, so a file that didn't make it in is missed now and not by a player.
-    check(vec![snout_script::Pack::from_zip(zip.clone())?]).context("nothing was exported")?;
-    if manifest.name.is_none() {
-        log::diagnostic("note: pack.toml gives no name, so saves will go by the executable's, and not follow a rename");
+    let zip = load::game(&args.pack)?.to_zip().with_context(|| format!("can't pack {}", args.pack.display()))?;
+    // It is the archive that is checked, since that is what players get.
+    let pack = Pack::from_zip(zip.clone())?;
+    check(vec![pack.clone()]).context("nothing was exported")?;
+    let contents = Contents { zip, manifest: pack.manifest()?, icon: Icon::of(&pack)?, stem: package.stem() };
+    if contents.manifest.name.is_none() {
+        log::diagnostic("note: pack.toml gives no name, so saves will go by the file's, and not follow a rename");
     }
-    system.write(&output, program, &zip, &manifest)?;
-    log::output(format_args!("wrote {}", output.display()));
+    package.write(runtime, &contents)?;
+    log::output(format_args!("wrote {}", package.path.display()));
     Ok(())
 }
 
-fn read_runtime(path: &Path) -> Result<(Vec<u8>, System)> {
-    ensure!(path.metadata()?.is_file(), "it is not a file");
-    let program = std::fs::read(path)?;
-    System::of(&program).map(|system| (program, system))
+impl Args {
+    fn runtime(&self) -> Result<Runtime> {
+        let named = System::named_by(&self.output);
+        let runtime = match (&self.runtime, self.system.or(named)) {
+            (Some(path), _) => Runtime::read(path)?,
+            (None, Some(system)) => Runtime::installed(system)?,
+            (None, None) => Runtime::this()?,
+        };
+        match (self.system, named, runtime.system) {
+            (Some(wanted), _, actual) if wanted != actual => bail!("the runtime is for {actual}, and not for {wanted}"),
+            (_, Some(named), actual) if named != actual => {
+                bail!("{} is a name for {named}, and the export is for {actual}", self.output.display())
+            }
+            _ => Ok(runtime),
+        }
+    }
 }

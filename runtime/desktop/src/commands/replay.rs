@@ -27,7 +27,7 @@ pub fn run(Args { file, pack, view }: &Args) -> Result<()> {
     let journal = view.journal();
     let options = playback.options(Options { print: log::printer(&journal), ..view.options() });
     let mut game = Game::start(load::packs(pack, &view.mods)?, options);
-    view.prepare(&mut game);
+    view.prepare(&mut game)?;
     if view.headless {
         playback.play(&mut game, view.ticks, view.render)?.iter().for_each(log::diagnostic);
         return view.report(&mut game);

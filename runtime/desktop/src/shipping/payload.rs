@@ -19,7 +19,12 @@ fn mark(position: u64) -> Vec<u8> {
 
 /// Whether a program is one that looks for a payload.
 pub fn is_runtime(program: &[u8]) -> bool {
-    program.windows(MAGIC.len()).any(|window| window[1] == MAGIC[1] && window == MAGIC)
+    memchr::memmem::find(program, MAGIC).is_some()
+}
+
+/// Whether a program carries a game, whole or not.
+pub fn is_in(program: &mut (impl Read + Seek)) -> bool {
+    find(program).is_ok_and(|position| position.is_some())
 }
 
 /// The position of the header, if there is one. It leaves the file just after the mark.
