@@ -34,6 +34,8 @@ globals:
     any: true
   camera:
     any: true
+  data:
+    any: true
   extend:
     any: true
   font:

@@ -38,6 +38,7 @@ const READ: &[(&str, &[&str])] = &[
     ),
     ("Font", &["font('f', { file = 'pig.png', KEY = 1 })", "font('f', { file = 'empty.ttf', KEY = 1 })"]),
     ("MapSource", &["map.load({ KEY = 1 })"]),
+    ("DataOptions", &["data.load('a.csv', { KEY = 1 })"]),
     ("TweenOptions", &["game:tween({ x = 1 }, 1, { KEY = 1 })"]),
     ("RayOptions", &["world.raycast(0, 0, 1, 1, nil, { KEY = 1 })"]),
     ("Particles", &["world.particles(0, 0, { KEY = 1 })"]),

@@ -247,13 +247,13 @@ fn a_later_palette_changes_only_the_colours_that_it_lists() {
 
 #[test]
 fn a_cached_image_is_found_by_any_spelling_without_allocating() {
-    let folder = Folder::new(&[]);
+    let folder = Folder::new(&[("pack.toml", "include = ['art']")]);
     folder.write("assets/art/a.png", png(1, 1));
     folder.write("art/a.png", png(2, 2));
     let (packs, mut assets) = ([snout::folder::open(folder.path()).unwrap()], Assets::default());
     let names = ["art/a.png", "./art//a.png", "../assets/art/a.png", "../art/a.png", "art/../../art/a.png"];
     let mut look_up = || names.map(|name| assets.image(&packs, name).unwrap().size().x);
-    assert_eq!((look_up(), packs[0].reads()), ([1, 1, 1, 2, 2], 2));
+    assert_eq!((look_up(), packs[0].reads()), ([1, 1, 1, 2, 2], 3));
     assert_eq!(allocation_counter::measure(|| assert_eq!(look_up(), [1, 1, 1, 2, 2])).count_total, 0);
 }
 
@@ -267,11 +267,11 @@ fn png(width: u32, height: u32) -> Vec<u8> {
 fn a_file_that_is_cut_short_is_refused_by_name() {
     let (sprite, png) = (counter(&[100; 2], None), png(4, 4));
     for length in (0..sprite.len()).step_by(11) {
-        assert!(refusal("a.ase", &sprite[..length]).contains("not a whole, valid Aseprite file"));
+        assert!(refusal("a.ase", &sprite[..length]).contains("not a whole"));
     }
     // The last 16 bytes only mark the end.
     for length in (0..png.len() - 16).step_by(5) {
-        assert!(refusal("a.png", &png[..length]).contains("not a whole, valid PNG image"));
+        assert!(refusal("a.png", &png[..length]).contains("not a whole"));
     }
 }
 

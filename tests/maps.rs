@@ -348,3 +348,25 @@ mod queries {
         assert_eq!(play.eval("world.nearest('ghost', 12, 4).x, (world.nearest('pet', 12, 4))"), "4 nil");
     }
 }
+
+#[test]
+fn a_room_can_remember_an_entity_by_its_map_id() {
+    let main = "opened = {}
+        entity('chest', { init = function(self) if opened[self:map_id()] then self:despawn() end end })
+        entity('key', { persistent = true })
+        function visit(options) options.legend = { c = 'chest', k = 'key' } map.load(options) end";
+    let folder = Folder::new(&[("scripts/main.lua", main), ("assets/rooms/a.txt", "c\n ck")]);
+    let mut play = Play::start(folder, snout::options()).checked();
+    play.eval("visit({ file = 'rooms/a.txt' }) opened[world.first('chest'):map_id()] = true");
+    let in_first_room = play.game.snapshot().unwrap();
+    play.eval("visit({ rows = { 'c' }, name = 'hall' })");
+    let ids = "world.first('chest'):map_id(), world.first('key'):map_id(), game:map_id()";
+    assert_eq!(play.ticks(1).eval(ids), "hall:0,0 rooms/a.txt:2,1 nil");
+    play.eval("visit({ file = 'rooms/a.txt' })");
+    assert_eq!(play.eval(ids), "rooms/a.txt:1,1 rooms/a.txt:2,1 nil");
+    play.game.restore(&in_first_room).unwrap();
+    assert_eq!(play.eval(ids), "rooms/a.txt:0,0 rooms/a.txt:2,1 nil");
+    let mut id_in = |rows: &str| play.eval(&format!("visit({{ rows = {rows} }}) return world.first('chest'):map_id()"));
+    let [first, second, again] = ["{ 'c' }", "{ 'c', ' c' }", "{ 'c' }"].map(&mut id_in);
+    assert!(first == again && first != second);
+}

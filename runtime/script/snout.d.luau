@@ -49,6 +49,8 @@ export type Entity = {
 	is: (self: Entity, selector: Selector) -> boolean,
 	--- Removes it. It can be read until the tick ends, and a second call is harmless.
 	despawn: (self: Entity) -> (),
+	--- Names its place in the map that spawned it, the same on every visit and in every run. Nil if no map did.
+	map_id: (self: Entity) -> string?,
 	[string]: any,
 }
 
@@ -112,10 +114,16 @@ export type NewName = string
 --- A file under `assets/`.
 export type AssetPath = string
 
---- A PNG or Aseprite file under `assets/`.
+--- A JSON, TOML, CSV, TSV or text file under `assets/`.
+export type DataPath = string
+
+--- A text map or a Tiled map under `assets/`.
+export type MapPath = string
+
+--- A PNG, Aseprite, JPEG, GIF, BMP or WebP file under `assets/`.
 export type ImagePath = string
 
---- A WAV or Ogg file under `assets/`.
+--- A WAV, Ogg, MP3 or FLAC file under `assets/`.
 export type SoundPath = string
 
 --- A number, or the name of a field that holds one.
@@ -358,7 +366,9 @@ export type Scent = {
 --- A map comes from one of `file`, `rows` and `size`.
 export type MapSource = {
 	--- A text map or a Tiled map under `assets/`.
-	file: AssetPath?,
+	file: MapPath?,
+	--- What `map_id` starts with. The default is the file's name, or a hash of the rows.
+	name: string?,
 	--- Lines of characters.
 	rows: { string }?,
 	--- Columns and rows of empty floor.
@@ -377,6 +387,20 @@ export type RayOptions = {
 	through: { TileName }?,
 	--- The entity that casts it. The ray then hits any other that it starts in.
 	ignore: Entity?,
+}
+
+--- The options of `data.load`. All but `format` are for CSV and TSV.
+export type DataOptions = {
+	--- `"json"`, `"toml"`, `"csv"`, `"tsv"` or `"text"`. The default goes by the file's extension.
+	format: string?,
+	--- The columns that hold numbers. The others stay text.
+	numbers: { string }?,
+	--- `","`, `";"`, `"\t"` or `"|"`, if the file leaves it in doubt.
+	separator: string?,
+	--- The row that names the columns, from 1, if the file leaves it in doubt.
+	header: number?,
+	--- `"."` or `","`, if the file leaves `1,234` in doubt.
+	decimal: string?,
 }
 
 --- Where a ray stopped, at an `entity` or a `tile`.
@@ -611,6 +635,14 @@ declare map: {
 	find: (tile: TileName) -> { Tile },
 	--- Columns and rows.
 	size: () -> (number, number),
+	--- A copy of the custom properties of the Tiled map itself.
+	properties: () -> { [string]: any },
+}
+
+--- Data files.
+declare data: {
+	--- Reads a file from `assets/` into new tables, or a string. At top level, an edit of the file reloads the data.
+	load: (path: DataPath, options: DataOptions?) -> any,
 }
 
 --- Keys, the mouse and gamepads, by the actions that they are bound to.

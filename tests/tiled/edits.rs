@@ -85,11 +85,11 @@ fn what_would_move_everything_waits_for_the_next_load() {
 fn a_bad_save_changes_nothing_and_the_next_good_one_applies() {
     let mut play = play(&layer("", "2,0"));
     let before = frame(&mut play);
-    play.folder.edit(LEVEL, "2,0", "0,99");
+    play.folder.edit(LEVEL, "2,0", "0,x");
     assert!(play.game.has_changed());
     assert!(play.game.reload().unwrap_err().to_string().starts_with("assets/level.tmx:3:"));
     assert!(frame(&mut play) == before);
-    edit(&mut play, LEVEL, "0,99", "0,2");
+    edit(&mut play, LEVEL, "0,x", "0,2");
     assert_eq!(play.eval("return map.get(0, 0), map.get(1, 0)"), "nil wall");
 }
 

@@ -6,7 +6,9 @@ mod common;
 mod drawing;
 mod edits;
 mod formats;
+mod gaps;
 mod meaning;
+mod project;
 mod rasterizer;
 mod refusals;
 

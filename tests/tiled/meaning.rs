@@ -122,3 +122,16 @@ fn an_infinite_map_starts_at_its_first_tile_if_that_is_before_zero() {
     assert_eq!(play.eval("return map.size()"), "4 4");
     assert_eq!(play.eval("return map.get(0, 1), map.get(3, 3), world.first('thing').x"), "wall door 9");
 }
+
+#[test]
+fn init_sees_the_flips_the_rotation_and_the_id() {
+    let body = layer(r#"id="7""#, "0,4") + &objects(r#"<object id="12" gid="2147483652" rotation="90"/>"#);
+    let folder = pack("level.tmx", tmx(4, 4, &body));
+    let init =
+        "init = function(it) print(it:map_id(), it.view.flip_x, math.deg(it.view.rotation)) end, model = { worth";
+    folder.edit("scripts/main.lua", "model = { worth", init);
+    let mut play = start(folder);
+    assert_eq!(play.printed(), ["level.tmx:1,0,7 false 0", "level.tmx#12 true 90"]);
+    play.eval("map.load({ file = './level.tmx' }) map.load({ file = 'level.tmx', name = 'cave' })");
+    assert_eq!(play.printed()[1..3], ["level.tmx#12 true 90", "cave:1,0,7 false 0"]);
+}

@@ -20,10 +20,6 @@ fn mistakes_name_the_file_and_the_line() {
         objects(&format!(r#"<object type="coin"><properties><property {property}/></properties></object>"#))
     };
     let cases = [
-        (objects(r#"<object type="coim"/>"#), r#"unknown tile or kind "coim"; did you mean "coin"?"#),
-        (with_property(r#"name="wroth" value="""#), r#"unknown field "wroth"; did you mean "worth"?"#),
-        (with_property(r#"name="vx" value="fast""#), r#""vx" must be an int or a float"#),
-        (with_property(r#"name="vx" type="float" value="NaN""#), r#""vx" must be"#),
         (
             with_property(r#"name="worth" type="int" value="many""#),
             r#"the property "worth" is not a valid int: "many""#,
@@ -32,7 +28,6 @@ fn mistakes_name_the_file_and_the_line() {
         (objects(r#"<object><polyline points="0,0 inf,0"/></object>"#), "must be a number"),
         (objects(r#"<object gid="1" width="99999" height="4"/>"#), "a side must be from 1 to 8192"),
         (objects(r#"<object template="none.tx"/>"#), r#"unknown asset "none.tx""#),
-        (layer(r#"name="ground""#, "0,9"), r#"layer "ground": column 1, row 0: the tileset "tiles" has no tile 8"#),
         (layer("", "1,1").replace("1,1", "1"), "should have 2 cells, but has 1"),
         (
             tmx(1, 1, "").replace("<map ", r#"<map infinite="1" "#).replace('\n', "")
@@ -43,8 +38,8 @@ fn mistakes_name_the_file_and_the_line() {
         (layer("", "1").replace("csv", "base46"), r#"did you mean "base64"?"#),
         (layer("", "1").replace("csv", "base64"), "the layer's data is damaged"),
         (r#"<imagelayer><image source="Tiles.png"/></imagelayer>"#.to_owned(), "letter case matters"),
-        (r#"<tileset firstgid="9" source="../../x.tsx"/>"#.to_owned(), "leads out of the pack"),
-        (r#"<tileset firstgid="9" source="/x.tsx"/>"#.to_owned(), "absolute path"),
+        (r#"<tileset firstgid="9" source="../../x.tsx"/>"#.to_owned() + &layer("", "9"), "leads out of the pack"),
+        (r#"<tileset firstgid="9" source="/x.tsx"/>"#.to_owned() + &layer("", "9"), "absolute path"),
         ("<group>".repeat(100_000), "nested too deeply"),
     ];
     for (body, reason) in cases {

@@ -3,6 +3,9 @@
 use snout_sim::TICKS_PER_SECOND;
 use snout_sim::defs::Animation;
 
+/// The name of the one animation of a file that has frames and no names for them.
+pub const UNNAMED: &str = "default";
+
 /// `frames` holds each frame's index and its milliseconds.
 pub fn timed_animation(name: &str, frames: impl Iterator<Item = (u32, u32)>, looping: bool) -> Animation {
     let ends = frames.scan(0.0, |elapsed, (frame, milliseconds)| {

@@ -31,3 +31,19 @@ impl<'a> Asset<'a> {
         decode(self.pack.read(&self.path)?).map_err(|error| error.within(self.pack.display(&self.path)))
     }
 }
+
+/// The name by which a script would ask for a path from the root of the pack.
+pub(crate) fn name_of(path: &str) -> String {
+    let mut name = path.to_owned();
+    make_name(&mut name);
+    name
+}
+
+/// As [`name_of`], in place.
+pub(crate) fn make_name(path: &mut String) {
+    if path.strip_prefix(FOLDER).is_some_and(|rest| rest.starts_with('/')) {
+        path.drain(..=FOLDER.len());
+    } else {
+        path.insert_str(0, "../");
+    }
+}

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use snout_gfx::Image;
 use snout_sim::{Result, bail};
 
-use crate::asset::{Asset, FOLDER};
+use crate::asset::{Asset, FOLDER, make_name, name_of};
 use crate::pack::{self, Pack};
 use crate::sound::{self, Sound};
-use crate::{aseprite, limits};
+use crate::{limits, picture};
 
 /// Its clones share the decoded data.
 #[derive(Clone, Default)]
@@ -32,7 +32,7 @@ impl Assets {
 
     /// The sound at a path from the root of the pack, if it has been decoded.
     pub fn loaded_sound(&self, path: &str) -> Option<&Sound> {
-        self.sounds.entries.get(&key(path))
+        self.sounds.entries.get(&name_of(path))
     }
 
     /// A copy in which the files at `changed` have been read again, so that a half-saved one fails the reload and
@@ -41,11 +41,11 @@ impl Assets {
         let mut fresh = self.clone();
         for path in changed {
             let asset = || Asset::at(packs, path);
-            if let Some(image) = fresh.images.entries.remove(&key(path)) {
+            if let Some(image) = fresh.images.entries.remove(&name_of(path)) {
                 fresh.pixels -= image.pixels().len() as u64;
                 asset().map(|asset| fresh.read_image(asset)).transpose()?;
             }
-            if let Some(sound) = fresh.sounds.entries.remove(&key(path)) {
+            if let Some(sound) = fresh.sounds.entries.remove(&name_of(path)) {
                 fresh.samples -= sound.data.frames.len();
                 asset().map(|asset| fresh.read_sound(asset)).transpose()?;
             }
@@ -54,15 +54,12 @@ impl Assets {
     }
 
     fn read_image(&mut self, asset: Asset) -> Result<Arc<Image>> {
-        let image = Arc::new(asset.decode(|bytes| match &*pack::extension(&asset.path) {
-            "aseprite" | "ase" => aseprite::decode(&bytes),
-            _ => Image::from_png(&bytes),
-        })?);
+        let image = Arc::new(asset.decode(|bytes| picture::decode(&bytes))?);
         if self.pixels + image.pixels().len() as u64 > limits::IMAGE_PIXELS {
             bail!("too many images: the limit is {} pixels in all", limits::IMAGE_PIXELS);
         }
         self.pixels += image.pixels().len() as u64;
-        self.images.entries.insert(key(&asset.path), Arc::clone(&image));
+        self.images.entries.insert(name_of(&asset.path), Arc::clone(&image));
         Ok(image)
     }
 
@@ -76,7 +73,7 @@ impl Assets {
         })?;
         self.samples += data.frames.len();
         let sound = Sound { path: asset.path.as_str().into(), data };
-        self.sounds.entries.insert(key(&asset.path), sound.clone());
+        self.sounds.entries.insert(name_of(&asset.path), sound.clone());
         Ok(sound)
     }
 }
@@ -101,22 +98,7 @@ impl<T: Clone> ByName<T> {
             return Ok(Some(entry.clone()));
         }
         pack::normalize_into(&mut self.scratch, FOLDER, name)?;
-        make_key(&mut self.scratch);
+        make_name(&mut self.scratch);
         Ok(self.entries.get(&self.scratch).cloned())
-    }
-}
-
-fn key(path: &str) -> String {
-    let mut key = path.to_owned();
-    make_key(&mut key);
-    key
-}
-
-/// Turns a path from the root of the pack into one from `assets/`.
-fn make_key(path: &mut String) {
-    if path.strip_prefix(FOLDER).is_some_and(|rest| rest.starts_with('/')) {
-        path.drain(..=FOLDER.len());
-    } else {
-        path.insert_str(0, "../");
     }
 }

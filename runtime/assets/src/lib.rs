@@ -7,10 +7,12 @@ mod animation;
 mod aseprite;
 mod asset;
 mod cache;
+pub mod data;
 pub mod font;
 pub mod limits;
 pub mod maps;
 pub mod pack;
+mod picture;
 mod plain;
 pub mod sound;
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use glam::DVec2;
 
-/// A value that borrows from its file. Its order is the same on every system.
+/// A value that may borrow from its file. Its order is the same on every system.
 #[derive(Clone, Debug)]
 pub enum Plain<'a> {
     Nil,
@@ -13,9 +13,19 @@ pub enum Plain<'a> {
     Number(f64),
     Text(Cow<'a, str>),
     List(Vec<Self>),
-    Record(Vec<(&'a str, Self)>),
+    Record(Vec<(Cow<'a, str>, Self)>),
+    /// A list of records that have the same keys, which are held once.
+    Rows(Box<Rows<'a>>),
     /// A list of `{ x, y }`. It is borrowed, because any number of properties can refer to one polygon.
     Points(&'a [DVec2]),
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Rows<'a> {
+    /// At least one.
+    pub keys: Vec<Cow<'a, str>>,
+    /// Row by row.
+    pub cells: Vec<Plain<'a>>,
 }
 
 impl Hash for Plain<'_> {
@@ -28,6 +38,7 @@ impl Hash for Plain<'_> {
             Self::Text(text) => text.hash(hasher),
             Self::List(items) => items.hash(hasher),
             Self::Record(members) => members.hash(hasher),
+            Self::Rows(rows) => rows.hash(hasher),
             Self::Points(points) => points.iter().for_each(|point| point.to_array().map(f64::to_bits).hash(hasher)),
         }
     }

@@ -7,15 +7,18 @@ use snout_assets::{Assets, Pack, Sound};
 use snout_gfx::Image;
 use snout_sim::Result;
 
+use crate::warnings::Warnings;
+
 pub(crate) struct Files {
     /// The game, then its mods.
     pub packs: Vec<Pack>,
     pub assets: RefCell<Assets>,
+    pub warnings: Warnings,
 }
 
 impl Files {
     pub fn new(packs: Vec<Pack>) -> Self {
-        Self { packs, assets: RefCell::default() }
+        Self { packs, assets: RefCell::default(), warnings: Warnings::default() }
     }
 
     pub fn image(&self, name: &str) -> Result<Arc<Image>> {

@@ -13,6 +13,7 @@ pub mod limits;
 mod maps;
 mod options;
 pub mod pacing;
+mod plain;
 mod program;
 pub mod recording;
 mod reload;
@@ -21,6 +22,7 @@ pub mod save;
 mod services;
 pub mod tooling;
 mod vm;
+mod warnings;
 
 pub use game::{Game, Options, snapshot};
 pub use requests::{Requests, Rumble};

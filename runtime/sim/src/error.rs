@@ -43,22 +43,22 @@ impl Error {
     #[cold]
     pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         const LISTED: usize = 12;
-        let name: String = name.chars().take(200).collect();
-        let lower = name.to_lowercase();
-        let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
-        let mut known: Vec<(usize, String)> =
-            known.into_iter().map(|other| (distance(other.as_ref()), other.as_ref().to_owned())).collect();
-        known.sort();
-        known.dedup();
+        let (name, known) = by_distance(name, known);
         let hint = match known.first() {
             None => "there are none".to_owned(),
-            Some((edits, nearest)) if *edits <= 1 + name.len() / 3 => format!("did you mean \"{nearest}\"?"),
+            Some((edits, nearest)) if is_near(&name, *edits) => format!("did you mean \"{nearest}\"?"),
             Some(_) => {
                 let names: Vec<String> = known.iter().take(LISTED).map(|(_, name)| format!("\"{name}\"")).collect();
                 format!("expected {}{}", names.join(", "), if known.len() > LISTED { ", ..." } else { "" })
             }
         };
         Self::new(format!("unknown {what} \"{name}\"; {hint}"))
+    }
+
+    /// The name that [`Self::unknown`] would suggest.
+    pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+        let (name, known) = by_distance(name, known);
+        known.into_iter().next().filter(|(edits, _)| is_near(&name, *edits)).map(|(_, nearest)| nearest)
     }
 
     /// Says where it happened, unless a more exact place is known already.
@@ -76,6 +76,22 @@ impl Error {
         self.message = format!("{context}: {}", self.message);
         self
     }
+}
+
+/// The start of a name, and the known ones by how many edits away they are.
+fn by_distance<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> (String, Vec<(usize, String)>) {
+    let name: String = name.chars().take(200).collect();
+    let lower = name.to_lowercase();
+    let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+    let mut known: Vec<(usize, String)> =
+        known.into_iter().map(|other| (distance(other.as_ref()), other.as_ref().to_owned())).collect();
+    known.sort();
+    known.dedup();
+    (name, known)
+}
+
+fn is_near(name: &str, edits: usize) -> bool {
+    edits <= 1 + name.len() / 3
 }
 
 impl Deref for Error {

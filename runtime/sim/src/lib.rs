@@ -26,6 +26,7 @@ pub mod input;
 pub mod inspect;
 pub mod limits;
 pub mod map;
+pub mod map_id;
 pub mod math;
 mod migrate;
 mod motion;

@@ -16,6 +16,7 @@ impl World {
             defs: Rc::clone(&self.defs),
             entities: self.entities.clone(),
             map: self.map.clone(),
+            map_ids: self.map_ids.clone(),
             scents: self.scents.clone(),
             contacts: self.contacts.clone(),
             tweens: self.tweens.clone(),

@@ -10,6 +10,7 @@ use crate::defs::{Builtin, Defs, KindDef, StateDef};
 use crate::entities::{Entities, Row, Table};
 use crate::input::Input;
 use crate::map::Map;
+use crate::map_id::MapIds;
 use crate::pairs::Contacts;
 use crate::particles::Particles;
 use crate::scent::Scents;
@@ -25,6 +26,7 @@ pub struct World {
     pub defs: Rc<Defs>,
     pub entities: Entities,
     pub map: Map,
+    pub map_ids: MapIds,
     pub scents: Scents,
     pub(crate) contacts: Contacts,
     pub(crate) tweens: Tweens,
@@ -53,6 +55,7 @@ impl World {
             defs: Rc::default(),
             entities: Entities::default(),
             map: Map::default(),
+            map_ids: MapIds::default(),
             scents: Scents::default(),
             contacts: Contacts::default(),
             tweens: Tweens::default(),

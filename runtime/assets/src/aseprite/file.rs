@@ -8,10 +8,11 @@ use snout_sim::{Result, UVec2};
 
 use super::bytes::Bytes;
 use super::cel::{Cel, ColorMode, Tileset};
-use super::errors::{MAX_FRAMES, MAX_LAYERS, MAX_PIXELS, check_count, damaged};
+use super::errors::{MAX_LAYERS, MAX_PIXELS, check_count, damaged};
 use super::palette::Palette;
+use crate::limits;
 
-const FILE_MAGIC: u16 = 0xa5e0;
+pub(super) const FILE_MAGIC: u16 = 0xa5e0;
 const FRAME_MAGIC: u16 = 0xf1fa;
 
 const OLD_PALETTE: u16 = 0x0004;
@@ -65,7 +66,7 @@ impl<'a> Sprite<'a> {
             _ => return Err(damaged("its header is wrong")),
         };
         Image::check_size(size)?;
-        check_count("frames", count.into(), MAX_FRAMES)?;
+        check_count("frames", count.into(), limits::ANIMATION_FRAMES)?;
         check_count("pixels", u64::from(size.element_product()) * u64::from(count), MAX_PIXELS)?;
         let mut sprite = Self {
             size,

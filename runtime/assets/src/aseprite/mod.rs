@@ -17,6 +17,10 @@ use snout_sim::Result;
 
 use file::Sprite;
 
+pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
+    bytes.get(4..6) == Some(&file::FILE_MAGIC.to_le_bytes())
+}
+
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let sprite = Sprite::parse(bytes)?;
     let times: Vec<u32> = sprite.frames.iter().map(|frame| frame.milliseconds.into()).collect();

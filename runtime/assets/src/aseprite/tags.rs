@@ -5,10 +5,7 @@ use snout_sim::defs::Animation;
 
 use super::bytes::Bytes;
 use super::errors::{MAX_TAG_FRAMES, MAX_TAGS, check_count, damaged};
-use crate::animation::timed_animation;
-
-/// The name of the one animation of a file that has frames and no tags.
-const UNTAGGED: &str = "default";
+use crate::animation::{UNNAMED, timed_animation};
 
 /// `times` holds each frame's milliseconds.
 pub(super) fn animations(chunk: Option<Bytes>, times: &[u32]) -> Result<Vec<Animation>> {
@@ -31,7 +28,7 @@ pub(super) fn animations(chunk: Option<Bytes>, times: &[u32]) -> Result<Vec<Anim
         animations.push(timed_animation(&name, frames.into_iter().map(timed), repeats == 0));
     }
     if count == 0 && times.len() > 1 {
-        animations.push(timed_animation(UNTAGGED, (0..times.len() as u32).map(timed), true));
+        animations.push(timed_animation(UNNAMED, (0..times.len() as u32).map(timed), true));
     }
     Ok(animations)
 }

@@ -1,21 +1,23 @@
 //! Maps drawn in text: a character for each cell, which a legend gives a meaning.
 
-use glam::DVec2;
 use snout_sim::controller::Placement;
 use snout_sim::map::{Cell, Map};
+use snout_sim::map_id::{MapId, Spot};
 use snout_sim::{Error, Name, Place, Result, TileId, limits};
 use unicode_segmentation::UnicodeSegmentation;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::changes::Changes;
 use super::legend::{Legend, LegendEntry, normalized};
-use super::spawn::{Spawn, SpawnKey};
-use crate::asset::Asset;
+use super::spawn::{Orientation, Spawn, SpawnKey};
+use crate::asset::{Asset, name_of};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Rows {
     lines: Vec<String>,
     file: Option<Name>,
+    /// What the ids of its entities start with.
+    name: Name,
 }
 
 impl Rows {
@@ -28,12 +30,18 @@ impl Rows {
         if lines.is_empty() {
             return Err(Error::new("the map is empty").at(Place { file, line: 1 }));
         }
-        Ok(Self { lines, file: Some(file) })
+        Ok(Self { lines, file: Some(file), name: name_of(&asset.path).into() })
     }
 
     pub fn from_lines(mut lines: Vec<String>) -> Self {
         while lines.pop_if(|line| line.is_empty()).is_some() {}
-        Self { lines, file: None }
+        let name = format!("{:016x}", xxh3_64(lines.join("\n").as_bytes())).into();
+        Self { lines, file: None, name }
+    }
+
+    #[must_use]
+    pub fn named(self, name: Option<Name>) -> Self {
+        Self { name: name.unwrap_or(self.name), ..self }
     }
 
     /// Columns and rows.
@@ -53,7 +61,7 @@ impl Rows {
                 map.set(cell, entry.tile)?;
                 // Spawning fails at the limit, so the rest would only take memory.
                 if entry.spawn.is_some() && spawns.len() <= limits::ENTITIES {
-                    spawns.extend(spawn(entry, character, map.center(cell)));
+                    spawns.extend(self.spawn(entry, character, map, cell));
                 }
             }
         }
@@ -74,7 +82,7 @@ impl Rows {
                 if cell.cmplt(resized.size()).all() {
                     let entry = self.entry(legend, to, cell)?;
                     tiles.push((cell, entry.tile));
-                    added.extend(spawn(entry, to, resized.center(cell)));
+                    added.extend(self.spawn(entry, to, &resized, cell));
                 }
             }
         }
@@ -89,6 +97,15 @@ impl Rows {
         (0..ascii.len()).map(|index| &ascii[index..=index]).chain(other.graphemes(true)).chain(std::iter::repeat(" "))
     }
 
+    fn spawn(&self, entry: &LegendEntry, character: &str, map: &Map, cell: Cell) -> Option<Spawn> {
+        Some(Spawn {
+            placement: Placement { position: map.center(cell), ..entry.spawn.clone()? },
+            id: MapId { map: self.name.clone(), spot: Spot::Cell(cell.as_ivec2().into()) },
+            orientation: Orientation::default(),
+            fingerprint: fingerprint(character),
+        })
+    }
+
     fn entry<'a>(&self, legend: &'a Legend, character: &str, cell: Cell) -> Result<&'a LegendEntry> {
         legend.get(character).ok_or_else(|| {
             let place = self.file.clone().map(|file| Place { file, line: cell.y as u32 + 1 });
@@ -99,9 +116,4 @@ impl Rows {
 
 fn fingerprint(character: &str) -> u64 {
     xxh3_64(normalized(character).as_bytes())
-}
-
-fn spawn(entry: &LegendEntry, character: &str, position: DVec2) -> Option<Spawn> {
-    let placement = Placement { position, ..entry.spawn.clone()? };
-    Some(Spawn { placement, fingerprint: fingerprint(character) })
 }

@@ -25,6 +25,7 @@ pub(super) fn install(call: Call, screen: &Rc<Screen>) -> Result<()> {
     methods.add(c"tween", |call| this_row(call.playing()?).and_then(|(id, row)| effects::tween(call, id, row)));
     methods.add(c"is", is);
     methods.add(c"despawn", despawn);
+    methods.add(c"map_id", map_id);
     methods.into_methods();
 
     let mut metamethods = Library::new(call);
@@ -213,6 +214,11 @@ fn impulse(call: Call) -> Result<()> {
     let ((_, row), velocity) = (this_row(call.playing()?)?, call.point(2)?);
     call.cx.world.borrow_mut().impulse(row, velocity);
     Ok(())
+}
+
+fn map_id(call: Call) -> Result<()> {
+    let id = call.cx.world.borrow().map_ids.get(this_row(call)?.0).map(ToString::to_string);
+    call.give(id.as_deref())
 }
 
 fn is(call: Call) -> Result<()> {

@@ -4,6 +4,7 @@
 
 mod audio;
 mod camera;
+mod data;
 mod define;
 mod draw;
 mod effects;
@@ -50,6 +51,7 @@ pub(crate) fn install(
     define::add(&mut library, &services.drafts);
     world::add(&mut library, &services.console);
     query::add(&mut library);
+    data::add(&mut library, &services.files, &services.maps);
     map::add(&mut library, &services.maps);
     input::add(&mut library, &services.drafts, &services.console);
     window::add(&mut library, &services.console);
@@ -62,7 +64,7 @@ pub(crate) fn install(
     let mut strict = Library::new(call);
     strict.add(c"__index", unknown_member);
     let strict = strict.into_table()?;
-    for name in ["world", "map", "input", "window", "draw", "camera", "audio"] {
+    for name in ["world", "map", "input", "window", "draw", "camera", "audio", "data"] {
         globals.raw_get::<Table>(name).and_then(|table| table.set_metatable(Some(strict.clone()))).or_error()?;
     }
     strict.set_readonly(true);

@@ -186,7 +186,14 @@ impl Game {
 
     /// What the player should be told, since this was last asked.
     pub fn take_notices(&mut self) -> Vec<String> {
+        let warnings: Vec<String> = self.take_warnings().iter().map(Error::to_string).collect();
+        self.notices.extend((!warnings.is_empty() && !self.options.is_shipped).then(|| warnings.join("\n")));
         self.notices.drain(..).chain(self.services.saves.take_notices()).collect()
+    }
+
+    /// The mistakes that haven't stopped the game, since this or [`Self::take_notices`] was last asked.
+    pub fn take_warnings(&self) -> Vec<Error> {
+        self.services.files.warnings.take()
     }
 
     pub fn add_notices(&mut self, notices: Vec<String>) {

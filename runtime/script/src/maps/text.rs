@@ -4,7 +4,7 @@ use snout_assets::Asset;
 use snout_assets::maps::{Changes, Legend, Rows};
 use snout_sim::defs::Defs;
 use snout_sim::map::Map;
-use snout_sim::{DVec2, Error, Handle, Result, limits};
+use snout_sim::{DVec2, Error, Handle, Name, Result, limits};
 
 use super::legend;
 use crate::files::Files;
@@ -40,6 +40,10 @@ impl TextMap {
         Self { options, table, rows, legend_may_be_stale: false }
     }
 
+    pub fn file(&self) -> Result<&Name> {
+        self.options.get("file").expect("only a file's map is kept").text()
+    }
+
     /// Reads the file again. Returns `None` if it hasn't changed.
     pub fn revise(
         &mut self,
@@ -49,8 +53,7 @@ impl TextMap {
         scripts_changed: bool,
     ) -> Result<Option<(Self, Changes)>> {
         self.legend_may_be_stale |= scripts_changed;
-        let file = self.options.get("file").expect("only a file's map is kept");
-        let rows = Rows::from_file(&Asset::find(&files.packs, file.text()?)?)?;
+        let rows = Rows::from_file(&Asset::find(&files.packs, self.file()?)?)?.named(super::name(&self.options)?);
         if rows == self.rows {
             return Ok(None);
         }
@@ -67,7 +70,9 @@ impl TextMap {
 
     fn with_hint(&self, mut error: Error) -> Error {
         if self.legend_may_be_stale {
-            error.message.push_str("; a legend edited inside a callback applies when the map is next loaded");
+            error.message.push_str(
+                "; a legend edited inside a callback applies when the map is next loaded, or at a restart (F5)",
+            );
         }
         error
     }

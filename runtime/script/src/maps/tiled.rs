@@ -5,20 +5,22 @@ use snout_assets::maps::SpawnKey;
 use snout_assets::maps::tiled::{Context, Level, Revision, TiledMap};
 use snout_assets::{Asset, Plain};
 use snout_gfx::scenery::Scenery;
-use snout_luau::mlua::{self, IntoLua, Lua};
 use snout_sim::defs::{Defs, find};
-use snout_sim::{DVec2, EntityId, FieldId, Result, TileId, Value, World};
+use snout_sim::{EntityId, FieldId, Result, TileId, Value, World};
 
 use crate::files::Files;
 use crate::options::{Node, Setting};
-use crate::vm::{Call, OrError};
+use crate::plain;
+use crate::vm::Call;
 
 pub(super) fn load(call: Call, files: &Files, defs: &Defs, options: &Node, file: &Node) -> Result<(TiledMap, Level)> {
     if let Some(unused) = ["size", "tile_size", "legend"].iter().find_map(|key| options.get(key)) {
-        return Err(unused.error("a Tiled map says this itself: it takes only \"file\" and \"wrap\""));
+        return Err(unused.error("a Tiled map says this itself: it takes only \"file\", \"name\" and \"wrap\""));
     }
     file.resolve(|name| Asset::find(&files.packs, name))?;
-    let (map, level) = with_context(call, files, defs, |cx| TiledMap::load(cx, file.text()?, options.flag("wrap")?))?;
+    let (name, wraps) = (super::name(options)?, options.flag("wrap")?);
+    let (map, level) = with_context(call, files, defs, |cx| TiledMap::load(cx, file.text()?, name, wraps))?;
+    files.warnings.extend(&level.warnings);
     call.cx.watchdog.allow_for_cells(level.layer_cells);
     Ok((map, level))
 }
@@ -36,34 +38,18 @@ pub(super) fn revise(
             return Ok(None);
         }
         let revision = map.revise(cx, &call.cx.world.borrow().map, authored)?;
+        files.warnings.extend(&revision.warnings);
         call.cx.watchdog.allow_for_cells(revision.layer_cells);
         Ok(Some(revision))
     })
 }
 
 fn with_context<T>(call: Call, files: &Files, defs: &Defs, work: impl FnOnce(Context) -> T) -> T {
-    let to_value = |plain: &Plain| call.value_from_mlua(to_lua(&call.luau.lua(), plain).or_error()?);
+    let to_value = |plain: &Plain| plain::to_value(call, plain);
     work(Context { packs: &files.packs, assets: &mut files.assets.borrow_mut(), defs, to_value: &to_value })
 }
 
-fn to_lua(lua: &Lua, plain: &Plain) -> mlua::Result<mlua::Value> {
-    let point = |point: &DVec2| lua.create_table_from([("x", point.x), ("y", point.y)]);
-    match plain {
-        Plain::Nil => Ok(mlua::Nil),
-        Plain::Bool(flag) => flag.into_lua(lua),
-        Plain::Number(number) => number.into_lua(lua),
-        Plain::Text(text) => text.as_ref().into_lua(lua),
-        Plain::List(items) => items.iter().map(|it| to_lua(lua, it)).collect::<mlua::Result<Vec<_>>>()?.into_lua(lua),
-        Plain::Points(points) => points.iter().map(point).collect::<mlua::Result<Vec<_>>>()?.into_lua(lua),
-        Plain::Record(members) => {
-            let table = lua.create_table()?;
-            members.iter().try_for_each(|(key, member)| table.raw_set(*key, to_lua(lua, member)?))?;
-            table.into_lua(lua)
-        }
-    }
-}
-
-/// Gives the map's entities their tiles' art, and gives those that are `new` their flips and links.
+/// Gives the map's entities their tiles' art, and gives those that are `new` their links.
 pub(super) fn set_up_entities(
     map: &TiledMap,
     world: &mut World,
@@ -81,9 +67,6 @@ pub(super) fn set_up_entities(
     let objects: FxHashMap<u32, EntityId> = entities().filter_map(|(id, setup)| Some((setup.object?, id))).collect();
     for (id, setup) in entities() {
         let Some(row) = world.entities.find_alive(id) else { continue };
-        if new.contains(&id) && setup.is_transformed() {
-            setup.transform(world.entities.tables[row.kind].look_mut(row.index(), &world.defs.kinds[row.kind]));
-        }
         for (field, target) in setup.links.iter().filter_map(|(field, object)| Some((field, *objects.get(object)?))) {
             if new.contains(&id) || new.contains(&target) {
                 let field = FieldId::new(find("field", &world.kind(row).fields, field)?);

@@ -21,6 +21,9 @@ use crate::vm::{Call, Light, OrError, Stage};
 
 const ENTRY: &str = "main";
 
+/// The modules that come with Snout, each with its source. `require("@snout/NAME")` runs one.
+const STANDARD: &[(&str, &str)] = &[];
+
 pub(crate) struct Program {
     /// The prelude's record of this load, which leads to all of the scripts' own data.
     pub state: Handle,

@@ -5,13 +5,17 @@ use std::rc::Rc;
 
 use snout_assets::pack::{self, Pack};
 use snout_luau::mlua::{Function, Table};
-use snout_sim::{Name, Place, Result, bail};
+use snout_sim::{Error, Name, Place, Result, bail};
 
+use super::STANDARD;
 use super::chunks::Chunks;
 use crate::files::Files;
 use crate::vm::{Call, Given, Stage};
 
 const FOLDER: &str = "scripts";
+/// Other people's modules, which expect to find one another by their own names.
+const LIBRARY_FOLDER: &str = "scripts/lib";
+const STANDARD_PREFIX: &str = "@snout/";
 const ENDINGS: [&str; 4] = [".lua", ".luau", "/init.lua", "/init.luau"];
 
 /// The service behind `require`.
@@ -33,7 +37,8 @@ impl Modules {
         if self.running.borrow().contains(&file) {
             bail!("modules require each other in a circle: {} -> {file}", self.running.borrow().join(" -> "));
         }
-        let source: Rc<str> = pack.read_text(path)?.into();
+        let source: Rc<str> =
+            standard_source(path).map_or_else(|| pack.read_text(path).map(Rc::from), |it| Ok(it.into()))?;
         call.cx.sources.borrow_mut().insert(file.clone(), Rc::clone(&source));
         let chunk: Function = self.chunks.get(call, &file, source, environment)?;
         let (chunk, name) = (call.hold_mlua(chunk)?, [Given::text(name)]);
@@ -48,10 +53,27 @@ impl Modules {
     }
 }
 
-/// Takes `ghost`, `ai.ghost` and `ai/ghost` from `scripts/`, and `./ghost` from the asking script's folder.
+/// Whether a path that [`module_path`] gave still leads to a module.
+pub(super) fn exists(pack: &Pack, path: &str) -> bool {
+    standard_source(path).is_some() || pack.has(path)
+}
+
+fn standard_source(path: &str) -> Option<&'static str> {
+    let name = path.strip_prefix(STANDARD_PREFIX)?.strip_suffix(".luau")?;
+    STANDARD.iter().find(|(known, _)| *known == name).map(|(_, source)| *source)
+}
+
+/// Takes `ghost`, `ai.ghost` and `ai/ghost` from `scripts/` or else `scripts/lib/`, `./ghost` from the asking script's
+/// folder, and `@snout/menu` from Snout itself.
 pub(crate) fn module_path(pack: &Pack, name: &str, asker: impl FnOnce() -> Option<Place>) -> Result<String> {
+    if name.starts_with(STANDARD_PREFIX) {
+        let known = STANDARD.iter().map(|(name, _)| format!("{STANDARD_PREFIX}{name}"));
+        let path = Some(format!("{name}.luau")).filter(|path| standard_source(path).is_some());
+        return path.ok_or_else(|| Error::unknown("module", name, known));
+    }
     let stem = name.strip_suffix(".lua").or(name.strip_suffix(".luau")).filter(|_| name.contains('/')).unwrap_or(name);
-    let base = if stem.starts_with("./") || stem.starts_with("../") {
+    let is_relative = stem.starts_with("./") || stem.starts_with("../");
+    let base = if is_relative {
         let asker = asker();
         pack::normalize(asker.as_ref().and_then(|place| pack.path_of(&place.file)).map_or(FOLDER, pack::parent), stem)?
     } else if stem.contains(['/', '\\']) {
@@ -59,7 +81,9 @@ pub(crate) fn module_path(pack: &Pack, name: &str, asker: impl FnOnce() -> Optio
     } else {
         pack::normalize(FOLDER, &stem.replace('.', "/"))?
     };
-    if let Some(path) = ENDINGS.iter().map(|ending| format!("{base}{ending}")).find(|path| pack.has(path)) {
+    let in_library = base.strip_prefix(FOLDER).filter(|_| !is_relative).map(|rest| format!("{LIBRARY_FOLDER}{rest}"));
+    let mut paths = [&base].into_iter().chain(&in_library).flat_map(|base| ENDINGS.map(|it| format!("{base}{it}")));
+    if let Some(path) = paths.find(|path| pack.has(path)) {
         return Ok(path);
     }
     let module = |path: &str| path.strip_prefix(FOLDER).unwrap_or(path).trim_start_matches('/').replace('/', ".");

@@ -65,6 +65,17 @@ local function function_at(target: any): Function?
 	return if type(found) == "function" then found else nil
 end
 
+-- Whether the nearest script on the stack is someone else's library. Text that one has loaded counts as part of it.
+local function is_in_library(): boolean
+	for level = 2, 16 do
+		local source: string = info(level, "s") or ""
+		if string.sub(source, 1, 1) ~= "[" then
+			return string.find(`/{source}`, "/scripts/lib/", 1, true) ~= nil
+		end
+	end
+	return false
+end
+
 local function new_scope(pack: number): Scope
 	local declared: { [any]: boolean } = {}
 	local declared_in_order: { any } = {}
@@ -84,13 +95,38 @@ local function new_scope(pack: number): Scope
 		return natives.fail_unknown("global", tostring(name), known)
 	end
 
+	-- A module has one result, by whichever name it is asked for.
+	local function module_key(name: any): any
+		local exists, path = pcall(natives.find_module, pack, name)
+		return if exists then path else name
+	end
+
+	local package = {
+		config = "/\n;\n?\n!\n-\n",
+		cpath = "",
+		path = "scripts/?.lua;scripts/?/init.lua;scripts/lib/?.lua;scripts/lib/?/init.lua",
+		preload = {} :: Table,
+		loaded = setmetatable({}, {
+			__index = function(_, name: any): any
+				return scope.modules[module_key(name)] or (LIBRARIES[name] and api[name])
+			end,
+			__newindex = function(_, name: any, result: any)
+				scope.modules[module_key(name)] = result
+			end,
+		}),
+	}
+
 	local function read(_: Table, name: any): any
-		if name == "game" then
+		if declared[name] or OTHER_LUAS[name] then
+			return nil
+		elseif is_in_library() then
+			return if name == "package" then package else nil
+		elseif name == "game" then
 			natives.fail("game is not there at top level, which only defines things; use it in a callback")
-		elseif OUTSIDE[name] and not declared[name] then
+		elseif OUTSIDE[name] then
 			natives.fail(`there is no "{name}", as a pack can't reach outside itself; use require for code, and save for data`)
 		end
-		return if declared[name] or OTHER_LUAS[name] then nil else fail_undeclared(name)
+		return fail_undeclared(name)
 	end
 
 	local function write(environment: Table, name: any, value: any)
@@ -108,6 +144,8 @@ local function new_scope(pack: number): Scope
 			declared[name] = true
 			table.insert(declared_in_order, name)
 			rawset(environment, name, value)
+		elseif is_in_library() then
+			rawset(environment, name, value)
 		else
 			fail_undeclared(name)
 		end
@@ -117,7 +155,7 @@ local function new_scope(pack: number): Scope
 		if scope.modules[path] == nil then
 			local known = #declared_in_order
 			local result = natives.run_file(pack, path, scope.environment, name)
-			scope.modules[path] = if result == nil then true else result
+			scope.modules[path] = if result == nil then scope.modules[path] or true else result
 			if scope.on_late_module then
 				local tell: Function = scope.on_late_module :: any
 				tell(path, name, table.move(declared_in_order, known + 1, #declared_in_order, 1, {}))
@@ -131,7 +169,11 @@ local function new_scope(pack: number): Scope
 		if LIBRARIES[name] and not natives.has_file(pack, `scripts/{name}.lua`) then
 			return api[name]
 		end
-		return run(natives.find_module(pack, name), name)
+		-- A library may make up modules that have no file.
+		if scope.modules[name] == nil and package.preload[name] then
+			scope.modules[name] = package.preload[name](name) or scope.modules[name] or true
+		end
+		return scope.modules[name] or run(natives.find_module(pack, name), name)
 	end
 
 	provided.save = table.freeze({

@@ -6,6 +6,8 @@ mod test_input;
 
 use std::collections::BTreeSet;
 
+use snout_assets::Asset;
+use snout_assets::data::{DataFile, Format};
 use snout_luau::mlua::{self, Function, Table};
 use snout_sim::{Callback, Place, Result};
 
@@ -73,6 +75,20 @@ impl Game {
     /// Decodes a sound under `assets/`, as playing it would.
     pub fn load_sound(&self, path: &str) -> Result<()> {
         self.services.files.sound(path).map(drop)
+    }
+
+    /// Parses a data file under `assets/`, unless how it reads depends on the options of `data.load`.
+    pub fn load_data(&self, path: &str) -> Result<()> {
+        let file = DataFile::read(&Asset::find(self.packs(), path)?)?;
+        match Format::of(path) {
+            Format::Csv => Ok(()),
+            format => file.parse(format, &Default::default()).map(drop),
+        }
+    }
+
+    /// Finds a map under `assets/`. One of Tiled's is read too, for its errors and its warnings.
+    pub fn load_map(&self, path: &str) -> Result<()> {
+        crate::maps::check(&self.services.files, &self.vm.cx.defs(), path)
     }
 
     /// Undoes [`Self::start_stats`].

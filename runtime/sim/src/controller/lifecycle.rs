@@ -83,6 +83,7 @@ pub fn replace_map(host: &impl Host, defs: &Defs, map: Map) -> Result<()> {
         world.entities.find(id).into_iter().for_each(|row| world.entities.kill(row));
     }
     world.map = map;
+    world.map_ids.forget_removed(&world.entities);
     world.scents.clear(&world.map);
     world.contacts.forget_tiles();
     world.particles.clear();
@@ -92,7 +93,13 @@ pub fn replace_map(host: &impl Host, defs: &Defs, map: Map) -> Result<()> {
 
 impl Placement {
     pub fn spawn(&self, host: &impl Host, defs: &Defs) -> Result<EntityId> {
+        self.spawn_with(host, defs, |_, _| {})
+    }
+
+    /// Runs `prepare` before the entity's `init`.
+    pub fn spawn_with(&self, host: &impl Host, defs: &Defs, prepare: impl FnOnce(&mut World, Row)) -> Result<EntityId> {
         spawn(host, defs, self.kind, |row| {
+            prepare(&mut host.world().borrow_mut(), row);
             let position = [(Builtin::X, self.position.x), (Builtin::Y, self.position.y)];
             for (builtin, number) in position.iter().chain(&self.builtins) {
                 host.world().borrow_mut().set_builtin(row, *builtin, *number)?;

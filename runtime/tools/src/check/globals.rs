@@ -94,6 +94,8 @@ impl<'a> Globals<'a> {
         if error.message.contains("did you mean") {
             return error;
         }
-        Error::new(format!("unknown global \"{name:.200}\"; declare it with `local`, or assign to it at top level"))
+        Error::new(format!(
+            "unknown global \"{name:.200}\"; declare it with `local`, or assign to it at top level; put someone else's library in scripts/lib/"
+        ))
     }
 }

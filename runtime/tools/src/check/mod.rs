@@ -115,6 +115,7 @@ impl Report {
             pairs::warn_of_overlaps(&defs, game.packs(), &mut findings);
         }
         drop(receivers);
+        game.take_warnings().into_iter().for_each(|warning| findings.warn(warning));
         for list in [&mut findings.errors, &mut findings.warnings] {
             list.sort_by_key(|error| error.place.as_ref().map(|place| (place.file.clone(), place.line)));
         }

@@ -92,9 +92,9 @@ impl<'a> Lookup<'a> {
     fn named(&mut self, name_type: NameType, name: &'a str) -> Option<Fault> {
         let (game, defs) = (self.game, self.defs);
         let needs = match name_type {
-            NameType::Image | NameType::Sound | NameType::Asset | NameType::Color => DefsRead::Nothing,
+            NameType::Image | NameType::Sound | NameType::Asset | NameType::Data | NameType::Color => DefsRead::Nothing,
             NameType::Selector => DefsRead::States,
-            NameType::Font => DefsRead::All,
+            NameType::Map | NameType::Font => DefsRead::All,
             _ => DefsRead::Names,
         };
         if self.defs_read < needs || name.split(':').next().is_some_and(|name| self.conditional.contains(name)) {
@@ -115,6 +115,8 @@ impl<'a> Lookup<'a> {
             NameType::Image => game.load_image(name),
             NameType::Sound => game.load_sound(name),
             NameType::Asset => Asset::find(game.packs(), name).map(drop),
+            NameType::Data => game.load_data(name),
+            NameType::Map => game.load_map(name),
             NameType::Color => Color::parse(name).map(drop),
         };
         self.cache.entry((name_type, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))

@@ -1,5 +1,7 @@
 //! Reads every script and test file of a game, whether or not it has run.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashSet;
 use snout_script::{Game, tooling};
 use snout_sim::{Error, Name, Place};
@@ -10,6 +12,9 @@ use crate::testing;
 
 /// The parser takes a few hundred times a file's size in memory, and a script this large is usually data.
 const LARGEST_SCANNED: usize = 1 << 20;
+
+/// Of the modules here, only those that the game requires are read.
+const LIBRARY_FOLDER: &str = "scripts/lib/";
 
 pub(super) struct Script {
     /// Which of the game's packs it is in.
@@ -53,8 +58,13 @@ pub(super) fn read(game: &Game, signatures: &Signatures, findings: &mut Findings
         if let Err(error) = pack.manifest() {
             findings.error(error);
         }
-        let own = pack.files("scripts").into_iter().filter(|path| testing::is_script(path)).map(|path| (path, false));
-        for (path, is_test) in own.chain(testing::files(pack).into_iter().map(|path| (path, true))) {
+        let paths = pack.files("scripts").into_iter().filter(|path| testing::is_script(path));
+        let (mut libraries, own): (Vec<_>, Vec<_>) = paths.partition(|path| path.starts_with(LIBRARY_FOLDER));
+        let mut waiting = Vec::from_iter(own.into_iter().map(|path| (path, false)));
+        waiting.extend(testing::files(pack).into_iter().map(|path| (path, true)));
+        waiting.extend(libraries.extract_if(.., |path| game.has_run(&pack.display(path))).map(|path| (path, false)));
+        let mut waiting = VecDeque::from(waiting);
+        while let Some((path, is_test)) = waiting.pop_front() {
             let file: Name = pack.display(&path).into();
             let compile = |text: String| game.check_syntax(&file, &text).map(|()| text);
             let scanned = match pack.read_text(&path).and_then(compile) {
@@ -65,10 +75,24 @@ pub(super) fn read(game: &Game, signatures: &Signatures, findings: &mut Findings
                     Ok(Scan::unreadable())
                 }
             };
-            let scan = scanned.unwrap_or_else(|error| {
+            let mut scan = scanned.unwrap_or_else(|error| {
                 findings.warn(error.within(format_args!("only the syntax of {file} was checked")));
                 Scan::unreadable()
             });
+            for mention in &mut scan.mentions {
+                // A library has branches for other Luas, and lenient globals.
+                mention.may_fail |= path.starts_with(LIBRARY_FOLDER)
+                    && matches!(
+                        mention.what,
+                        Use::Global(_) | Use::Assignment { .. } | Use::Function { .. } | Use::Module(_)
+                    );
+                if let (Use::Module(name), false) = (&mention.what, libraries.is_empty())
+                    && let Ok(module) =
+                        tooling::module_path(pack, name, Place { file: file.clone(), line: mention.line })
+                {
+                    waiting.extend(libraries.extract_if(.., |path| *path == module).map(|path| (path, false)));
+                }
+            }
             let has_run = game.has_run(&file);
             scripts.push(Script { pack: index, file, is_test, has_run, is_used: has_run || is_test, scan });
         }

@@ -11,6 +11,10 @@ pub const FILES: usize = 4096;
 pub const ELEMENTS: usize = 1_000_000;
 pub const ATTRIBUTES: usize = 64;
 pub const DEPTH: usize = 32;
+/// Properties of all the entities, with their classes' defaults filled in.
+pub const VALUES: usize = 4_000_000;
+/// A name or a text counts as one more value for each of these.
+pub const BYTES_PER_VALUE: usize = 256;
 pub const TILESETS: usize = 256;
 pub const LAYERS: usize = 1024;
 /// Of a position, a size, an angle or a factor.

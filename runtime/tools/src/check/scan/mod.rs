@@ -84,6 +84,8 @@ pub(super) enum NameType {
     Image,
     Sound,
     Asset,
+    Data,
+    Map,
     Color,
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
 use snout_sim::map::{Cell, Map};
 use snout_sim::{Error, Result, bail};
 
@@ -85,7 +85,9 @@ fn decode(text: &str, data: &Element, size: Cell) -> Result<Vec<u32>> {
     // One cell more is enough to tell that there are too many.
     let gids = match data.choice("encoding", &[("csv", Encoding::Csv), ("base64", Encoding::Base64)])? {
         Encoding::Csv if text.trim().is_empty() => Vec::new(),
-        Encoding::Csv => text.split(',').take(wanted + 1).map(csv_gid).collect::<Result<_>>()?,
+        Encoding::Csv => {
+            text.trim_ascii_end().split_terminator(',').take(wanted + 1).map(csv_gid).collect::<Result<_>>()?
+        }
         Encoding::Base64 => {
             let choose = |_| data.choice("compression", &[("zlib", Zlib), ("gzip", Gzip), ("zstd", Zstd)]);
             let bytes = unpack(text, data.non_empty("compression").map(choose).transpose()?, 4 * (wanted as u64 + 1));
@@ -102,13 +104,18 @@ fn decode(text: &str, data: &Element, size: Cell) -> Result<Vec<u32>> {
 
 fn csv_gid(text: &str) -> Result<u32> {
     let text = text.trim_ascii();
-    syntax::integer(text).ok_or_else(|| Error::new(format!("a cell must be a tile's number, not \"{text:.40}\"")))
+    // Some programs write a flipped tile as a signed number.
+    syntax::integer(text)
+        .or_else(|| syntax::integer(text).map(i32::cast_unsigned))
+        .ok_or_else(|| Error::new(format!("a cell must be a tile's number, not \"{text:.40}\"")))
 }
 
 /// Decodes and decompresses at most `limit` bytes.
 fn unpack(base64: &str, compression: Option<Compression>, limit: u64) -> io::Result<Vec<u8>> {
-    let packed =
-        BASE64_STANDARD.decode(base64.split_ascii_whitespace().collect::<String>()).map_err(io::Error::other)?;
+    const PADDED_OR_NOT: GeneralPurposeConfig =
+        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    const BASE64: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::STANDARD, PADDED_OR_NOT);
+    let packed = BASE64.decode(base64.split_ascii_whitespace().collect::<String>()).map_err(io::Error::other)?;
     let reader: Box<dyn Read> = match compression {
         None => Box::new(&packed[..]),
         Some(Compression::Zlib) => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),

@@ -1,7 +1,7 @@
 //! Reads the files of one map. Each tileset and template is read once, however often it is named.
 
 use rustc_hash::FxHashMap;
-use snout_sim::{Result, bail};
+use snout_sim::{Error, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::object::Object;
@@ -9,7 +9,7 @@ use super::tileset::{GidTable, Tileset, relative_to};
 use crate::asset::Asset;
 use crate::maps::tiled::limits;
 use crate::maps::tiled::syntax::{self, Element, TextFile};
-use crate::pack::Pack;
+use crate::pack::{self, Pack};
 
 /// The name of each file that was read, with a hash of its text.
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ impl TextHashes {
 
 fn read(packs: &[Pack], name: &str) -> Result<TextFile> {
     let Asset { pack, path } = Asset::find(packs, name)?;
-    Ok(TextFile { text: pack.read_text(&path)?, name: pack.display(&path).into() })
+    Ok(TextFile { text: pack.read_text(&path)?, name: pack.display(&path).into(), folder: pack::parent(name).into() })
 }
 
 struct Template {
@@ -32,7 +32,8 @@ struct Template {
 }
 
 pub(super) struct Files<'a> {
-    packs: &'a [Pack],
+    pub packs: &'a [Pack],
+    pub warnings: Vec<Error>,
     pub hashes: TextHashes,
     pub tilesets: Vec<Tileset>,
     tileset_indices: FxHashMap<String, usize>,
@@ -43,8 +44,8 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(packs: &'a [Pack]) -> Self {
-        let (hashes, tilesets, tileset_indices, templates) = Default::default();
-        Self { packs, hashes, tilesets, tileset_indices, templates, text_bytes: 0, template_bytes: 0 }
+        let (warnings, hashes, tilesets, tileset_indices, templates) = Default::default();
+        Self { packs, warnings, hashes, tilesets, tileset_indices, templates, text_bytes: 0, template_bytes: 0 }
     }
 
     pub fn text(&mut self, name: &str) -> Result<TextFile> {
@@ -65,7 +66,7 @@ impl<'a> Files<'a> {
         }
         let entry = |tileset: &Element| {
             let index = match tileset.get("source") {
-                Some(source) => self.external_tileset(relative_to(name, source)).map_err(|it| tileset.locate(it))?,
+                Some(source) => self.external_tileset(tileset, relative_to(name, source))?,
                 None => self.add_tileset(tileset, name)?,
             };
             Ok((tileset.required("firstgid")?, index))
@@ -78,12 +79,17 @@ impl<'a> Files<'a> {
         Ok(self.tilesets.len() - 1)
     }
 
-    fn external_tileset(&mut self, name: String) -> Result<usize> {
+    fn external_tileset(&mut self, reference: &Element, name: String) -> Result<usize> {
         if let Some(index) = self.tileset_indices.get(&name) {
             return Ok(*index);
         }
-        let file = self.text(&name)?;
-        let index = self.add_tileset(&syntax::parse(&file, "tileset")?, &name)?;
+        let index = if let Err(error) = Asset::find(self.packs, &name) {
+            self.tilesets.push(Tileset { absence: Some(reference.locate(error)), ..Tileset::default() });
+            self.tilesets.len() - 1
+        } else {
+            let file = self.text(&name).map_err(|error| reference.locate(error))?;
+            self.add_tileset(&syntax::parse(&file, "tileset")?, &name)?
+        };
         self.tileset_indices.insert(name, index);
         Ok(index)
     }

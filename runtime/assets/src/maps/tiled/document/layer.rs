@@ -3,7 +3,7 @@
 use glam::{BVec2, DVec2};
 use rustc_hash::FxHashSet;
 use snout_gfx::Color;
-use snout_sim::Result;
+use snout_sim::{Error, Result};
 
 use super::cells::Cells;
 use super::files::Files;
@@ -14,6 +14,8 @@ use crate::maps::tiled::limits;
 use crate::maps::tiled::syntax::Element;
 
 pub struct Layer {
+    /// Its number from the back, counting from 1, if the file gives none.
+    pub id: u32,
     pub name: String,
     pub class: String,
     /// Where it is in the map's file.
@@ -52,11 +54,17 @@ impl LayerSettings {
     const ROOT: Self =
         Self { visible: true, offset: DVec2::ZERO, parallax: DVec2::ONE, tint: Color::WHITE, view_layer: None };
 
-    fn read(layer: &Element, group: Self) -> Result<Self> {
+    fn read(layer: &Element, group: Self, warnings: &mut Vec<Error>) -> Result<Self> {
         let view_layer = match property::read_all(layer)?.get("layer") {
             None => group.view_layer,
             Some(Property::Number(number)) if (*number as f32).is_finite() => Some(*number as f32),
-            Some(_) => return Err(layer.error("the property \"layer\" must be an int or a float")),
+            Some(_) => {
+                // One is enough, as finding a line takes time.
+                if warnings.is_empty() {
+                    warnings.push(layer.error("the property \"layer\" orders a layer only if it is an int or a float"));
+                }
+                group.view_layer
+            }
         };
         // Tiled ignores a tint that has no "#".
         let has_tint = layer.get("tintcolor").is_some_and(|tint| tint.starts_with('#'));
@@ -101,14 +109,15 @@ impl<'a, 'packs> LayerReader<'a, 'packs> {
                     sorts_by_y: layer.choice("draworder", &[("topdown", true), ("index", false)])?,
                 },
                 "imagelayer" => {
-                    let image = layer.child("image").filter(|image| image.non_empty("source").is_some());
+                    let image = ImageRef::of(layer);
                     LayerContent::Image {
                         image: image.map(|image| ImageRef::read(image, self.map_name)).transpose()?,
                         repeats: BVec2::new(layer.flag("repeatx", false)?, layer.flag("repeaty", false)?),
                     }
                 }
                 "group" => {
-                    self.group(layer, LayerSettings::read(layer, settings)?)?;
+                    let settings = LayerSettings::read(layer, settings, &mut self.files.warnings)?;
+                    self.group(layer, settings)?;
                     continue;
                 }
                 _ => continue,
@@ -117,10 +126,11 @@ impl<'a, 'packs> LayerReader<'a, 'packs> {
                 return Err(layer.error(format!("too many layers: the limit is {}", limits::LAYERS)));
             }
             self.layers.push(Layer {
+                id: layer.integer("id").ok().flatten().unwrap_or(self.layers.len() as u32 + 1),
                 name: layer.get("name").unwrap_or_default().to_owned(),
                 class: layer.class().unwrap_or_default().to_owned(),
                 offset: layer.offset,
-                settings: LayerSettings::read(layer, settings)?,
+                settings: LayerSettings::read(layer, settings, &mut self.files.warnings)?,
                 content,
             });
         }

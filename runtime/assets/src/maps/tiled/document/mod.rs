@@ -6,6 +6,7 @@ mod cells;
 mod files;
 mod layer;
 mod object;
+mod project;
 mod property;
 mod tileset;
 
@@ -22,6 +23,7 @@ pub(super) use files::TextHashes;
 use layer::LayerReader;
 pub(super) use layer::{Layer, LayerContent, LayerSettings};
 pub(super) use object::{Object, Shape};
+pub(super) use project::Project;
 pub(super) use property::{Properties, Property};
 pub(super) use tileset::{Flips, GidTable, ImageRef, TileData, TileRef, Tileset};
 
@@ -41,6 +43,10 @@ pub(super) struct Document {
     pub gids: GidTable,
     /// From the back to the front.
     pub layers: Vec<Layer>,
+    pub class: String,
+    pub properties: Properties,
+    pub project: Project,
+    pub warnings: Vec<Error>,
     pub text_hashes: TextHashes,
 }
 
@@ -69,7 +75,11 @@ impl Document {
             tile_size,
             background: map.color("backgroundcolor")?,
             parallax_origin: map.vector(["parallaxoriginx", "parallaxoriginy"], DVec2::ZERO)?,
-            draws_backwards: map.choice("renderorder", &RENDER_ORDERS)?,
+            draws_backwards: map.choice("renderorder", &RENDER_ORDERS).unwrap_or_default(),
+            class: map.non_empty("class").unwrap_or_default().to_owned(),
+            properties: property::read_all(&map)?,
+            project: Project::read(&mut files, name)?,
+            warnings: files.warnings,
             tilesets: files.tilesets,
             gids,
             layers,

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, UVec2};
 use snout_gfx::Color;
-use snout_sim::Result;
+use snout_sim::{Error, Result};
 
 use super::property::{self, Properties};
 use crate::maps::tiled::limits;
 use crate::maps::tiled::syntax::Element;
 use crate::pack;
 
+#[derive(Default)]
 pub struct Tileset {
     pub name: String,
+    /// Why its file can't be found, which matters only if the map uses its tiles.
+    pub absence: Option<Error>,
     /// `None` for a collection, in which each tile has its own image.
     pub atlas: Option<Atlas>,
     pub draw_offset: DVec2,
@@ -98,7 +101,8 @@ impl Tileset {
         let tiles = tileset.all("tile").map(|tile| Ok((tile.required("id")?, TileData::read(tile, file)?)));
         Ok(Self {
             name: tileset.get("name").unwrap_or_default().to_owned(),
-            atlas: tileset.child("image").map(atlas).transpose()?,
+            absence: None,
+            atlas: ImageRef::of(tileset).map(atlas).transpose()?,
             draw_offset: tileset
                 .child("tileoffset")
                 .map_or(Ok(DVec2::ZERO), |it| it.vector(["x", "y"], DVec2::ZERO))?,
@@ -116,7 +120,7 @@ impl TileData {
         let frames = tile.all("animation").flat_map(|animation| animation.all("frame"));
         Ok(Self {
             class: tile.class().unwrap_or_default().to_owned(),
-            image: tile.child("image").map(|image| ImageRef::read(image, file)).transpose()?,
+            image: ImageRef::of(tile).map(|image| ImageRef::read(image, file)).transpose()?,
             corner: UVec2::new(pixels("x")?, pixels("y")?),
             size: UVec2::new(pixels("width")?, pixels("height")?),
             animation: frames
@@ -128,6 +132,11 @@ impl TileData {
 }
 
 impl ImageRef {
+    /// An owner's image element, unless no image has been chosen for it yet.
+    pub(super) fn of<'a>(owner: &'a Element) -> Option<&'a Element<'a>> {
+        owner.child("image").filter(|image| image.non_empty("source").is_some() || image.child("data").is_some())
+    }
+
     pub(super) fn read(image: &Element, file: &str) -> Result<Self> {
         let source = image.get("source").ok_or_else(|| image.error("an image must be a file of its own, not embedded"));
         Ok(Self { name: relative_to(file, source?), transparent: image.color("trans")? })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -10,14 +11,17 @@ use snout_gfx::Image;
 use snout_gfx::scenery::{Content, NO_STAMP, Plane, Prop, Scenery, StampId};
 use snout_sim::defs::{Defs, Named};
 use snout_sim::map::{Cell, Map};
-use snout_sim::{Error, KindId, Result, TileId, Value, bail};
+use snout_sim::map_id::{MapId, Spot};
+use snout_sim::{Error, KindId, Name, Result, TileId, Value, bail};
 
-use super::fields::{Fields, ObjectInfo};
+use super::fields::Fields;
+use super::gaps::{Gap, Gaps};
 use super::object_box::ObjectBox;
 use super::setup::EntitySetup;
 use super::stamps::Stamps;
+use super::values::{ObjectInfo, Values};
 use crate::cache::Assets;
-use crate::maps::spawn::Spawn;
+use crate::maps::spawn::{Orientation, Spawn};
 use crate::maps::tiled::document::{
     Cells, Document, Flips, Layer, LayerContent, LayerSettings, Object, Shape, TileRef,
 };
@@ -41,6 +45,11 @@ pub struct Level {
     pub spawns: Vec<Spawn>,
     /// The map's cells times its tile layers, which the time to load it grows with.
     pub layer_cells: usize,
+    /// Of what it loaded without.
+    pub warnings: Vec<Error>,
+    pub(crate) gaps: Vec<Gap>,
+    /// A table of the map's own, or nil if it has none.
+    pub(crate) properties: Value,
     /// One for each spawn.
     pub(crate) setups: Vec<EntitySetup>,
     /// The cell of Tiled's that is the map's first.
@@ -64,16 +73,24 @@ fn classes(defs: &Defs) -> BTreeMap<&str, Class> {
     kinds.chain(tiles).filter_map(|(name, class)| Some((name?, class))).collect()
 }
 
+/// A view has no diagonal flip, so that becomes a quarter turn and a flip.
+fn orientation(Flips { x, y, diagonal }: Flips, rotation: f64) -> Orientation {
+    let (flips, turn) = if diagonal { ([y, !x], FRAC_PI_2) } else { ([x, y], 0.0) };
+    Orientation { flips, rotation: rotation + turn }
+}
+
 /// What one GID does to a cell of one layer.
 struct Brush {
     stamp: StampId,
     tile: Option<TileId>,
-    /// Positioned for the cell 0, 0.
+    /// As it would be in the cell 0, 0.
     entity: Option<Box<(Spawn, EntitySetup)>>,
 }
 
 struct Builder<'a> {
     document: &'a Document,
+    name: &'a Name,
+    gaps: &'a Gaps,
     classes: BTreeMap<&'a str, Class>,
     stamps: Stamps<'a>,
     fields: Fields<'a>,
@@ -85,8 +102,8 @@ struct Builder<'a> {
     filled_cells: u64,
 }
 
-/// `folder` is the map's, under `assets/`. An infinite map starts at `origin`, if there is one.
-pub fn build(cx: Context, document: &Document, folder: &str, wraps: bool, origin: Option<Cell>) -> Result<Level> {
+/// `name` starts the ids of its entities. An infinite map starts at `origin`, if there is one.
+pub fn build(cx: Context, document: &Document, name: &Name, wraps: bool, origin: Option<Cell>) -> Result<Level> {
     let Context { packs, assets, defs, to_value } = cx;
     let [low, high] = document.bounds();
     let origin = origin.unwrap_or(low);
@@ -102,11 +119,14 @@ pub fn build(cx: Context, document: &Document, folder: &str, wraps: bool, origin
         stand_ins: vec![None; defs.tiles.len()],
         ..Scenery::default()
     };
+    let gaps = Gaps::default();
     let mut builder = Builder {
         document,
+        name,
+        gaps: &gaps,
         classes: classes(defs),
-        stamps: Stamps::new(document, packs, assets),
-        fields: Fields { defs, to_value, objects: FxHashMap::default(), folder },
+        stamps: Stamps::new(document, packs, assets, &gaps),
+        fields: Fields { defs, to_value, values: Values::new(&document.project), gaps: &gaps },
         origin,
         map,
         scenery,
@@ -115,17 +135,22 @@ pub fn build(cx: Context, document: &Document, folder: &str, wraps: bool, origin
     };
     builder.layers()?;
     builder.art_for_unused_tiles()?;
-    let Builder { map, scenery, entities, stamps, .. } = builder;
+    let properties = builder.properties()?;
+    let Builder { map, scenery, entities, stamps: Stamps { all: stamps, images, .. }, .. } = builder;
+    let (gaps, warnings) = gaps.finish(document, defs);
     let (spawns, setups) = entities.into_iter().unzip();
     Ok(Level {
-        scenery: Scenery { stamps: stamps.all, authored: map.tiles().to_vec(), ..scenery },
+        scenery: Scenery { stamps, authored: map.tiles().to_vec(), ..scenery },
         map,
         spawns,
         layer_cells: layer_cells as usize,
+        warnings: [&document.warnings[..], &warnings].concat(),
+        gaps,
+        properties,
         setups,
         origin,
         is_cropped: low.cmplt(origin).any(),
-        images: stamps.images,
+        images,
     })
 }
 
@@ -135,18 +160,32 @@ impl<'a> Builder<'a> {
         -self.origin.as_dvec2() * self.map.tile_size()
     }
 
-    /// The meaning of the first of `names` that isn't empty.
-    fn class(&self, names: [&str; 2]) -> Result<Class> {
-        let Some(name) = names.into_iter().find(|name| !name.is_empty()) else { return Ok(Class::None) };
-        self.classes.get(name).copied().ok_or_else(|| Error::unknown("tile or kind", name, self.classes.keys()))
+    fn class(&self, name: &str) -> Class {
+        let class = self.classes.get(name).copied();
+        if class.is_none() && !name.is_empty() {
+            self.gaps.add(Gap::Class(name.to_owned()));
+        }
+        class.unwrap_or(Class::None)
     }
 
     fn tile_class(&self, tile: Option<TileRef>) -> &'a str {
         tile.and_then(|tile| self.document.tile(tile)).map_or("", |data| &data.class)
     }
 
-    fn object_class(&self, object: &Object) -> Result<Class> {
-        self.class([&object.class, self.tile_class(object.tile)])
+    fn object_class<'o>(&'o self, object: &'o Object) -> &'o str {
+        if object.class.is_empty() { self.tile_class(object.tile) } else { &object.class }
+    }
+
+    fn id(&self, spot: Spot) -> MapId {
+        MapId { map: self.name.clone(), spot }
+    }
+
+    fn properties(&self) -> Result<Value> {
+        let Document { project, class, properties, .. } = self.document;
+        match self.fields.values.record(project.members_for("map", class).into_iter().chain([properties]))? {
+            Plain::Record(members) if members.is_empty() => Ok(Value::Nil),
+            record => (self.fields.to_value)(&record),
+        }
     }
 
     fn object_box(&mut self, object: &Object, settings: &LayerSettings) -> Result<ObjectBox> {
@@ -159,14 +198,16 @@ impl<'a> Builder<'a> {
         let mut foreground = document.layers.len();
         for (index, layer) in document.layers.iter().enumerate() {
             for object in layer.objects() {
+                self.gaps.offset.set(object.offset);
                 let info = self.info(object, &layer.settings).map_err(|error| document.locate(object.offset, error))?;
                 foreground = if info.is_entity { index + 1 } else { foreground };
-                self.fields.objects.insert(object.id, info);
+                self.fields.values.objects.insert(object.id, info);
             }
         }
         for (index, layer) in document.layers.iter().enumerate() {
             let locate =
                 |error: Error| document.locate(layer.offset, error.within(format!("layer \"{}\"", layer.name)));
+            self.gaps.offset.set(layer.offset);
             let content = self.content(layer).map_err(locate)?;
             let LayerSettings { visible, offset, parallax, tint, view_layer } = layer.settings;
             let offset = if matches!(content, Content::Backdrop { .. }) { offset + self.shift() } else { offset };
@@ -179,7 +220,7 @@ impl<'a> Builder<'a> {
     }
 
     fn info(&mut self, object: &'a Object, settings: &LayerSettings) -> Result<ObjectInfo<'a>> {
-        let is_entity = matches!(self.object_class(object)?, Class::Kind(_));
+        let is_entity = matches!(self.class(self.object_class(object)), Class::Kind(_));
         let object_box = self.object_box(object, settings)?;
         let points = if let Shape::Path(points) = &object.shape { &points[..] } else { &[] };
         let points = points.iter().map(|point| object_box.to_world(*point)).collect();
@@ -196,6 +237,7 @@ impl<'a> Builder<'a> {
             LayerContent::Objects { objects, sorts_by_y } => {
                 let mut props = Vec::new();
                 for object in objects {
+                    self.gaps.offset.set(object.offset);
                     let prop = self.object(object, &layer.settings);
                     props.extend(prop.map_err(|error| self.document.locate(object.offset, error))?);
                 }
@@ -233,6 +275,7 @@ impl<'a> Builder<'a> {
             }
             if let Some((mut spawn, setup)) = brush.entity.as_deref().cloned() {
                 spawn.placement.position += cell.as_dvec2() * self.map.tile_size();
+                spawn.id.spot = Spot::Painted { cell: (cell + self.origin).as_ivec2().into(), layer: layer.id };
                 self.add_entity(spawn, setup)?;
             } else if visible {
                 stamps[cell.y as usize * self.map.cols() + cell.x as usize] = brush.stamp;
@@ -242,7 +285,8 @@ impl<'a> Builder<'a> {
     }
 
     fn brush(&mut self, source: TileRef, layer: &Layer) -> Result<Brush> {
-        let class = self.class([self.tile_class(Some(source)), &layer.class])?;
+        let own_class = self.tile_class(Some(source));
+        let class = self.class(if own_class.is_empty() { &layer.class } else { own_class });
         let (plane, LayerSettings { visible, offset, .. }) = (self.scenery.planes.len(), layer.settings);
         let stamp = self.stamps.for_cell(source, matches!(class, Class::Tile(_)))?;
         Ok(match class {
@@ -257,10 +301,13 @@ impl<'a> Builder<'a> {
                 let stamp = self.stamps.get(stamp);
                 let center = self.map.tile_size().with_x(0.0) + offset + stamp.offset + stamp.size() / 2.0;
                 let art = visible.then_some((plane, self.stamps.for_cell(source.unflipped(), false)?));
-                let mut setup = EntitySetup { flips: source.flips, art, ..EntitySetup::default() };
-                let properties = self.document.tile(source).map(|data| &data.properties).into_iter();
+                let mut setup = EntitySetup { art, ..EntitySetup::default() };
+                let defaults = self.document.project.members_for("tile", own_class);
+                let properties = defaults.into_iter().chain(self.document.tile(source).map(|data| &data.properties));
+                let id = self.id(Spot::Painted { cell: [0, 0], layer: layer.id });
                 let info = ObjectInfo { center, ..ObjectInfo::default() };
-                let spawn = self.fields.spawn(kind, &info, properties, &mut setup)?;
+                let spawn =
+                    self.fields.spawn((kind, id, orientation(source.flips, 0.0)), &info, properties, &mut setup)?;
                 Brush { stamp: NO_STAMP, tile: None, entity: Some(Box::new((spawn, setup))) }
             }
         })
@@ -278,17 +325,20 @@ impl<'a> Builder<'a> {
         let object_box = self.object_box(object, settings)?;
         let ObjectBox { anchor, corner, size, rotation, .. } = object_box;
         let shown = object.tile.filter(|_| settings.visible && object.visible);
-        let cell = match self.object_class(object)? {
+        let cell = match self.class(self.object_class(object)) {
             Class::None => None,
             Class::Tile(tile) => self.fill(&object_box, tile, shown.is_some())?,
             Class::Kind(kind) => {
                 let stamp = shown.map(|tile| self.stamps.for_object(tile.unflipped(), size)).transpose()?;
                 let art = stamp.map(|stamp| (self.scenery.planes.len(), stamp));
                 let flips = object.tile.map(|tile| tile.flips).unwrap_or_default();
-                let mut setup = EntitySetup { object: Some(object.id), flips, rotation, art, links: Vec::new() };
+                let mut setup = EntitySetup { object: Some(object.id), art, links: Vec::new() };
                 let of_tile = object.tile.and_then(|tile| self.document.tile(tile)).map(|data| &data.properties);
-                let properties = of_tile.into_iter().chain([&object.properties]);
-                let spawn = self.fields.spawn(kind, &self.fields.objects[&object.id], properties, &mut setup)?;
+                let defaults = self.document.project.members_for("object", self.object_class(object));
+                let properties = defaults.into_iter().chain(of_tile).chain([&object.properties]);
+                let entity = (kind, self.id(Spot::Object(object.id)), orientation(flips, rotation));
+                let spawn =
+                    self.fields.spawn(entity, &self.fields.values.objects[&object.id], properties, &mut setup)?;
                 return self.add_entity(spawn, setup).map(|()| None);
             }
         };

@@ -2,10 +2,13 @@
 
 mod builder;
 mod fields;
+mod gaps;
 mod object_box;
 mod setup;
 mod stamps;
+mod values;
 
 pub(super) use builder::build;
 pub use builder::{Context, Level};
+pub(super) use gaps::Gap;
 pub use setup::EntitySetup;

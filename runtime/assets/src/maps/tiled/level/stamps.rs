@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use snout_gfx::scenery::{Stamp, StampId};
 use snout_gfx::{Color, Image, Sheet};
 use snout_sim::defs::Animation;
-use snout_sim::{Error, Result, bail};
+use snout_sim::{Result, bail};
 
+use super::gaps::{Gap, Gaps};
 use crate::animation::timed_animation;
 use crate::cache::Assets;
-use crate::maps::tiled::document::{Document, Flips, ImageRef, TileRef, Tileset};
+use crate::maps::tiled::document::{Document, Flips, ImageRef, TileData, TileRef};
 use crate::maps::tiled::limits;
 use crate::pack::Pack;
 
@@ -28,6 +29,7 @@ pub(super) struct Stamps<'a> {
     document: &'a Document,
     packs: &'a [Pack],
     assets: &'a mut Assets,
+    gaps: &'a Gaps,
     pub all: Vec<Stamp>,
     /// The images that they were cut from, by name.
     pub images: BTreeMap<String, Arc<Image>>,
@@ -37,8 +39,9 @@ pub(super) struct Stamps<'a> {
 }
 
 impl<'a> Stamps<'a> {
-    pub fn new(document: &'a Document, packs: &'a [Pack], assets: &'a mut Assets) -> Self {
-        Self { document, packs, assets, all: Vec::new(), images: BTreeMap::new(), ids: FxHashMap::default(), pixels: 0 }
+    pub fn new(document: &'a Document, packs: &'a [Pack], assets: &'a mut Assets, gaps: &'a Gaps) -> Self {
+        let (all, images, ids) = Default::default();
+        Self { document, packs, assets, gaps, all, images, ids, pixels: 0 }
     }
 
     pub fn get(&self, id: StampId) -> &Stamp {
@@ -56,7 +59,7 @@ impl<'a> Stamps<'a> {
     }
 
     pub fn natural_size(&mut self, tile: TileRef) -> Result<DVec2> {
-        Ok(self.tile_region(&self.document.tilesets[tile.tileset], tile.id)?.size.as_dvec2())
+        Ok(self.tile_region(tile.tileset, tile.id)?.size.as_dvec2())
     }
 
     pub fn backdrop(&mut self, source: &ImageRef) -> Result<Sheet> {
@@ -83,7 +86,8 @@ impl<'a> Stamps<'a> {
         }
         let frames = self.document.tile(tile).map_or(&[][..], |data| &data.animation);
         let (ids, animation) = animation(frames).map_or((vec![tile.id], None), |(ids, it)| (ids, Some(it)));
-        let regions: Vec<Region> = ids.into_iter().map(|id| self.tile_region(tileset, id)).collect::<Result<_>>()?;
+        let regions: Vec<Region> =
+            ids.into_iter().map(|id| self.tile_region(tile.tileset, id)).collect::<Result<_>>()?;
         let size = rounded(natural * scale);
         let sheet = self.cut(size, tile.flips, &regions)?;
         let padding = (bounds - size.as_dvec2()) / 2.0;
@@ -99,24 +103,35 @@ impl<'a> Stamps<'a> {
         Ok(Region { image, corner: UVec2::ZERO, size, transparent: source.transparent })
     }
 
-    fn tile_region(&mut self, tileset: &Tileset, id: u32) -> Result<Region> {
-        let missing = || Error::new(format!("the tileset \"{}\" has no tile {id}", tileset.name));
+    /// A tile that its tileset has lost is a clear pixel.
+    fn tile_region(&mut self, tileset: usize, id: u32) -> Result<Region> {
+        Ok(self.find_tile(tileset, id)?.unwrap_or_else(|| {
+            self.gaps.add(Gap::Tile(tileset, id));
+            let image = Arc::new(Image::from_pixels(UVec2::ONE, vec![Color::default()]));
+            Region { image, corner: UVec2::ZERO, size: UVec2::ONE, transparent: None }
+        }))
+    }
+
+    fn find_tile(&mut self, tileset: usize, id: u32) -> Result<Option<Region>> {
+        let tileset = &self.document.tilesets[tileset];
+        if let Some(error) = &tileset.absence {
+            return Err(error.clone());
+        }
         let (whole, corner, size) = if let Some(atlas) = &tileset.atlas {
             let (whole, size) = (self.whole_image(&atlas.image)?, atlas.tile_size.as_u64vec2());
             let (margin, spacing) = (U64Vec2::splat(atlas.margin.into()), u64::from(atlas.spacing));
             let grid = (whole.size.as_u64vec2() + spacing).saturating_sub(margin) / (size + spacing);
-            let id = Some(u64::from(id)).filter(|id| *id < grid.element_product()).ok_or_else(missing)?;
+            let Some(id) = Some(u64::from(id)).filter(|id| *id < grid.element_product()) else { return Ok(None) };
             (whole, margin + U64Vec2::new(id % grid.x, id / grid.x) * (size + spacing), size)
         } else {
-            let tile = tileset.tiles.get(&id).ok_or_else(missing)?;
-            let whole = self.whole_image(tile.image.as_ref().ok_or_else(missing)?)?;
+            let Some(tile @ TileData { image: Some(image), .. }) = tileset.tiles.get(&id) else { return Ok(None) };
+            let whole = self.whole_image(image)?;
             let size = if tile.size.min_element() == 0 { whole.size } else { tile.size };
             (whole, tile.corner.as_u64vec2(), size.as_u64vec2())
         };
-        if (corner + size).cmpgt(whole.size.as_u64vec2()).any() {
-            bail!("tile {id} of the tileset \"{}\" lies outside its image", tileset.name);
-        }
-        Ok(Region { corner: corner.as_uvec2(), size: size.as_uvec2(), ..whole })
+        // An image may have shrunk since its tile was described.
+        let size = size.min(whole.size.as_u64vec2().saturating_sub(corner));
+        Ok((size.min_element() > 0).then(|| Region { corner: corner.as_uvec2(), size: size.as_uvec2(), ..whole }))
     }
 
     /// A sheet with a frame for each region, stretched to `size` and then flipped.

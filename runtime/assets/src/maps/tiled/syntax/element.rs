@@ -12,6 +12,8 @@ pub struct TextFile {
     /// As messages show it.
     pub name: Name,
     pub text: String,
+    /// From `assets/`.
+    pub folder: Name,
 }
 
 impl TextFile {
@@ -70,6 +72,10 @@ impl<'a> Element<'a> {
         Ok(())
     }
 
+    pub fn folder(&self) -> &Name {
+        &self.file.folder
+    }
+
     pub fn locate(&self, error: Error) -> Error {
         self.file.locate(self.offset, error)
     }
@@ -101,7 +107,7 @@ impl<'a> Element<'a> {
 
     fn read<T>(&self, key: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
         let wrong = |text: &str| self.error(format!("\"{key}\" must be {expected}, not \"{text:.40}\""));
-        self.get(key).map(|text| parse(text.trim()).ok_or_else(|| wrong(text))).transpose()
+        self.non_empty(key).map(|text| parse(text.trim()).ok_or_else(|| wrong(text))).transpose()
     }
 
     pub fn integer<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
@@ -133,7 +139,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn color(&self, key: &str) -> Result<Option<Color>> {
-        self.non_empty(key).map_or(Ok(None), |_| self.read(key, "a colour", color))
+        self.read(key, "a colour", color)
     }
 
     /// The first choice is the default.

@@ -1,4 +1,4 @@
-//! Reads TMJ, TSJ and TJ files into elements.
+//! Reads TMJ, TSJ, TJ and project files into elements.
 //!
 //! Values stay slices of the file until they are needed. So each knows its line, and a layer's array of cells
 //! is already CSV.
@@ -59,6 +59,7 @@ impl<'a> Tree<'a> {
         if let Some(value) = members.remove("value").filter(|_| matches!(name, "property" | "item")) {
             self.property_value(&mut element, value, depth)?;
         }
+        self.old_members(&mut element, &mut members, depth)?;
         for (key, value) in members {
             self.member(&mut element, &key, value, depth)?;
         }
@@ -71,16 +72,67 @@ impl<'a> Tree<'a> {
         Ok(element)
     }
 
+    /// Takes the members that Tiled wrote before 1.2: properties by name and tiles by id, with their types apart.
+    fn old_members(&mut self, element: &mut Element<'a>, members: &mut Members<'a>, depth: usize) -> Result<()> {
+        let mut take = |key: &str| {
+            let value =
+                members.get(key).filter(|value| value.get().starts_with('{')).is_some().then(|| members.remove(key));
+            value.flatten()
+        };
+        if let Some(values) = take("properties") {
+            element.children.push(self.by_name(values, take("propertytypes"), depth)?);
+        }
+        let [tiles, values, types] =
+            ["tiles", "tileproperties", "tilepropertytypes"].map(take).map(|it| self.members(it));
+        let (tiles, values, types) = (tiles?, values?, types?);
+        for (id, first) in tiles.iter().chain(values.iter().filter(|(id, _)| !tiles.contains_key(*id))) {
+            let mut tile = match tiles.get(id) {
+                Some(tile) => self.element("tile", tile, depth + 1)?,
+                None => self.start("tile", first, depth + 1)?,
+            };
+            tile.set("id", id)?;
+            if let Some(values) = values.get(id) {
+                tile.children.push(self.by_name(values, types.get(id).copied(), depth + 1)?);
+            }
+            element.children.push(tile);
+        }
+        Ok(())
+    }
+
+    fn members(&self, object: Option<&'a RawValue>) -> Result<Members<'a>> {
+        object.map_or(Ok(Members::new()), |object| self.read(object, "an object"))
+    }
+
+    /// The "properties" element for an object of values by name, and perhaps one of their types.
+    fn by_name(&mut self, values: &'a RawValue, types: Option<&'a RawValue>, depth: usize) -> Result<Element<'a>> {
+        let (mut properties, types) =
+            (Element::new("properties", self.file, self.offset(values)), self.members(types)?);
+        for (name, value) in self.members(Some(values))? {
+            let mut property = self.start("property", value, depth + 2)?;
+            self.property_value(&mut property, value, depth + 2)?;
+            if let Some(stated) = types.get(&name) {
+                property.set("type", self.scalar(stated)?)?;
+            }
+            property.set("name", name)?;
+            properties.children.push(property);
+        }
+        Ok(properties)
+    }
+
     fn member(&mut self, element: &mut Element<'a>, key: &str, value: &'a RawValue, depth: usize) -> Result<()> {
         let mut child = Element::new(key, self.file, self.offset(value));
         match (key, value.get()) {
             (_, "null") | ("ellipse" | "point" | "capsule", "false") => return Ok(()),
             ("ellipse" | "point" | "capsule" | "text", _) => {}
-            ("layers" | "tilesets" | "tiles" | "objects" | "chunks", _) => {
+            ("layers" | "tilesets" | "tiles" | "objects" | "chunks" | "propertyTypes", _) => {
                 element.children.extend(self.list(&key[..key.len() - 1], value, depth)?);
                 return Ok(());
             }
-            ("properties", _) => child.children = self.list("property", value, depth)?,
+            ("properties" | "members", _) => {
+                child.name = "properties".to_owned();
+                child.children = self.list("property", value, depth)?;
+            }
+            ("useAs", _) => return element.set(key, self.read::<Vec<String>>(value, "a list of strings")?.join(" ")),
             ("animation", _) => child.children = self.list("frame", value, depth)?,
             ("tileoffset" | "tileset" | "object", _) => child = self.element(key, value, depth + 1)?,
             ("polygon" | "polyline", _) => {
@@ -112,16 +164,10 @@ impl<'a> Tree<'a> {
                 "list"
             }
             b'{' => {
-                let mut members = Element::new("properties", self.file, property.offset);
-                for (name, value) in self.read::<Members>(value, "an object")? {
-                    let mut member = self.start("property", value, depth + 2)?;
-                    member.set("name", name)?;
-                    self.property_value(&mut member, value, depth + 2)?;
-                    members.children.push(member);
-                }
-                property.children.push(members);
+                property.children.push(self.by_name(value, None, depth)?);
                 "class"
             }
+            b'n' => "string",
             first => {
                 property.set("value", self.scalar(value)?)?;
                 match first {

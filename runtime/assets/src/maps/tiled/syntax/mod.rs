@@ -8,12 +8,10 @@ use snout_sim::Result;
 
 pub(super) use element::{Element, TextFile, color, flag, integer};
 
-/// Reads a file whose root must be `expected`: a "map", a "tileset" or a "template".
+/// Reads a file whose root must be `expected`: a "map", a "tileset", a "template" or a "project".
 pub(super) fn parse<'a>(file: &'a TextFile, expected: &str) -> Result<Element<'a>> {
-    let root = match &*crate::pack::extension(&file.name) {
-        "tmj" | "tsj" | "tj" | "json" => json::parse(file, expected)?,
-        _ => xml::parse(file)?,
-    };
+    let is_json = file.text.trim_ascii_start().starts_with(['{', '[']);
+    let root = if is_json { json::parse(file, expected)? } else { xml::parse(file)? };
     if root.name != expected {
         return Err(root.error(format!("expected a Tiled {expected}, not \"{:.40}\"", root.name)));
     }

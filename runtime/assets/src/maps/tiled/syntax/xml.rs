@@ -64,6 +64,10 @@ fn element<'a>(start: &BytesStart, file: &'a TextFile, offset: usize) -> Result<
     for attribute in start.attributes().with_checks(false) {
         let attribute = attribute.map_err(invalid)?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(invalid)?;
+        // Tiled reads this as a number, and shows a layer that says "false".
+        if attribute.key.as_ref() == b"visible" && value.trim().parse::<i32>().is_err() {
+            continue;
+        }
         element.set(&String::from_utf8_lossy(attribute.key.as_ref()), value)?;
     }
     Ok(element)
