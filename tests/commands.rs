@@ -237,7 +237,7 @@ fn check_looks_up_the_names_in_code_that_has_not_run() {
         map.set(0, 0, "wal") -- error: unknown tile "wal"
         input.down("jmup") -- error: unknown action "jmup"
         draw.sprite("Ghost.png", 0, 0) -- error: letter case matters
-        draw.sprite("ghost.png", 0, 0) -- error: valid PNG
+        draw.sprite("ghost.png", 0, 0) -- error: not a whole PNG
         audio.play("ghost.png") -- error: assets/ghost.png
         draw.rect(0, 0, 1, 1, "red") -- error: red
         draw.text("hi", 0, 0, { font = "big" }) -- error: unknown font "big"
@@ -272,7 +272,7 @@ fn check_looks_up_every_argument_and_option_that_is_declared_as_a_name() {
         ("unknown kind", &["spawn(N)", "world.all(N)", "world.first(N)", "world.count(N)", "world.near(N, 0, 0, 1)"]),
         (
             "unknown kind",
-            &["world.nearest(N, 0, 0)", "world.send(N, 'm')", "world.raycast(0, 0, 1, 1, N)", "game:is(N)"],
+            &["world.nearest(N, 0, 0)", "world.send(N, args.m)", "world.raycast(0, 0, 1, 1, N)", "game:is(N)"],
         ),
         ("unknown state", &["game:go(N)", "game:push(N)"]),
         ("unknown scent", &["world.smell(N, 0, 0)", "world.gradient(N, 0, 0)", "game:smell(N)"]),
@@ -448,4 +448,35 @@ fn new_overwrites_nothing_and_leaves_nothing_when_it_refuses() {
     assert_eq!([read("g/tests/game.lua"), read("g/pack.toml"), read("h/pack.toml")], [Some("mine".into()), None, None]);
     expect(&folder, &["new", "."], true, &[]);
     assert_eq!(read("notes.txt").unwrap(), "mine");
+}
+
+#[test]
+fn check_knows_animations_messages_nested_states_and_a_games_own_names() {
+    let main = r##"
+wait = { ready = function(name) end }
+entity("hero", { view = { color = "#fff", animations = { walk = { 0 }, run = { 0 } } }, initial = "ground",
+    on = { { message = "hurt", go = "fall" } },
+    states = {
+        ground = { script = function(self)
+            self.view.animation = if self.vx > 0 then "walk" else "rnu" -- error: did you mean "run"
+            self.view.alhpa = 1 -- error: did you mean "alpha"
+            self:go("flal") -- error: did you mean "fall"
+        end },
+        air = { initial = "rise", states = {
+            rise = {}, -- warning: "rise" is unreachable
+            fall = {},
+        } },
+    } })
+function unused()
+    world.send("hero", "hurt")
+    world.send("hero", "hrut") -- warning: did you mean "hurt"
+    game:tween({ x = 1 }, 1, { message = "done" }) -- warning: nothing listens for it
+    wait.ready("anything")
+end"##;
+    let folder = check_marked(&[("scripts/main.lua", main)]);
+    expect(&folder, &["check", "--mermaid"], false, &["state s0 {", "[*] --> s2", "any --> s1 : message hurt"]);
+    check_marked(&[(
+        "scripts/main.lua",
+        "entity('game', { states = { s = { script = function(self) wait('go') self:send('go') end } } })",
+    )]);
 }

@@ -32,7 +32,7 @@ export type Entity = {
 	--- Pops the top state, and resumes the one under it with its timers intact.
 	pop: (self: Entity) -> (),
 	--- Runs the entity's rules for a message, at once.
-	send: (self: Entity, message: string, ...any) -> (),
+	send: (self: Entity, message: MessageName, ...any) -> (),
 	--- The scent in the entity's cell.
 	smell: (self: Entity, scent: ScentName) -> number,
 	--- Steers towards a stronger scent for this tick.
@@ -60,7 +60,7 @@ export type TweenOptions = {
 	--- `elastic` or `bounce`. The default is `"out_quad"`.
 	ease: string?,
 	--- Sent to the entity at the end.
-	message: string?,
+	message: MessageName?,
 }
 
 --- What an entity shows now. A value written here lasts until a state sets the same key.
@@ -95,6 +95,9 @@ export type KindName = string
 
 --- The state to enter: a key of the kind's `states`.
 export type StateName = string
+
+--- A message that a rule or a `wait` listens for.
+export type MessageName = string
 
 --- A name given to `tile`.
 export type TileName = string
@@ -596,13 +599,17 @@ declare world: {
 	--- The first solid tile, or match of `selector`, on a line, as for line of sight.
 	raycast: (x1: number, y1: number, x2: number, y2: number, selector: Selector?, options: RayOptions?) -> Hit?,
 	--- Sends a message to every match, at once.
-	send: (selector: Selector, message: string, ...any) -> (),
+	send: (selector: Selector, message: MessageName, ...any) -> (),
 	--- The scent in the cell under a point.
 	smell: (scent: ScentName, x: number, y: number) -> number,
 	--- The uphill direction, of length 1, or 0, 0 where there is none.
 	gradient: (scent: ScentName, x: number, y: number) -> (number, number),
 	--- Emits a burst of particles. They are only visual: they don't collide, and queries don't find them.
 	particles: (x: number, y: number, options: Particles?) -> (),
+	--- The matches as plain data that `save.set` takes, with their fields, states, timers and references to each other.
+	store: (selector: Selector) -> any,
+	--- Spawns stored entities as they were, with no `init` or `enter`, and returns them.
+	restore: (data: any) -> { Entity },
 	--- Sets how fast time passes for all that is pausable, from 0 to 16, or with no argument reads it.
 	speed: (factor: number?) -> number,
 	--- Holds all that is pausable still, for hit-stop. Presses made meanwhile arrive when it ends.

@@ -40,3 +40,27 @@ fn a_state_or_an_animation_named_on_merges_like_any_other() {
     assert_eq!(play.eval("a = spawn('torch') return a:is('hot'), a.view.frame"), "true 5");
     assert_eq!(said(&mut play), "lit");
 }
+
+#[test]
+fn keys_inherited_through_a_metatable_count() {
+    let mut play = play(
+        "local Base = { update = say('update'), new = function() end, model = { hp = 1 } } Base.__index, Base.class = Base, Base
+         local Orc = setmetatable({ init = say('init') }, Base)
+         entity('orc', setmetatable({ model = { hp = 3 } }, { __index = Orc }))",
+    );
+    assert_eq!(play.eval("spawn('orc').hp"), "3");
+    assert_eq!(said(play.ticks(1)), "init, update");
+}
+
+#[test]
+fn a_key_that_is_set_too_late_is_an_error() {
+    for late in ["function def.update() end", "def.states.b = {}", "table.insert(def.on, { after = 1, go = 'a' })"] {
+        let error =
+            error_of(&format!("local def = {{ states = {{ a = {{}} }}, on = {{}} }}\nentity('bat', def)\n{late}"));
+        assert!(error.message.contains("is set after") && error.place.as_ref().unwrap().line == 2, "{error}");
+    }
+    let mut reused =
+        play("local def = {} entity('a', def) def.init = say('b') entity('b', def) function def.helper() end");
+    reused.eval("spawn('a') spawn('b')");
+    assert_eq!(said(&mut reused), "b");
+}

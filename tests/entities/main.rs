@@ -13,6 +13,7 @@ mod pack;
 mod rules;
 mod scripts;
 mod states;
+mod stored;
 mod tick;
 mod time;
 

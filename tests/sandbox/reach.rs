@@ -9,8 +9,7 @@ fn these_are_all_the_globals() {
     let lua = "_G _VERSION assert bit32 buffer collectgarbage coroutine debug error getfenv getmetatable ipairs load \
         loadstring math newproxy next os pairs pcall print rawequal rawget rawlen rawset require select setfenv \
         setmetatable string table tonumber tostring type typeof unpack utf8 vector xpcall";
-    let snout =
-        "args audio camera collide draw entity extend font game input map none save scent spawn tile window world";
+    let snout = "args audio camera collide data draw entity extend font game input map none save scent spawn tile wait window world";
     let mut expected: Vec<&str> = lua.split_whitespace().chain(snout.split(' ')).collect();
     expected.sort_unstable();
     let mut play = Play::new(

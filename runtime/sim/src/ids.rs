@@ -69,6 +69,9 @@ impl EntityId {
     /// Luau hashes only an id's low 32 bits, so some of the generation goes there.
     const SLOT_BITS: u32 = 24;
 
+    /// No entity has it, as its generation is too high for any slot.
+    pub const DESPAWNED: Self = Self(NonZeroU64::new(1 << (Self::SLOT_BITS + u32::BITS)).unwrap());
+
     pub(crate) fn new(slot: usize, generation: u32) -> Self {
         let bits = u64::from(generation) << Self::SLOT_BITS | slot as u64;
         Self(NonZeroU64::new(bits).expect("generations start at 1"))

@@ -42,6 +42,7 @@ pub mod shape;
 mod snapshot;
 mod spatial;
 pub mod stats;
+pub mod stored;
 mod sweep;
 pub mod time;
 pub mod trace;

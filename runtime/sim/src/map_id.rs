@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::entities::Entities;
 use crate::{EntityId, Name};
@@ -15,7 +16,8 @@ pub struct MapId {
     pub spot: Spot,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Spot {
     /// A column and a row of a text map.
     Cell([i32; 2]),

@@ -13,6 +13,7 @@ mod input;
 mod map;
 mod query;
 mod standard;
+pub(crate) mod store;
 mod text;
 mod view;
 mod window;
@@ -52,6 +53,7 @@ pub(crate) fn install(
     world::add(&mut library, &services.console);
     query::add(&mut library);
     data::add(&mut library, &services.files, &services.maps);
+    store::add(&mut library);
     map::add(&mut library, &services.maps);
     input::add(&mut library, &services.drafts, &services.console);
     window::add(&mut library, &services.console);

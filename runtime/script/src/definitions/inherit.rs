@@ -119,6 +119,7 @@ fn overlay(base: &Node, over: &Node, chaining: Option<&Builder>) -> Result<Node>
                 };
                 keys.insert(key.clone(), node);
             }
+            over.inherited.extend(base.inherited.iter().filter(|key| !over.keys.contains_key(*key)).cloned());
             (over.keys, over.list) = (keys, base.list.clone());
         }
         _ => {}

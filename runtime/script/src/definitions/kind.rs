@@ -8,7 +8,7 @@ use super::{Builder, check_count, states};
 use crate::options::{Data, Node, Setting};
 use crate::vm::Member;
 
-const KIND_KEYS: &[&str] = &[
+pub(super) const KIND_KEYS: &[&str] = &[
     "extends",
     "tags",
     "size",

@@ -133,6 +133,10 @@ impl Builder<'_> {
 }
 
 impl Draft {
+    pub fn new() -> Self {
+        Self { reader: Reader::of_definitions(), ..Self::default() }
+    }
+
     /// Whatever `old` had keeps its id, and is dormant if the draft lacks it.
     pub fn build(&self, call: Call, old: &Defs, origin: Origin) -> Result<(Defs, Gallery), Problems> {
         let Origin { files, roots, chain } = origin;
@@ -174,6 +178,8 @@ impl Draft {
                 *tile = read;
             }
         }
+        let known_keys = [kind::KIND_KEYS, &["enter", "stay", "exit", "response", "solid"]].concat();
+        builder.problems.borrow_mut().extend(self.reader.late_keys(call, &known_keys).take(MOST_PROBLEMS));
         let merged = inherit::resolve(&builder, self);
         let mut outlined = 0;
         // Selectors in one kind can name any other, so names, tags and states come first.

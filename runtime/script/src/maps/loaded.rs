@@ -60,7 +60,7 @@ impl LoadedMap {
     }
 
     fn spawn_all(call: Call, maps: &Maps, defs: &Defs, spawns: &[Spawn]) -> Result<()> {
-        let entities: Vec<_> = spawns.iter().map(|it| it.placement.spawn(&call, defs)).collect::<Result<_>>()?;
+        let entities: Vec<_> = spawns.iter().map(|it| it.spawn(&call, defs)).collect::<Result<_>>()?;
         let (Some(loaded), world) = (&mut *maps.loaded.borrow_mut(), &mut *call.cx.world.borrow_mut()) else {
             return Ok(());
         };

@@ -4,6 +4,7 @@
 //! script has run. The options of a call are read where they are, as [`Entry`]s.
 
 mod entry;
+mod late;
 mod node;
 mod setting;
 

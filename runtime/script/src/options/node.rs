@@ -7,10 +7,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use snout_luau::mlua;
 use snout_sim::defs::Key;
 use snout_sim::{Error, Handle, Name, Place, Result, Value, bail};
 
 use super::Setting;
+use super::late::Readings;
 use super::setting::Content;
 use crate::limits;
 use crate::vm::locate::{self, Step};
@@ -41,16 +43,23 @@ pub(crate) struct Table {
     pub list: Vec<Node>,
     /// In alphabetical order, since Lua's own order means nothing.
     pub keys: IndexMap<Name, Node>,
+    /// The keys that came from a metatable's `__index`. A class has others besides, so those are not mistakes.
+    pub inherited: Vec<Name>,
 }
 
-enum Trail {
+pub(super) enum Trail {
     Root { label: Name, place: Option<Place>, source: Option<Rc<str>> },
     Key(Rc<Trail>, Name),
     Index(Rc<Trail>, usize),
 }
 
 impl Trail {
-    fn depth(&self) -> usize {
+    /// The call that handed the table over.
+    pub fn origin(&self) -> Option<Place> {
+        self.unwind(&mut Vec::new()).0.clone()
+    }
+
+    pub fn depth(&self) -> usize {
         match self {
             Self::Root { .. } => 0,
             Self::Key(parent, _) | Self::Index(parent, _) => 1 + parent.depth(),
@@ -85,9 +94,20 @@ impl std::fmt::Display for Trail {
 pub(crate) struct Reader {
     values: usize,
     bytes: usize,
+    /// Kept only for definitions.
+    readings: Option<Readings>,
 }
 
 impl Reader {
+    pub fn of_definitions() -> Self {
+        Self { readings: Some(Readings::default()), ..Self::default() }
+    }
+
+    /// See [`Readings::late_keys`].
+    pub fn late_keys(&self, call: Call, known_keys: &[&str]) -> impl Iterator<Item = Error> {
+        self.readings.iter().flat_map(move |readings| readings.late_keys(call, known_keys))
+    }
+
     /// Copies a value, nil being an empty table. `fields` is the key, and how many tables deep it
     /// is, of a table whose values are for fields.
     pub fn read(&mut self, call: Call, value: LuaValue, label: &str, fields: Option<(&str, usize)>) -> Result<Node> {
@@ -139,20 +159,13 @@ impl Reader {
         if trail.depth() > limits::DEFINITION_DEPTH {
             bail!("{trail:.80}: tables are nested too deeply; does one contain itself?");
         }
-        let holds_fields = matches!(&**trail, Trail::Key(_, key) if fields == Some((key, trail.depth())));
+        self.readings.iter_mut().for_each(|readings| readings.note(call, table, trail));
         let (mut copy, mut items) = (Table::default(), Vec::new());
         table.pairs(|key, value| {
             match (key.text(), key.slot()) {
                 (Some(key), _) => {
                     let key = self.copy_text(key)?;
-                    let trail = Rc::new(Trail::Key(Rc::clone(trail), key.clone()));
-                    let node = if holds_fields && !matches!(value.slot(), Slot::Number(_)) {
-                        self.count_value()?;
-                        Node { data: opaque(call, value), trail }
-                    } else {
-                        self.copy(call, value, trail, fields)?
-                    };
-                    copy.keys.insert(key, node);
+                    copy.keys.insert(key.clone(), self.copy_entry(call, (key, value), trail, fields)?);
                 }
                 (_, Slot::Number(index)) if index >= 1.0 && index.fract() == 0.0 => {
                     let trail = Rc::new(Trail::Index(Rc::clone(trail), index as usize));
@@ -164,8 +177,59 @@ impl Reader {
         })?;
         items.sort_by_key(|(index, _)| *index);
         copy.list = items.into_iter().map(|(_, node)| node).collect();
+        self.inherit(call, table, &mut copy, trail, fields)?;
         copy.keys.sort_keys();
         Ok(copy)
+    }
+
+    fn copy_entry(
+        &mut self,
+        call: Call,
+        (key, value): (Name, LuaValue),
+        table: &Rc<Trail>,
+        fields: Option<(&str, usize)>,
+    ) -> Result<Node> {
+        let holds_fields = matches!(&**table, Trail::Key(_, key) if fields == Some((key, table.depth())));
+        let trail = Rc::new(Trail::Key(Rc::clone(table), key));
+        if holds_fields && !matches!(value.slot(), Slot::Number(_)) {
+            self.count_value()?;
+            return Ok(Node { data: opaque(call, value), trail });
+        }
+        self.copy(call, value, trail, fields)
+    }
+
+    /// Adds the keys that Lua would find through `__index` tables.
+    fn inherit(
+        &mut self,
+        call: Call,
+        table: LuaValue,
+        copy: &mut Table,
+        trail: &Rc<Trail>,
+        fields: Option<(&str, usize)>,
+    ) -> Result<()> {
+        let base_of = |table: &mlua::Table| table.metatable()?.raw_get::<mlua::Table>("__index").ok();
+        let bases = std::iter::successors(base_of(&call.to_mlua(&call.hold(table))?), base_of);
+        // What a class gains later may be for its other uses.
+        let readings = self.readings.take();
+        let inherited = bases.take(limits::DEFINITION_DEPTH).try_for_each(|base| {
+            call.view(&Value::Held(call.hold_mlua(base)?), |base| {
+                base.pairs(|key, value| {
+                    self.count_value()?;
+                    let Some(key) = key.text().filter(|key| !key.bytes().starts_with(b"__")) else { return Ok(()) };
+                    let key = self.copy_text(key)?;
+                    // One that is no definition, such as a link back to the class, is left out.
+                    if !copy.keys.contains_key(&key)
+                        && let Ok(node) = self.copy_entry(call, (key.clone(), value), trail, fields)
+                    {
+                        copy.keys.insert(key.clone(), node);
+                        copy.inherited.push(key);
+                    }
+                    Ok(())
+                })
+            })
+        });
+        self.readings = readings;
+        inherited
     }
 }
 
@@ -214,7 +278,7 @@ impl Node {
 
     /// The call that handed it over.
     pub fn origin(&self) -> Option<Place> {
-        self.trail.unwind(&mut Vec::new()).0.clone()
+        self.trail.origin()
     }
 
     /// Its line. What isn't spelt out in the call was built elsewhere, and is searched for by its keys.
@@ -254,7 +318,11 @@ impl Node {
 
     pub fn list(&self) -> Result<&[Node]> {
         let table = self.table()?;
-        table.keys.keys().next().map_or(Ok(&table.list), |key| Err(self.not_a_list(key)))
+        table
+            .keys
+            .keys()
+            .find(|key| !table.inherited.contains(key))
+            .map_or(Ok(&table.list), |key| Err(self.not_a_list(key)))
     }
 
     /// A table with no keys but these.
@@ -264,7 +332,8 @@ impl Node {
     }
 
     pub fn only_keys(&self, allowed: &[&str]) -> Result<&Self> {
-        match self.table()?.keys.iter().find(|(key, _)| !allowed.contains(&&***key)) {
+        let Table { keys, inherited, .. } = self.table()?;
+        match keys.iter().find(|(key, _)| !allowed.contains(&&***key) && !inherited.contains(key)) {
             Some((key, node)) => Err(Error::unknown("key", key, allowed).within(&self.trail).at(node.place())),
             None => Ok(self),
         }

@@ -54,7 +54,7 @@ impl Program {
         previous: Value,
     ) -> Result<Self, Problems> {
         call.cx.side_rng.borrow_mut().seed(seed);
-        services.drafts.replace(Some(Draft::default()));
+        services.drafts.replace(Some(Draft::new()));
         let state = call.cx.during(Stage::Loading, || run_scripts(call, services, &prelude, previous));
         let (draft, state) = (services.drafts.take().unwrap_or_default(), state?);
 

@@ -6,14 +6,14 @@ use snout_assets::Pack;
 use snout_luau::mlua::Table;
 use snout_sim::{Error, Result, bail};
 
-use super::modules::{Modules, module_path};
+use super::modules::{Modules, exists, module_path};
 use crate::services::Services;
 use crate::vm::{self, Call, Given, Library, OrError, Slot, Stage, describe};
 
 /// Adds them to those of the Luau layer.
 pub(super) fn table(call: Call, services: &Services, uses_native_code: bool) -> Result<Table> {
     let (mut library, modules) = (Library::new(call), &Rc::new(Modules::new(Rc::clone(&services.files))));
-    library.add_with(c"has_file", modules, |call, modules| call.give(pack(call, modules)?.has(&call.text(2)?)));
+    library.add_with(c"has_file", modules, |call, modules| call.give(exists(pack(call, modules)?, &call.text(2)?)));
     library.add_with(c"find_module", modules, find_module);
     library.add_with(c"run_file", modules, |call, modules| {
         modules.run(call, pack(call, modules)?, &call.text(2)?, table_at(call, 3)?, &call.text(4)?)
@@ -30,6 +30,7 @@ pub(super) fn table(call: Call, services: &Services, uses_native_code: bool) -> 
     library.add(c"reachable_bytes", |call| call.give(call.luau.reachable_bytes(&call.cx.roots()) as f64));
     library.add(c"fail", |call| Err(Error::new(call.text(1)?)));
     library.add(c"fail_unknown", fail_unknown);
+    crate::api::store::add_natives(&mut library);
     let natives = call.luau.reflection(c"=[snout]").or_error()?;
     library.put_in(&natives).map(|()| natives)
 }

@@ -24,6 +24,7 @@ local scripts = parts.wait(natives)
 local additions: Table = { wait = scripts.wait }
 local scoping = parts.scope(natives, api, additions)
 local values = parts.values(natives)
+local storing = parts.store(natives, values)
 local objects = parts.objects(natives, scoping.provided_to)
 local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
 
@@ -111,6 +112,8 @@ return {
 	additions = additions,
 	start_script = scripts.start,
 	script_digest = scripts.digest,
+	store = storing.store,
+	restore = storing.restore,
 	copy = values.copy,
 	equal = values.equal,
 	chain = values.chain,

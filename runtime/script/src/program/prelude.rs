@@ -30,6 +30,7 @@ impl Prelude {
         let parts = [
             ("scope", chunk(include_str!("scope.lua"))?),
             ("wait", chunk(include_str!("wait.lua"))?),
+            ("store", chunk(include_str!("store.lua"))?),
             ("values", chunk(include_str!("values.lua"))?),
             ("objects", chunk(include_str!("../reload/objects.lua"))?),
             ("pairing", chunk(include_str!("../reload/pairing.lua"))?),
@@ -42,6 +43,8 @@ impl Prelude {
             deep_copy: export("copy")?,
             start_script: export("start_script")?,
             script_digest: export("script_digest")?,
+            store: export("store")?,
+            restore: export("restore")?,
         };
         call.cx.helpers.get_or_init(|| helpers);
         Ok(Self {

@@ -17,7 +17,7 @@ const BYTES: &str = "$bytes";
 const NUMBER: &str = "$number";
 
 /// Errors name the value by `key`.
-pub(super) fn from_lua(key: LuaValue, value: LuaValue) -> Result<Json> {
+pub(crate) fn from_lua(key: LuaValue, value: LuaValue) -> Result<Json> {
     Copier::default().copy(value, &Path { parent: None, key })
 }
 
@@ -122,7 +122,7 @@ fn table(pairs: Vec<[Json; 2]>) -> Json {
     }
 }
 
-pub(super) fn to_lua(lua: &Lua, json: &Json) -> Result<mlua::Value> {
+pub(crate) fn to_lua(lua: &Lua, json: &Json) -> Result<mlua::Value> {
     Saved(json).into_lua(lua).or_error()
 }
 

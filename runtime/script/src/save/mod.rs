@@ -4,7 +4,7 @@
 //! together stay together.
 
 mod data;
-mod json;
+pub(crate) mod json;
 mod storage;
 mod store;
 

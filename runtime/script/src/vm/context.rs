@@ -28,6 +28,8 @@ pub(crate) struct Helpers {
     pub deep_copy: Handle,
     pub start_script: Handle,
     pub script_digest: Handle,
+    pub store: Handle,
+    pub restore: Handle,
 }
 
 pub(crate) struct Context {

@@ -44,7 +44,7 @@ impl Light {
 
 /// A field's value, for Lua. A held one must stay held until it has been handed over.
 #[inline(always)]
-pub(super) fn given(value: &Value) -> Given<'static> {
+pub(crate) fn given(value: &Value) -> Given<'static> {
     match value {
         Value::Number(number) => Given::number(*number),
         Value::Nil => Given::NIL,

@@ -30,7 +30,7 @@ pub(crate) use errors::{OrError, place_in};
 pub(crate) use fields::read_field;
 pub(crate) use host::number_entry;
 pub(crate) use library::Library;
-pub(crate) use light::{Light, describe, plain_value};
+pub(crate) use light::{Light, describe, given, plain_value};
 pub(crate) use names::Member;
 pub(crate) use snout_luau::{Given, Slot, Text, Value as LuaValue};
 pub use watchdog::{OnStall, Timer};

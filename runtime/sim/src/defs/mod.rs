@@ -11,6 +11,7 @@ mod rule;
 mod selector;
 mod shape;
 mod steer;
+mod timer_roles;
 mod view;
 
 pub use kind::*;
@@ -18,6 +19,7 @@ pub use rule::*;
 pub use selector::*;
 pub use shape::*;
 pub use steer::*;
+pub(crate) use timer_roles::{TimerRole, pair_timers};
 pub use view::*;
 
 use crate::input::Action;

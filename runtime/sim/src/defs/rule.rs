@@ -124,11 +124,7 @@ impl Rule {
 
     /// What it waits for, in words. Each of the game's names goes through `text`.
     pub fn describe(&self, defs: &Defs, kind: &KindDef, text: &dyn Fn(&str) -> String) -> String {
-        let amount = |amount: Amount| match amount {
-            Amount::Fixed(number) => number.to_string(),
-            Amount::Field(field) => text(&kind.fields[field].name),
-            Amount::Builtin(builtin) => builtin.name().to_owned(),
-        };
+        let amount = |amount: Amount| kind.describe_amount(amount, text);
         let range = |range: &Range| {
             let ends = [("above", range.above), ("below", range.below)].into_iter();
             let ends = ends.filter(|(_, end)| !matches!(end, Amount::Fixed(number) if number.is_infinite()));
@@ -138,8 +134,7 @@ impl Rule {
             Trigger::Always => "every tick".to_owned(),
             Trigger::Script(_) => "script".to_owned(),
             Trigger::Timer(timer) => {
-                let up_to = timer.up_to.map(|most| format!(" to {}", amount(most))).unwrap_or_default();
-                format!("{} {}{up_to}", if timer.repeats { "every" } else { "after" }, amount(timer.seconds))
+                format!("{} {}", if timer.repeats { "every" } else { "after" }, kind.describe_duration(timer, text))
             }
             Trigger::Smell(scent, levels) => format!("smell {}{}", text(&defs.scents[*scent].name), range(levels)),
             Trigger::Field(field, levels) => format!("{}{}", amount(*field), range(levels)),

@@ -25,7 +25,7 @@ impl Table {
         &self.timers[row * self.timer_count..][..self.timer_count]
     }
 
-    pub(super) fn timers_mut(&mut self, row: usize) -> &mut [Timer] {
+    pub(crate) fn timers_mut(&mut self, row: usize) -> &mut [Timer] {
         &mut self.timers[row * self.timer_count..][..self.timer_count]
     }
 

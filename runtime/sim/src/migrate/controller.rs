@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Migration;
-use crate::defs::{Amount, KindDef, Rule, StateDef, TimerDef, Trigger};
+use crate::defs::{StateDef, TimerDef, pair_timers};
 use crate::entities::{Activation, Script, Table, Timer, Waiting};
 use crate::{Rng, StateId};
 
@@ -66,24 +66,9 @@ impl Migration<'_> {
         (0..table.len()).for_each(|row| table.schedule(row));
     }
 
-    /// For each timer that an entity in an old state will have: the slot of the timer that it
-    /// continues, and whether its duration is the same. Equal timers pair up first, and the rest in order.
     fn timer_plan(&self, state: StateId) -> Vec<(TimerDef, Option<(usize, bool)>)> {
-        let mut unclaimed = self.old.timers_in(state);
-        let mut plan: Vec<_> = self.new.timers_in(self.state(state)).into_iter().map(|timer| (timer, None)).collect();
-        for exact in [true, false] {
-            for ((role, def), source) in plan.iter_mut().filter(|(_, source)| source.is_none()) {
-                let continues = |(old_role, old): &(_, TimerDef)| {
-                    Role::eq(old_role, role) && (!exact || self.old.duration(old) == self.new.duration(def))
-                };
-                *source = unclaimed.iter().position(continues).map(|index| (unclaimed.remove(index).1.slot, exact));
-            }
-        }
-        // A script sets its own timer.
-        plan.into_iter()
-            .filter(|((role, _), source)| source.is_some() || !role.is_script)
-            .map(|((_, def), source)| (def, source))
-            .collect()
+        let old = self.old.timers_in(state).into_iter().map(|(role, timer)| (role, timer.slot));
+        pair_timers(old.collect(), self.new.timers_in(self.state(state)))
     }
 
     /// Keeps those that are still written in the same place.
@@ -131,37 +116,5 @@ impl Migration<'_> {
             }
         }
         notes.extend(restarted.iter().map(|state| format!("the script of \"{}:{state}\" starts again", self.new.name)));
-    }
-}
-
-/// What two timers must have in common for one to continue the other.
-#[derive(PartialEq)]
-struct Role<'a> {
-    /// The state that has it, unless it is the kind's.
-    owner: Option<&'a str>,
-    repeats: bool,
-    is_script: bool,
-}
-
-impl KindDef {
-    fn timers_in(&self, state: StateId) -> Vec<(Role<'_>, TimerDef)> {
-        let StateDef { path, rules, .. } = &self.states[state];
-        let with_role = |rule: &Rule| {
-            let (owner, timer) =
-                (rule.level.checked_sub(1).map(|level| &*self.states[path[level]].name), rule.timer()?);
-            Some((
-                Role { owner, repeats: timer.repeats, is_script: matches!(rule.trigger, Trigger::Script(_)) },
-                *timer,
-            ))
-        };
-        rules.iter().filter_map(with_role).collect()
-    }
-
-    /// A timer's duration in a form that can be compared across a renumbering of fields.
-    fn duration(&self, timer: &TimerDef) -> [Option<Result<&str, Amount>>; 2] {
-        [Some(timer.seconds), timer.up_to].map(|amount| match amount? {
-            Amount::Field(field) => Some(Ok(&*self.fields[field].name)),
-            other => Some(Err(other)),
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! Draws a state machine in Mermaid, inside Markdown. A game's names go in only as escaped labels.
 
-use snout_sim::defs::Defs;
+use snout_sim::StateId;
+use snout_sim::defs::{Defs, KindDef};
 
 use super::graph::{self, Edge, StateNode};
 use super::states::StateMachine;
@@ -14,15 +15,29 @@ pub(super) fn draw(defs: &Defs, machine: &StateMachine) -> String {
     });
     let edges = graph::edges(defs, kind, code_transitions, &text);
 
-    let states =
-        kind.states.iter().enumerate().map(|(index, state)| format!("state \"{}\" as s{index}", text(&state.name)));
+    let states = declare(kind, None).into_iter();
     let extras = [(StateNode::Any, "any state"), (StateNode::Covered, "the covered state")].into_iter();
     let extras = extras.filter(|(node, _)| edges.iter().any(|edge| [edge.from, edge.to].contains(node)));
     let extras = extras.map(|(node, label)| format!("state \"({label})\" as {}", id(node)));
-    let start = format!("[*] --> s{}", kind.initial.index());
+    let start = format!("[*] --> s{}", kind.states[kind.initial].path[0].index());
     let arrows = edges.iter().map(|edge| format!("{} --> {} : {}", id(edge.from), id(edge.to), edge.label));
     let lines: Vec<String> = states.chain(extras).chain([start]).chain(arrows).collect();
     format!("## {}\n\n```mermaid\nstateDiagram-v2\n    {}\n```\n", escape(&kind.name, "&#"), lines.join("\n    "))
+}
+
+/// Declares the states in `parent`, or the outermost, each with those in it.
+fn declare(kind: &KindDef, parent: Option<StateId>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, state) in kind.states.iter().enumerate().filter(|(_, it)| it.parents().last() == parent.as_ref()) {
+        lines.push(format!("state \"{}\" as s{index}", text(&state.name)));
+        if let Some(first) = kind.states[state.innermost].path.get(state.level()) {
+            let inner =
+                declare(kind, Some(StateId::new(index))).into_iter().chain([format!("[*] --> s{}", first.index())]);
+            lines.push(format!("state s{index} {{"));
+            lines.extend(inner.map(|line| format!("    {line}")).chain(["}".to_owned()]));
+        }
+    }
+    lines
 }
 
 fn id(node: StateNode) -> String {

@@ -27,7 +27,10 @@ pub(super) fn check(
     receivers: &Receivers,
     findings: &mut Findings,
 ) -> Result<()> {
-    let api = &builtins::api()?;
+    let mut api = builtins::api()?;
+    // What a game has made its own may have any members.
+    scripts.iter().flat_map(Script::declared_globals).for_each(|name| _ = api.get_mut(name).map(Option::take));
+    let api = &api;
     let snout_globals: Vec<&str> = signatures.globals().collect();
     for pack in 0..game.packs().len() {
         let declared = api.keys().map(String::as_str).collect();

@@ -1,7 +1,7 @@
 //! A kind's state machine as a directed graph, for the Mermaid diagrams and the inspector.
 
 use indexmap::IndexSet;
-use snout_sim::defs::{Defs, KindDef, Rule, Transition};
+use snout_sim::defs::{Defs, KindDef, Rule, StateDef, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum StateNode {
@@ -36,16 +36,27 @@ pub fn edges(
         };
         Some((to, rule.describe(defs, kind, text) + suffix))
     };
-    let mut arrows: Vec<IndexSet<(StateNode, String)>> =
-        kind.states.iter().map(|state| state.rules.iter().filter_map(arrow).collect()).collect();
+    let of_state = |state: &StateDef| {
+        state.rules.iter().filter(|rule| rule.level == 0 || rule.level == state.level()).filter_map(arrow).collect()
+    };
+    let mut arrows: Vec<IndexSet<(StateNode, String)>> = kind.states.iter().map(of_state).collect();
     let mut from_any = IndexSet::new();
     for Edge { from, to, label } in more {
         let arrows = if let StateNode::State(state) = from { &mut arrows[state] } else { &mut from_any };
         arrows.insert((to, label));
     }
+    // An edge that a parent has stands for the states in it too.
+    for (index, state) in kind.states.iter().enumerate().rev() {
+        let inherited: Vec<_> = state.parents().iter().flat_map(|parent| arrows[*parent].clone()).collect();
+        arrows[index].retain(|arrow| !inherited.contains(arrow));
+    }
+    let outermost: Vec<usize> = (0..arrows.len()).filter(|state| kind.states[*state].level() == 1).collect();
     // An edge that every state has is drawn once, from `Any`.
     from_any.extend(
-        arrows[0].iter().filter(|arrow| arrows.len() > 1 && arrows.iter().all(|it| it.contains(*arrow))).cloned(),
+        arrows[0]
+            .iter()
+            .filter(|arrow| outermost.len() > 1 && outermost.iter().all(|it| arrows[*it].contains(*arrow)))
+            .cloned(),
     );
     let own = arrows
         .iter()

@@ -26,6 +26,7 @@ pub use builtins::{Api, api};
 pub use pairs::pair_effects;
 use receivers::Receivers;
 use scan::Signatures;
+use scripts::Script;
 use states::StateMachine;
 
 /// The limit on errors, and separately on warnings.
@@ -102,8 +103,12 @@ impl Report {
             None => (Rc::clone(&game.world().defs), DefsRead::Nothing),
         };
 
-        let signatures = Signatures::parse(API_DEFINITIONS)?;
-        let scripts = scripts::read(&game, &signatures, &mut findings);
+        let mut signatures = Signatures::parse(API_DEFINITIONS)?;
+        let mut scripts = scripts::read(&game, &signatures, &mut findings);
+        // A game's own global hides a later built-in one, whose signature then says nothing of its calls.
+        if scripts.iter().flat_map(Script::declared_globals).filter(|name| signatures.hide(name)).count() > 0 {
+            scripts = scripts::read(&game, &signatures, &mut findings);
+        }
         let receivers = Receivers::new(&game, &defs, &scripts)?;
         globals::check(&game, &signatures, &scripts, &receivers, &mut findings)?;
         names::check(&game, &signatures, defs_read, &scripts, &receivers, &mut findings);

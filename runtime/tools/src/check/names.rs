@@ -1,10 +1,12 @@
 //! Looks up the kinds, states, fields, assets and other names that scripts have as literals.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use snout_assets::Asset;
 use snout_gfx::Color;
 use snout_script::Game;
-use snout_sim::defs::{Defs, KindDef, Named, Selector};
+use snout_sim::defs::{Defs, KindDef, Named, Selector, Trigger};
 use snout_sim::{Error, Result};
 
 use super::receivers::{PossibleKinds, Receivers};
@@ -19,6 +21,8 @@ struct Lookup<'a> {
     defs_read: DefsRead,
     /// Names that scripts define only in branches that didn't run, such as under another `--arg`.
     conditional: FxHashSet<&'a str>,
+    /// The messages that rules and scripts listen for.
+    heard: BTreeSet<&'a str>,
     cache: FxHashMap<(NameType, &'a str), Result<()>>,
 }
 
@@ -44,8 +48,15 @@ pub(super) fn check(
             _ => None,
         })
     });
+    let rules = kinds.iter().flat_map(|kind| &kind.states).flat_map(|state| &state.rules);
+    let heard = rules.filter_map(|rule| if let Trigger::Message(name) = &rule.trigger { Some(&**name) } else { None });
+    let awaited = scripts
+        .iter()
+        .flat_map(Script::uses)
+        .filter_map(|it| if let Use::Awaited(name) = it { Some(&**name) } else { None });
+    let heard = heard.chain(awaited).collect();
     let (conditional, cache) = (conditional.collect(), FxHashMap::default());
-    let mut lookup = Lookup { game, signatures, defs: receivers.defs, defs_read, conditional, cache };
+    let mut lookup = Lookup { game, signatures, defs: receivers.defs, defs_read, conditional, heard, cache };
     // A script that hasn't run may refer to its own definitions, which are missing too.
     for script in scripts.iter().filter(|script| !script.has_unloaded_definitions()) {
         for mention in script.scan.mentions.iter().filter(|mention| !mention.may_fail) {
@@ -80,21 +91,31 @@ impl<'a> Lookup<'a> {
                 })
             }
             Use::Member(receiver, name) if self.defs_read == DefsRead::All => {
-                let members = || self.signatures.entity_members();
+                let members = || self.signatures.members("Entity");
                 self.of_kinds("field", name, Some(possible_kinds(receiver)?), |kind| {
                     kind.fields.iter().filter_map(Named::name).chain(members()).collect()
                 })
+            }
+            Use::ViewKey(receiver, key) if possible_kinds(receiver).is_some() => {
+                let keys = || self.signatures.members("View");
+                (!keys().any(|known| known == key)).then(|| (Error::unknown("key", key, keys()).within("view"), true))
+            }
+            Use::Animation(receiver, name) if self.defs_read == DefsRead::All => {
+                let (error, is_sure) = self.of_kinds("animation", name, possible_kinds(receiver), |kind| {
+                    kind.states[0].view.animations.iter().filter_map(Named::name).collect()
+                })?;
+                Some((error, is_sure && possible_kinds(receiver).is_some()))
             }
             _ => None,
         }
     }
 
     fn named(&mut self, name_type: NameType, name: &'a str) -> Option<Fault> {
-        let (game, defs) = (self.game, self.defs);
+        let (game, defs, heard) = (self.game, self.defs, &self.heard);
         let needs = match name_type {
             NameType::Image | NameType::Sound | NameType::Asset | NameType::Data | NameType::Color => DefsRead::Nothing,
             NameType::Selector => DefsRead::States,
-            NameType::Map | NameType::Font => DefsRead::All,
+            NameType::Map | NameType::Font | NameType::Message => DefsRead::All,
             _ => DefsRead::Names,
         };
         if self.defs_read < needs || name.split(':').next().is_some_and(|name| self.conditional.contains(name)) {
@@ -117,9 +138,16 @@ impl<'a> Lookup<'a> {
             NameType::Asset => Asset::find(game.packs(), name).map(drop),
             NameType::Data => game.load_data(name),
             NameType::Map => game.load_map(name),
+            NameType::Message if heard.contains(name) => Ok(()),
+            NameType::Message => Err(Error::unknown("message", name, heard).within("nothing listens for it")),
             NameType::Color => Color::parse(name).map(drop),
         };
-        self.cache.entry((name_type, name)).or_insert_with(look_up).clone().err().map(|error| (error, true))
+        self.cache
+            .entry((name_type, name))
+            .or_insert_with(look_up)
+            .clone()
+            .err()
+            .map(|error| (error, name_type != NameType::Message))
     }
 
     /// Looks a name up in the kinds that the receiver can be, or in every kind if those aren't known.

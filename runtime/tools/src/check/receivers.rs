@@ -42,7 +42,8 @@ impl<'a> Receivers<'a> {
             }
             for (state_index, state) in kind.states.iter().enumerate() {
                 let of_rules = state.rules.iter().flat_map(|rule| [&rule.when, &rule.run]);
-                for callback in of_rules.chain([&state.enter, &state.update, &state.exit, &state.view.draw]).flatten() {
+                let callbacks = of_rules.chain([&state.enter, &state.update, &state.exit, &state.view.draw]).flatten();
+                for callback in callbacks.chain(state.script.as_ref().map(|script| &script.callback)) {
                     self.bind(game, callback, 0, Some(&[(index, Some(state_index))]))?;
                 }
             }

@@ -36,6 +36,11 @@ impl Script {
         self.scan.mentions.iter().map(|mention| &mention.what)
     }
 
+    pub fn declared_globals(&self) -> impl Iterator<Item = &str> {
+        self.uses()
+            .filter_map(|what| if let Use::Assignment { name, declares: true } = what { Some(&**name) } else { None })
+    }
+
     /// Whether it has definitions that are not in the game, since it didn't run at start-up.
     pub fn has_unloaded_definitions(&self) -> bool {
         !self.has_run && !self.is_test && self.scan.defines

@@ -96,8 +96,10 @@ fn reachable(kind: &KindDef, machine: &StateMachine) -> BTreeSet<usize> {
     let mut pending: Vec<usize> =
         machine.code_transitions.iter().map(|transition| transition.to).chain([kind.initial.index()]).collect();
     let mut reached = BTreeSet::new();
-    while let Some(state) = pending.pop() {
+    while let Some(target) = pending.pop() {
+        let state = kind.states[target].innermost.index();
         if reached.insert(state) {
+            reached.extend(kind.states[state].parents().iter().map(|parent| parent.index()));
             pending.extend(kind.states[state].rules.iter().filter_map(|rule| match rule.then? {
                 Transition::Go { state, .. } | Transition::Push(state) => Some(state.index()),
                 Transition::Pop | Transition::Despawn => None,

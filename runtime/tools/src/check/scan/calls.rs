@@ -17,6 +17,14 @@ pub(super) struct GlobalCall<'a> {
     is_last: bool,
 }
 
+/// The key in `.view.key`.
+fn view_key<'a>(suffixes: &[&'a Suffix]) -> Option<&'a TokenReference> {
+    let [Suffix::Index(Index::Dot { name: view, .. }), Suffix::Index(Index::Dot { name: key, .. })] = suffixes else {
+        return None;
+    };
+    (word(view) == Some("view")).then_some(key)
+}
+
 impl Walker<'_> {
     pub fn global_call<'a>(&self, prefix: &Prefix, suffixes: &[&'a Suffix]) -> Option<GlobalCall<'a>> {
         let Prefix::Name(name) = prefix else { return None };
@@ -59,13 +67,29 @@ impl Walker<'_> {
         self.found_by(expression, Found::List).unwrap_or(Receiver::Unknown)
     }
 
-    /// Reads a name with all that follows it, such as `world.first("pig"):go("hurt")`.
-    pub fn chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) {
-        let mut receiver = match prefix {
+    fn start_of_chain(&self, prefix: &Prefix) -> Receiver {
+        match prefix {
             Prefix::Name(name) => self.variable(name),
             Prefix::Expression(expression) => self.value_of(expression),
             _ => Receiver::Unknown,
-        };
+        }
+    }
+
+    /// Reads `entity.view.animation = "walk"`.
+    pub fn assigned(&mut self, target: &Var, value: &Expression) {
+        let Var::Expression(chain) = target else { return };
+        if view_key(&chain.suffixes().collect::<Vec<_>>()).and_then(word) == Some("animation") {
+            let receiver = self.start_of_chain(chain.prefix());
+            self.names(Some(Argument::of(value)), |name| Use::Animation(receiver.clone(), name));
+        }
+    }
+
+    /// Reads a name with all that follows it, such as `world.first("pig"):go("hurt")`.
+    pub fn chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) {
+        let mut receiver = self.start_of_chain(prefix);
+        if let Some(key) = view_key(suffixes).filter(|_| receiver != Receiver::Unknown) {
+            self.mention(key, |key| Use::ViewKey(receiver.clone(), key));
+        }
         if let (Prefix::Name(name), Some(call)) = (prefix, self.global_call(prefix, suffixes)) {
             self.call(name, &call);
         }
@@ -94,6 +118,7 @@ impl Walker<'_> {
         }
         let (first, second) = (Argument::at(args, 0), Argument::at(args, 1));
         match (&**function, first.and_then(Argument::text), second) {
+            ("wait", ..) => self.names(first, Use::Awaited),
             ("require", ..) => self.names(first, Use::Module),
             // A script that probes for a global knows that it may be missing.
             ("rawget" | "rawset", ..) => self.names(second, |name| Use::Assignment { name, declares: true }),

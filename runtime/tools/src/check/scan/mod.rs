@@ -52,6 +52,12 @@ pub(super) enum Use {
     Named(NameType, String),
     /// A field or method of what may be an entity.
     Member(Receiver, String),
+    /// A key of its `view`.
+    ViewKey(Receiver, String),
+    /// Assigned to its `view.animation`.
+    Animation(Receiver, String),
+    /// A message given to `wait`.
+    Awaited(String),
     /// `go` or `push`, to a state that is `None` if the script computes it.
     Transition {
         receiver: Receiver,
@@ -87,6 +93,7 @@ pub(super) enum NameType {
     Data,
     Map,
     Color,
+    Message,
 }
 
 /// Where a value came from, which may tell what kinds of entity it can be.

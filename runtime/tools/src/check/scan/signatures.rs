@@ -19,6 +19,7 @@ const NAME_TYPES: &[(&str, Role)] = &[
     ("ImagePath", Role::Lookup(NameType::Image)),
     ("KindName", Role::Lookup(NameType::Kind)),
     ("MapPath", Role::Lookup(NameType::Map)),
+    ("MessageName", Role::Lookup(NameType::Message)),
     ("NewName", Role::Definition),
     ("ScentName", Role::Lookup(NameType::Scent)),
     ("Selector", Role::Lookup(NameType::Selector)),
@@ -126,9 +127,14 @@ impl Signatures {
         self.globals.keys().map(String::as_str)
     }
 
-    /// The fields and methods that every entity has.
-    pub fn entity_members(&self) -> impl Iterator<Item = &str> {
-        self.types.get("Entity").and_then(Type::fields).into_iter().flatten().map(|(name, _)| &**name)
+    /// Forgets a global that the game hides with its own. Returns whether there was one.
+    pub fn hide(&mut self, global: &str) -> bool {
+        self.globals.remove(global).is_some()
+    }
+
+    /// The keys of a table type, such as `Entity`.
+    pub fn members(&self, of_type: &str) -> impl Iterator<Item = &str> {
+        self.types.get(of_type).and_then(Type::fields).into_iter().flatten().map(|(name, _)| &**name)
     }
 
     /// By a name such as `spawn` or `world.all`.

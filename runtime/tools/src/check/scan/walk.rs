@@ -218,6 +218,7 @@ impl Visitor for Walker<'_> {
 
     fn visit_assignment(&mut self, node: &Assignment) {
         self.targets.extend(node.variables().iter().map(address));
+        node.variables().iter().zip(node.expressions()).for_each(|(target, value)| self.assigned(target, value));
     }
 
     fn visit_var(&mut self, var: &Var) {
