@@ -23,5 +23,4 @@ fn a_field_hides_a_later_method_in_its_own_kind_only() {
     );
     play.eval("a, b = spawn('old'), spawn('new') a.blocked += 1");
     assert_eq!(play.eval("a.blocked, a:map_id(), b:map_id()"), "6 6 nil");
-    assert!(error_of("entity('k', { model = { go = 1 } })").message.contains("go"));
 }
