@@ -30,6 +30,8 @@ globals:
     any: true
   input:
     any: true
+  window:
+    any: true
   draw:
     any: true
   camera:

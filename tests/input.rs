@@ -24,8 +24,33 @@ fn a_key_in_a_players_own_binding_is_that_players() {
     assert_eq!(play.key("a", false).key("left", true).ticks(1).eval(read), "true false false true");
     assert_eq!(play.key("left", false).key("pad_left", true).ticks(1).eval(read), "true false false true");
 
-    play.key("pad_left", false).eval("input.bind('left', nil, { player = 2 })");
+    play.key("pad_left", false).eval("input.bind('left', { 'j' }, { player = 2 })");
     assert_eq!(play.key("a", true).ticks(1).eval(read), "true false false true");
+}
+
+#[test]
+fn binding_nil_in_play_puts_back_the_top_levels_keys() {
+    let mut play = Play::new("input.bind('b', { 'k' }, { player = 2 })");
+    play.eval("for _, player in { false, 2, 3 } do input.bind('b', { 'q' }, { player = player or nil }) end");
+    play.eval("for _, player in { false, 2, 3 } do input.bind('b', nil, { player = player or nil }) end");
+    assert_eq!(play.eval("input.keys('b')[1], input.keys('b', 2)[1], input.keys('b', 3)[1]"), "x k x");
+}
+
+#[test]
+fn a_rule_can_wait_for_one_player_and_stops_only_that_players_press() {
+    let mut play = Play::new(
+        "input.bind('a', { 'k' }, { player = 2 })
+        local function say(words) return function() print(words) end end
+        entity('game', {
+            states = { only = { on = { { pressed = 'a', player = 2, run = say('two'), stop = true } } } },
+            on = { { pressed = 'a', run = say('any') }, { released = 'a', player = 1, run = say('one up') } },
+        })",
+    );
+    assert_eq!(play.key("k", true).ticks(1).key("k", false).ticks(1).printed(), ["two"]);
+    assert_eq!(play.key("k", true).key("z", true).ticks(1).printed(), ["two", "any"]);
+    assert_eq!(play.key("k", false).key("z", false).ticks(1).printed(), ["one up"]);
+    let error = error_of("entity('game', { on = { { every = 1, player = 2, run = print } } })");
+    assert!(error.message.contains("goes only with \"pressed\""), "{error}");
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod common;
 mod desktop;
 #[path = "inspector/window.rs"]
 mod inspector;
+#[path = "desktop/requests.rs"]
+mod requests;
 
 use common::Folder;
 use desktop::{Adapter, Desktop, SCREEN};
@@ -49,8 +51,12 @@ entity("game", {
 "##;
 
 fn card(adapter: Adapter) -> Desktop {
+    card_with("", adapter)
+}
+
+fn card_with(more: &str, adapter: Adapter) -> Desktop {
     let manifest = format!("[window]\nwidth = {}\nheight = {}\nscale = 4", CANVAS[0], CANVAS[1]);
-    Desktop::play(Folder::new(&[("scripts/main.lua", CARD), ("pack.toml", &manifest)]), adapter)
+    Desktop::play(Folder::new(&[("scripts/main.lua", &format!("{CARD}{more}")), ("pack.toml", &manifest)]), adapter)
 }
 
 /// Waits for a window of this size, in which every pixel is the card's. Returns the scale and the card's corner.

@@ -192,6 +192,8 @@ export type Rule = {
 	pressed: ActionName?,
 	--- When it is released.
 	released: ActionName?,
+	--- The one player whose `pressed` or `released` counts, from 1. The default is any.
+	player: number?,
 	--- `true`, or the name of one animation.
 	animation_end: (boolean | string)?,
 	-- A message's arguments are `never`, since the checker refuses to narrow `any` to an annotation.
@@ -654,7 +656,7 @@ declare data: {
 
 --- Keys, the mouse and gamepads, by the actions that they are bound to.
 declare input: {
-	--- Names an action, or changes its keys, for all players or for one. Nil gives a player the shared keys again.
+	--- Names an action, or changes its keys, for all players or for one. In play, nil undoes play's changes.
 	bind: (action: NewName, keys: { string }?, options: { player: number? }?) -> (),
 	--- An action's keys, in the order that they were bound.
 	keys: (action: ActionName, player: number?) -> { string },

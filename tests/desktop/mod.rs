@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use image::{Rgb, RgbImage};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
 use crate::common::{self, Folder};
@@ -157,6 +157,13 @@ impl Desktop {
         let image = x.get_image(ImageFormat::Z_PIXMAP, root, left, top, width, height, !0).unwrap().reply().unwrap();
         let rgb = image.data.chunks(4).flat_map(|bgr| [bgr[2], bgr[1], bgr[0]]);
         RgbImage::from_raw(width.into(), height.into(), rgb.collect()).unwrap()
+    }
+
+    /// The width, the height and then the ARGB pixels of the window's icon.
+    pub fn icon(&self) -> Vec<u32> {
+        let name = self.connection.intern_atom(false, b"_NET_WM_ICON").unwrap().reply().unwrap().atom;
+        let property = self.connection.get_property(false, self.window, name, AtomEnum::CARDINAL, 0, u32::MAX / 4);
+        property.unwrap().reply().unwrap().value32().into_iter().flatten().collect()
     }
 
     /// How many of the window's pixels have a colour.

@@ -45,6 +45,23 @@ test("the captain dribbles at an empty goal, shoots and scores", function(t: Tes
 	t:equal({ game.ball.x, game.ball.y }, { 192, 112 })
 end)
 
+test("a second player joins the blue team, and each steers only their own captain", function(t: Test)
+	kick_off(t)
+	t:tap("o")
+	t:step()
+	t:tap("o")
+	t:equal({ world.count("rival"), world.count("blue"), world.count("post") }, { 1, 11, 22 })
+	local captain, rival = world.first("captain") :: Entity, world.first("rival") :: Entity
+	t:press("i")
+	t:step(2)
+	t:equal({ rival.state, rival.vy, captain.state == "steered" }, { "steered", -75, false })
+	t:release("i")
+	t:press("down")
+	t:stick(1, 0, 2)
+	t:step(2)
+	t:equal({ rival.vx, rival.vy, captain.vx, captain.vy }, { 75, 0, 0, 75 })
+end)
+
 test("the keys tune every player's masks", function(t: Test)
 	for _, key in { "2", "3", "6" } do
 		t:tap(key)

@@ -33,6 +33,16 @@ impl Fit {
         Self::in_steps(picture, room, 1.0)
     }
 
+    /// If it `fills`, it grows to the room's edges by a scale that need not be whole.
+    pub fn filling(picture: UVec2, room: UVec2, fills: bool) -> Self {
+        let scale = (room.as_dvec2() / picture.as_dvec2()).min_element();
+        if !fills || scale < 1.0 {
+            return Self::new(picture, room);
+        }
+        let size = (picture.as_dvec2() * scale).round().as_uvec2().min(room);
+        Self { scale, corner: (room - size) / 2, size }
+    }
+
     /// Beyond twice its size, where uneven pixels hardly show, the scale is a multiple of `step`.
     pub fn in_steps(picture: UVec2, room: UVec2, step: f64) -> Self {
         let scale = match (room.max(UVec2::ONE).as_dvec2() / picture.as_dvec2()).min_element() {

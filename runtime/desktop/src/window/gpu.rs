@@ -4,10 +4,10 @@
 //! size, and can't shrink.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, ensure};
-use pixels::{Pixels, SurfaceTexture, wgpu};
+use anyhow::{Result, anyhow, bail, ensure};
+use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use snout_sim::UVec2;
 use winit::window::Window;
 
@@ -22,6 +22,10 @@ pub struct Gpu {
     /// The shader's copy of the [`Fit`].
     uniforms: wgpu::Buffer,
     surface_size: UVec2,
+    /// Why the device can no longer be used, as after a driver reset. wgpu says so through callbacks.
+    fault: Arc<OnceLock<String>>,
+    /// Whether presenting waits for the display. A driver that draws in software often has none to wait for.
+    pub has_vsync: bool,
 }
 
 impl Gpu {
@@ -31,20 +35,30 @@ impl Gpu {
         // `pixels` checks every size of the surface against the device's limit but the first.
         let surface_size = UVec2::new(size.width, size.height).clamp(UVec2::ONE, SAFE_TEXTURE_SIZE);
         let surface = SurfaceTexture::new(surface_size.x, surface_size.y, Arc::clone(window));
-        // It panics if the surface has no sRGB format.
-        let pixels = catch_unwind(AssertUnwindSafe(|| Pixels::new(picture_size.x, picture_size.y, surface)))
-            .map_err(|_| anyhow!("the driver can't draw on this window"))??;
+        // The default mode may tear.
+        let builder = PixelsBuilder::new(picture_size.x, picture_size.y, surface).present_mode(wgpu::PresentMode::Fifo);
+        let pixels = without_panic(|| Ok(builder.build()?))?;
+        let fault = Arc::<OnceLock<String>>::default();
+        let (on_loss, on_error) = (Arc::clone(&fault), Arc::clone(&fault));
+        pixels.device().set_device_lost_callback(move |_, _| _ = on_loss.set("the device was lost".to_owned()));
+        pixels.device().on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        let has_vsync = pixels.adapter().get_info().device_type != wgpu::DeviceType::Cpu;
         let uniforms = pixels.device().create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: size_of::<[f32; 4]>() as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Ok(Self { pipeline: pipeline(&pixels), pixels, uniforms, surface_size })
+        Ok(Self { pipeline: pipeline(&pixels), pixels, uniforms, surface_size, fault, has_vsync })
     }
 
-    /// Fails if the window or the picture is over the device's limit for a texture.
-    pub fn present(&mut self, size: UVec2, picture: Picture) -> Result<()> {
+    /// Fails if the device or the surface is lost, or the window or the picture is over the limit for a texture.
+    pub fn present(&mut self, size: UVec2, picture: Picture, fit: Fit, window: &Window) -> Result<()> {
+        without_panic(|| self.render(size, picture, fit, window))?;
+        self.fault.get().map_or(Ok(()), |fault| bail!("{fault}"))
+    }
+
+    fn render(&mut self, size: UVec2, picture: Picture, fit: Fit, window: &Window) -> Result<()> {
         if size != self.surface_size {
             self.pixels.resize_surface(size.x, size.y)?;
             self.surface_size = size;
@@ -57,7 +71,8 @@ impl Gpu {
         ensure!(buffer.len() == bytes.len(), "the picture is too large");
         buffer.copy_from_slice(bytes);
         let result = self.pixels.render_with(|encoder, view, _| {
-            self.scale(Fit::new(picture.size, size), encoder, view);
+            self.scale(fit, encoder, view);
+            window.pre_present_notify();
             Ok(())
         });
         match result {
@@ -88,6 +103,11 @@ impl Gpu {
         pass.set_bind_group(0, &bindings, &[]);
         pass.draw(0..3, 0..1);
     }
+}
+
+/// `pixels` panics if a surface has no sRGB format, and wgpu does in some calls on a lost device.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| anyhow!("the driver can't draw on this window"))?
 }
 
 fn pipeline(pixels: &Pixels) -> wgpu::RenderPipeline {

@@ -1,6 +1,6 @@
-//! Shows a picture in the window, scaled by a whole number and centred.
+//! Shows a picture in the window, scaled and centred.
 //!
-//! It uses the GPU until that fails, and softbuffer from then on. Both give the same pixels.
+//! It uses the GPU, and sets that up again if it fails. If it fails twice in a row, it uses softbuffer from then on.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use snout_sim::UVec2;
 use softbuffer::SoftBufferError;
 use winit::window::Window;
 
+use super::fill;
 use super::gpu::Gpu;
 use crate::log;
 use snout_tools::picture::{Fit, Picture};
@@ -29,20 +30,30 @@ impl Presenter {
         Self { gpu, software: None, window: Arc::clone(window) }
     }
 
-    pub fn present(&mut self, size: UVec2, picture: Picture) -> Result<()> {
+    pub fn has_vsync(&self) -> bool {
+        self.gpu.as_ref().is_some_and(|gpu| gpu.has_vsync)
+    }
+
+    pub fn present(&mut self, size: UVec2, picture: Picture, fit: Fit) -> Result<()> {
         let (Some(width), Some(height)) = (NonZeroU32::new(size.x), NonZeroU32::new(size.y)) else { return Ok(()) };
-        if self.gpu.as_mut().is_some_and(|gpu| gpu.present(size, picture).inspect_err(log_fallback).is_ok()) {
+        let window = &self.window;
+        let show = |mut gpu: Gpu| gpu.present(size, picture, fit, window).map(|()| gpu);
+        // One that fails is dropped first, since a window can have only one surface.
+        let show_or_remake = |gpu| show(gpu).or_else(|_| Gpu::new(window, picture.size).and_then(show));
+        self.gpu = self.gpu.take().and_then(|gpu| show_or_remake(gpu).inspect_err(log_fallback).ok());
+        if self.gpu.is_some() {
             return Ok(());
         }
-        self.gpu = None;
         // softbuffer's errors aren't `Send`, so only their text is kept.
-        self.present_in_software([width, height], picture).map_err(|error| anyhow!("can't draw on the window: {error}"))
+        self.present_in_software([width, height], picture, fit)
+            .map_err(|error| anyhow!("can't draw on the window: {error}"))
     }
 
     fn present_in_software(
         &mut self,
         [width, height]: [NonZeroU32; 2],
         picture: Picture,
+        fit: Fit,
     ) -> Result<(), SoftBufferError> {
         let surface = match &mut self.software {
             Some(surface) => surface,
@@ -53,9 +64,8 @@ impl Presenter {
         };
         surface.resize(width, height)?;
         let mut buffer = surface.buffer_mut()?;
-        let as_0rgb = |pixel| u32::from_be_bytes(pixel) >> 8;
-        let fit = Fit::new(picture.size, UVec2::new(width.get(), height.get()));
-        fit.enlarge(picture, width.get() as usize, &mut buffer, as_0rgb);
+        fill::enlarge(fit, picture, width.get() as usize, &mut buffer);
+        self.window.pre_present_notify();
         buffer.present()
     }
 }

@@ -45,6 +45,10 @@ impl Tools {
         }
     }
 
+    pub fn is_showing(&self) -> bool {
+        self.is_showing
+    }
+
     /// Where the canvas is, if panels have moved it.
     pub fn fit(&self, canvas: UVec2) -> Option<Fit> {
         self.is_showing.then(|| self.inspector.fit(canvas))

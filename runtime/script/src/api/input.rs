@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use snout_sim::input::{Buttons, Device, Input, Keys, PLAYERS, Touch};
+use snout_sim::input::{Buttons, Device, Input, Keys, PLAYERS, Touch, among};
 use snout_sim::{ActionId, Result, bail};
 
 use crate::definitions::{Drafts, check_name};
@@ -48,7 +48,7 @@ fn test(call: Call, test: fn(&Input, ActionId, Option<usize>) -> bool) -> Result
     call.give(test(&call.cx.world.borrow().input, action, player))
 }
 
-/// At top level this defines an action. In play it changes the keys of one.
+/// At top level this defines an action. In play it changes the keys of one, or with nil puts back the top level's.
 fn bind(call: Call, drafts: &Drafts) -> Result<()> {
     let (name, keys, mut player) = (call.text(1)?, call.optional(2, key_list)?, None);
     call.options(3, "input.bind", &["player"], |_, value| {
@@ -63,6 +63,7 @@ fn bind(call: Call, drafts: &Drafts) -> Result<()> {
         return Ok(());
     }
     let action = call.playing()?.action(1).map_err(|error| error.within("a new action is bound at top level"))?;
+    let keys = keys.or_else(|| call.cx.defs().actions[action].binding.given(player).cloned());
     call.cx.world.borrow_mut().input.bind(action, player, keys);
     Ok(())
 }
@@ -128,8 +129,7 @@ fn rumble(call: Call, console: &Console) -> Result<()> {
     let strength = call.playing()?.number(1)?.clamp(0.0, 1.0);
     let (seconds, player) = (call.number(2)?.clamp(0.0, MAX_RUMBLE_SECONDS), player(call, 3)?);
     console.request(|requests| {
-        requests.rumble[player.map_or(0..PLAYERS, |player| player..player + 1)]
-            .fill(Some(Rumble { strength, seconds }));
+        requests.rumble[among(player)].fill(Some(Rumble { strength, seconds }));
     });
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Reads a controller's rules.
 
 use snout_sim::defs::{Amount, Range, Rule, TimerDef, Transition, Trigger, find};
+use snout_sim::input::PLAYERS;
 use snout_sim::{ActionId, Result};
 
 use super::kind::KindReader;
@@ -23,6 +24,11 @@ pub(super) fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option
     }
 }
 
+/// Scripts count players from 1.
+fn player(node: &Node) -> Result<usize> {
+    Ok(node.whole(1, PLAYERS as u32)? as usize - 1)
+}
+
 /// A rule that does nothing.
 pub(super) fn plain(node: &Node, trigger: Trigger, level: usize) -> Rule {
     Rule { trigger, when: None, run: None, then: None, stop: false, level, place: node.origin(), keys: node.keys() }
@@ -41,7 +47,9 @@ impl KindReader<'_> {
     }
 
     fn rule(&mut self, node: &Node, level: usize) -> Result<Rule> {
-        node.record(&[&TRIGGERS[..], &TRANSITIONS, &["above", "below", "when", "run", "restart", "stop"]].concat())?;
+        node.record(
+            &[&TRIGGERS[..], &TRANSITIONS, &["above", "below", "when", "run", "restart", "stop", "player"]].concat(),
+        )?;
         let state = |node: &Node| node.resolve(|name| self.def.state(name));
         let then = match one_of(node, &TRANSITIONS)? {
             Some(("go", go)) => Some(Transition::Go { state: state(go)?, restart: node.flag("restart")? }),
@@ -60,6 +68,11 @@ impl KindReader<'_> {
         // Only these can fail with no script running to take the blame, and finding a line is slow.
         let place = node.get("push").or(node.get("pop")).map_or_else(|| node.origin(), Node::place);
         let trigger = self.trigger(node)?;
+        if let Some(player) =
+            node.get("player").filter(|_| !matches!(trigger, Trigger::Pressed(..) | Trigger::Released(..)))
+        {
+            return Err(player.error("\"player\" goes only with \"pressed\" or \"released\""));
+        }
         if let Some(stop) = node.get("stop").filter(|_| stop && !trigger.is_heard()) {
             return Err(
                 stop.error("\"stop\" goes only with \"message\", \"pressed\", \"released\" or \"animation_end\"")
@@ -86,8 +99,8 @@ impl KindReader<'_> {
             "smell" => Trigger::Smell(node.resolve(|name| self.builder.scent(name))?, self.range(rule)?),
             "field" => node.text().and_then(|_| Ok(Trigger::Field(self.amount(node)?, self.range(rule)?)))?,
             "message" => Trigger::Message(node.text()?.clone()),
-            "pressed" => Trigger::Pressed(node.resolve(action)?),
-            "released" => Trigger::Released(node.resolve(action)?),
+            "pressed" => Trigger::Pressed(node.resolve(action)?, rule.read("player", player)?),
+            "released" => Trigger::Released(node.resolve(action)?, rule.read("player", player)?),
             _ if matches!(node.data, Data::Bool(true)) || !self.has_views => Trigger::AnimationEnd(None),
             _ => {
                 let animations = &self.def.states[0].view.animations;

@@ -68,6 +68,7 @@ pub(super) fn run_due(host: &impl Host, defs: &Defs) {
             let result = match rule.trigger.event() {
                 None => run_sampled(host, defs, due, rule, &mut Hearing::default()),
                 Some(event) => {
+                    let event = event.with_player(&host.world().borrow().input);
                     heard.retain(|(id, ..)| *id == due.firing.id);
                     let index = heard.iter().position(|(_, other, _)| *other == event).unwrap_or_else(|| {
                         heard.push((due.firing.id, event, Hearing::default()));
@@ -102,7 +103,7 @@ fn run_sampled(host: &impl Host, defs: &Defs, due: &Due, rule: &Rule, hearing: &
     }
     match rule.trigger {
         Trigger::Script(_) => scripts::resume(host, &defs.kinds[row.kind], due.firing),
-        Trigger::Pressed(_) | Trigger::Released(_) | Trigger::Always => {
+        Trigger::Pressed(..) | Trigger::Released(..) | Trigger::Always => {
             super::presses::watching_scene(host, || run(host, defs, due.firing, rule, &[], hearing))
         }
         _ => run(host, defs, due.firing, rule, &[], hearing),

@@ -67,8 +67,8 @@ impl World {
                 found.extend(rows.filter(|row| range.holds(table, *row, table.amount(*row, *field))));
             }
             Trigger::Always => found.extend(rows),
-            Trigger::Pressed(action) if self.input.pressed(*action, None) => found.extend(rows),
-            Trigger::Released(action) if self.input.released(*action, None) => found.extend(rows),
+            Trigger::Pressed(action, player) if self.input.pressed(*action, *player) => found.extend(rows),
+            Trigger::Released(action, player) if self.input.released(*action, *player) => found.extend(rows),
             Trigger::AnimationEnd(name) => {
                 let ends = |row: &usize| {
                     let look = table.look(*row, def);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Builtin, Defs, KindDef};
+use crate::input::{Input, among};
 use crate::{ActionId, Callback, FieldId, Name, Place, ScentId, StateId, TICKS_PER_SECOND};
 
 #[derive(Clone, Debug)]
@@ -37,8 +38,9 @@ pub enum Trigger {
     Smell(ScentId, Range),
     Field(Amount, Range),
     Message(Name),
-    Pressed(ActionId),
-    Released(ActionId),
+    /// By one player, or by any.
+    Pressed(ActionId, Option<usize>),
+    Released(ActionId, Option<usize>),
     /// The end of one animation, or of any.
     AnimationEnd(Option<Name>),
 }
@@ -88,16 +90,29 @@ pub fn ticks(seconds: f64) -> u32 {
 /// Something sampled that several of an entity's rules can hear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    Pressed(ActionId),
-    Released(ActionId),
+    Pressed(ActionId, Option<usize>),
+    Released(ActionId, Option<usize>),
     AnimationEnd,
+}
+
+impl Event {
+    /// Says whose press it was, so that a rule for any player and a rule for that one hear the same event.
+    pub fn with_player(self, input: &Input) -> Self {
+        match self {
+            Self::Pressed(action, who) => Self::Pressed(action, among(who).find(|it| input.pressed(action, Some(*it)))),
+            Self::Released(action, who) => {
+                Self::Released(action, among(who).find(|it| input.released(action, Some(*it))))
+            }
+            Self::AnimationEnd => self,
+        }
+    }
 }
 
 impl Trigger {
     pub(crate) fn event(&self) -> Option<Event> {
         match self {
-            Self::Pressed(action) => Some(Event::Pressed(*action)),
-            Self::Released(action) => Some(Event::Released(*action)),
+            Self::Pressed(action, player) => Some(Event::Pressed(*action, *player)),
+            Self::Released(action, player) => Some(Event::Released(*action, *player)),
             Self::AnimationEnd(_) => Some(Event::AnimationEnd),
             _ => None,
         }
@@ -130,6 +145,9 @@ impl Rule {
             let ends = ends.filter(|(_, end)| !matches!(end, Amount::Fixed(number) if number.is_infinite()));
             ends.map(|(word, end)| format!(" {word} {}", amount(end))).collect::<String>()
         };
+        let press = |action: ActionId, player: Option<usize>| {
+            text(&defs.actions[action].name) + &player.map(|it| format!(" by player {}", it + 1)).unwrap_or_default()
+        };
         let trigger = match &self.trigger {
             Trigger::Always => "every tick".to_owned(),
             Trigger::Script(_) => "script".to_owned(),
@@ -139,8 +157,8 @@ impl Rule {
             Trigger::Smell(scent, levels) => format!("smell {}{}", text(&defs.scents[*scent].name), range(levels)),
             Trigger::Field(field, levels) => format!("{}{}", amount(*field), range(levels)),
             Trigger::Message(message) => format!("message {}", text(message)),
-            Trigger::Pressed(action) => format!("pressed {}", text(&defs.actions[*action].name)),
-            Trigger::Released(action) => format!("released {}", text(&defs.actions[*action].name)),
+            Trigger::Pressed(action, player) => format!("pressed {}", press(*action, *player)),
+            Trigger::Released(action, player) => format!("released {}", press(*action, *player)),
             Trigger::AnimationEnd(name) => format!("end of {}", text(name.as_deref().unwrap_or("animation"))),
         };
         trigger + if self.when.is_some() { ", guarded" } else { "" }

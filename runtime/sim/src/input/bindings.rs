@@ -57,6 +57,11 @@ impl Binding {
         player.and_then(|player| self.own_keys(player)).unwrap_or(&self.shared)
     }
 
+    /// What was bound for just this player, or for all.
+    pub fn given(&self, player: Option<usize>) -> Option<&Keys> {
+        player.map_or(Some(&self.shared), |player| self.own_keys(player))
+    }
+
     pub(super) fn own_keys(&self, player: usize) -> Option<&Keys> {
         self.own.get(player)?.as_ref()
     }

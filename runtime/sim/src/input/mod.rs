@@ -11,6 +11,8 @@ mod gamepads;
 mod labels;
 mod window;
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use crate::ActionId;
@@ -40,8 +42,8 @@ pub struct Input {
     bindings: Vec<Binding>,
     /// The keys of the keyboard and the mouse that are in each player's own bindings.
     claims: [Buttons; PLAYERS],
-    /// The current controls, with each claimed key moved to its player.
-    players: [Controls; PLAYERS],
+    /// Those that only others have claimed. The first player has all the rest.
+    lent: Buttons,
     /// What each player last used, and who last used anything.
     devices: [Device; PLAYERS],
     last_player: usize,
@@ -76,30 +78,22 @@ impl Input {
         self.claims = std::array::from_fn(|player| {
             self.bindings.iter().filter_map(|it| it.own_keys(player)).map(|keys| keys.set & keyboard).collect()
         });
-        self.share_keyboard();
+        self.lent = self.claims.into_iter().collect::<Buttons>() & !self.claims[0];
     }
 
-    /// The first player keeps the keys that nobody else has claimed.
-    fn share_keyboard(&mut self) {
-        self.players = self.current.players;
-        let (keyboard, lost) = (self.players[0], self.claims.into_iter().collect::<Buttons>() & !self.claims[0]);
-        for (controls, claim) in self.players.iter_mut().zip(self.claims) {
-            controls.held.set(keyboard.held & claim, true);
-            controls.pressed.set(keyboard.pressed & claim, true);
-            controls.released.set(keyboard.released & claim, true);
-        }
-        let Controls { held, pressed, released, .. } = &mut self.players[0];
-        [held, pressed, released].into_iter().for_each(|buttons| buttons.set(lost, false));
+    /// Some of a player's buttons, with each claimed key moved to whoever has claimed it.
+    fn buttons_of(&self, player: usize, buttons: impl Fn(&Controls) -> Buttons) -> Buttons {
+        let (own, keyboard) = (buttons(&self.current.players[player]), buttons(&self.current.players[0]));
+        if player == 0 { own & !self.lent } else { own | keyboard & self.claims[player] }
     }
 
     pub(crate) fn advance(&mut self) {
         self.window.follow(self.current.window, self.next.window);
         let before = std::mem::replace(&mut self.current, self.next.clone());
         self.next.forget_events();
-        self.share_keyboard();
-        for (player, (now, before)) in self.players.iter().zip(&before.players).enumerate() {
+        for (player, (now, before)) in self.current.players.iter().zip(&before.players).enumerate() {
             let starts = |now: DVec2, before: DVec2| before == DVec2::ZERO && now != before;
-            let device = match now.pressed {
+            let device = match self.buttons_of(player, |controls| controls.pressed) {
                 _ if player == 0 && self.current.is_by_touch => Device::Touch,
                 Buttons::NONE if starts(now.stick, before.stick) || starts(now.aim, before.aim) => Device::Pad,
                 Buttons::NONE => continue,
@@ -111,13 +105,12 @@ impl Input {
     }
 
     fn controls(&self, player: Option<usize>) -> &[Controls] {
-        player.map_or(&self.players, |player| &self.players[player..=player])
+        &self.current.players[among(player)]
     }
 
     fn any(&self, action: ActionId, player: Option<usize>, buttons: impl Fn(&Controls) -> Buttons) -> bool {
         let binding = &self.bindings[action];
-        let mut players = (player.unwrap_or(0)..).zip(self.controls(player));
-        players.any(|(player, controls)| buttons(controls).intersects(binding.keys(Some(player)).set))
+        among(player).any(|player| self.buttons_of(player, &buttons).intersects(binding.keys(Some(player)).set))
     }
 
     /// A tap shorter than a tick is down for that tick.
@@ -165,4 +158,9 @@ impl Input {
     pub fn device(&self, player: Option<usize>) -> Device {
         self.devices[player.unwrap_or(self.last_player)]
     }
+}
+
+/// One player, or all.
+pub fn among(player: Option<usize>) -> Range<usize> {
+    player.map_or(0..PLAYERS, |player| player..player + 1)
 }
