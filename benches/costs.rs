@@ -8,9 +8,14 @@ use common::{Workload, is_wanted, median};
 
 const SIZES: [u32; 2] = [1_000, 100_000];
 
+/// Whether a case draws one whole picture, and so has no size.
+fn is_frame(case: &str) -> bool {
+    case.starts_with("frame:")
+}
+
 fn nanoseconds_each(case: &str, size: u32) -> f64 {
     let args = [("case", case.to_owned()), ("size", size.to_string())];
-    let mut workload = Workload::start("costs", &args, case.starts_with("draw:"));
+    let mut workload = Workload::start("costs", &args, case.starts_with("draw:") || is_frame(case));
     // Warm up for 30 ticks or a second, then take rounds of about 40 ms.
     let first = workload.time(1);
     let warm = workload.time((1000.0 / first).clamp(1.0, 30.0) as u32);
@@ -21,9 +26,15 @@ fn nanoseconds_each(case: &str, size: u32) -> f64 {
 fn main() {
     let mut cases = Workload::start("costs", &[], false).printed.take();
     cases.sort();
+    let (frames, cases): (Vec<_>, Vec<_>) =
+        cases.iter().filter(|case| is_wanted(case)).partition(|case| is_frame(case));
     println!("| case | ns each, of {} | ns each, of {} |\n|---|--:|--:|", SIZES[0], SIZES[1]);
-    for case in cases.iter().filter(|case| is_wanted(case)) {
+    for case in cases {
         let [small, large] = SIZES.map(|size| nanoseconds_each(case, size));
         println!("| {case} | {small:.1} | {large:.1} |");
+    }
+    println!("\n| case | ms at 640x360 |\n|---|--:|");
+    for case in frames {
+        println!("| {case} | {:.3} |", nanoseconds_each(case, 1) / 1e6);
     }
 }

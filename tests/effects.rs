@@ -1,9 +1,8 @@
-//! Tweens, particles and fonts.
+//! Tweens and particles.
 
 mod common;
 
-use common::{Folder, Play};
-use image::{Rgba, RgbaImage};
+use common::Play;
 
 /// A game that can pause, and the global `e`: an entity that prints the tick when it is sent "done".
 fn play() -> Play {
@@ -223,107 +222,5 @@ mod particles {
         assert_eq!(inked(&mut play), [[100, 50]]);
         play.ticks(9).eval("world.particles(0.5, 0.5, { speed = 0 })");
         assert_eq!(inked(&mut play), [[0, 0]]);
-    }
-}
-
-mod fonts {
-    use super::*;
-
-    /// A TrueType font of 800 units to the em, with an ascent of 600 and a descent of 200. Its one character
-    /// is "A": a box from 100 to 300 across and from the baseline up to 300, with an advance of 500.
-    fn box_font() -> Vec<u8> {
-        let tables: [(&[u8; 4], &[i16]); 7] = [
-            (b"cmap", &[0, 1, 0, 3, 0, 12, 6, 12, 0, 65, 1, 1]),
-            (b"glyf", &[1, 100, 0, 300, 300, 3, 0, 0x0101, 0x0101, 100, 0, 200, 0, 0, 300, 0, -300]),
-            (
-                b"head",
-                &[1, 0, 0, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 800, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 300, 300, 0, 0, 2, 0, 0],
-            ),
-            (b"hhea", &[1, 0, 600, -200, 0, 500, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 2]),
-            (b"hmtx", &[500, 0, 500, 100]),
-            (b"loca", &[0, 0, 17]),
-            (b"maxp", &[0, 0x5000, 2]),
-        ];
-        let bytes = |words: &[i16]| words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>();
-        let (mut directory, mut body) = (bytes(&[1, 0, tables.len() as i16, 0, 0, 0]), Vec::new());
-        for (tag, words) in tables {
-            let start = 12 + 16 * tables.len() + body.len();
-            directory.extend(tag.iter().chain(&bytes(&[0, 0, 0, start as i16, 0, 2 * words.len() as i16])));
-            body.extend(bytes(words));
-        }
-        [directory, body].concat()
-    }
-
-    /// A game that draws with the font "f". `dots.png` has frames of 4 by 2: a white pixel at the top
-    /// left, a yellow one in the third column of the second row, and nothing.
-    fn writing(font: &str, text: &str, style: &str) -> Play {
-        let script = format!(
-            "font('f', {{ {font} }})
-             entity('game', {{ view = {{ draw = function() draw.text('{text}', 0, 0, {{ font = 'f', {style} }}) end }} }})"
-        );
-        let folder = Folder::new(&[("scripts/main.lua", &script)]);
-        folder.write("assets/box.ttf", box_font());
-        folder.write("assets/cut.ttf", &box_font()[..150]);
-        let mut dots = RgbaImage::new(12, 2);
-        (dots[(0, 0)], dots[(6, 1)]) = (Rgba([255; 4]), Rgba([255, 255, 0, 255]));
-        dots.save(folder.path().join("assets/dots.png")).unwrap();
-        Play::start(folder, snout::options())
-    }
-
-    const DOTS: &str = "file = 'dots.png', frame = { 4, 2 }, characters = 'aé_'";
-
-    #[test]
-    fn a_png_glyph_is_as_wide_as_its_ink_and_a_blank_one_half_a_frame() {
-        let mut play = writing(DOTS, "aéa_a a\\na", "");
-        assert_eq!(inked(&mut play), [[0, 0], [6, 0], [10, 0], [14, 0], [4, 1], [0, 2]]);
-        assert_eq!(play.eval("draw.text_width('aéa', { font = 'f' })"), "7");
-    }
-
-    #[test]
-    fn a_png_font_is_ascii_from_the_space_unless_told() {
-        assert_eq!(inked(&mut writing("file = 'dots.png', frame = { 4, 2 }", "!", "")), [[2, 1]]);
-    }
-
-    #[test]
-    fn the_colour_tints_a_glyph_and_a_missing_one_is_a_gap() {
-        let mut play = writing(DOTS, "é", "color = '#0ff'");
-        assert_eq!(play.pixel(2, 1), "#00ff00");
-        assert_eq!(inked(&mut writing(DOTS, "za", "")), [[2, 0]]);
-    }
-
-    #[test]
-    fn an_outline_font_is_drawn_at_its_size_with_hard_edges() {
-        let boxes = |corners: &[[u32; 2]], [width, height]: [u32; 2]| {
-            let of_box =
-                |[left, top]: [u32; 2]| (0..width * height).map(move |it| [left + it % width, top + it / width]);
-            let mut pixels: Vec<_> = corners.iter().copied().flat_map(of_box).collect();
-            pixels.sort_by_key(|[x, y]| (*y, *x));
-            pixels
-        };
-        assert_eq!(
-            inked(&mut writing("file = 'box.ttf', size = 8", "AA\\nA", "")),
-            boxes(&[[1, 3], [6, 3], [1, 11]], [2, 3])
-        );
-        assert_eq!(inked(&mut writing("file = 'box.ttf', size = 16", "A", "")), boxes(&[[2, 6]], [4, 6]));
-        let mut play = writing("file = 'box.ttf', size = 11", "A", "");
-        let pixels = inked(&mut play);
-        assert!(!pixels.is_empty() && pixels.iter().all(|[x, y]| play.pixel(*x, *y) == "#ffffff"));
-    }
-
-    #[test]
-    fn a_wrong_font_says_what_is_wrong() {
-        for (font, style, words) in [
-            ("file = 'dots.png'", "", "\"frame\""),
-            ("file = 'dots.png', frame = { 4, 2 }, characters = 'abcd'", "", "no frame left for 'd'"),
-            ("file = 'box.ttf'", "", "\"size\""),
-            ("file = 'cut.ttf', size = 8", "", "assets/cut.ttf: not a whole, valid"),
-            ("file = 'bx.ttf', size = 8", "", "did you mean \"box.ttf\"?"),
-            (DOTS, "font = 'ff'", "did you mean \"f\"?"),
-        ] {
-            let mut play = writing(font, "a", style);
-            play.game.draw();
-            let error = play.game.error().expect(font).to_string();
-            assert!(error.starts_with("scripts/main.lua:") && error.contains(words), "{error}");
-        }
     }
 }

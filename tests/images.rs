@@ -332,8 +332,7 @@ fn the_aseprite_corpus_matches_what_aseprite_exports() {
         let play = show(&name, &fs::read(corpus.join(&name)).unwrap(), "").checked();
         let world = play.game.world();
         let view = &world.defs.kinds[world.defs.kind("it").unwrap()].states[0].view;
-        let snout_sim::defs::Picture::Sprite(sheet) = &view.picture else { panic!("{name} is no sprite") };
-        let sheet = &play.game.gallery()[*sheet];
+        let sheet = play.game.gallery().sheets().of_view(view, &view.style).unwrap().clone();
         let frames: Vec<_> = sheet.image().pixels().chunks(sheet.frame_size().element_product() as usize).collect();
         let numbered = (0..4).map(|frame| (frame, format!("{stem}_{:02}.png", frame + 1)));
         for (frame, export) in numbered.chain([(0, format!("{stem}.png"))]) {

@@ -82,6 +82,37 @@ export type View = {
 	--- From 0, transparent, to 1, opaque.
 	alpha: number,
 	visible: boolean,
+	--- Another image, which is cut into the same frames.
+	sprite: ImagePath?,
+	--- Fills its shape, in place of a sprite.
+	color: Color?,
+	--- Higher layers cover lower ones.
+	layer: number,
+	--- These multiply `scale`, to squash and stretch.
+	scale_x: number,
+	scale_y: number,
+	--- Covers the picture within its shape, as for a flash.
+	fill: Color?,
+	--- A line round the picture's shape.
+	outline: Color?,
+	--- For each colour of the picture, the one to show in its place.
+	palette: { [string]: Color }?,
+	--- `"normal"`, `"add"`, `"multiply"` or `"erase"`.
+	blend: string?,
+	--- The keys that a new table leaves out stay as they are.
+	light: Light?,
+	--- For the game: the light where there is no other.
+	ambient: Color?,
+}
+
+--- A light, which shows where the game's `ambient` is darker than white.
+export type Light = {
+	--- The default is 48.
+	radius: number?,
+	--- Its alpha is its strength. The default is white.
+	color: Color?,
+	--- Whether solid tiles cast shadows.
+	shadows: boolean?,
 }
 
 --- `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
@@ -147,7 +178,7 @@ export type ViewDefinition = {
 	animations: { [string]: Animation }?,
 	--- The one to play.
 	animation: string?,
-	--- A filled box, in place of a sprite.
+	--- Fills its shape, in place of a sprite.
 	color: Color?,
 	--- Draws with `draw.*`, in world coordinates; the game's draws last, in screen coordinates.
 	draw: ((self: Entity) -> ())?,
@@ -159,7 +190,7 @@ export type ViewDefinition = {
 	y_sort: boolean?,
 	--- `"flip"` or `"rotate"`: turns art that faces right towards the way it moves.
 	face: string?,
-	--- This and the keys down to `visible` are the initial values of the same keys in `View`.
+	--- This and the keys down to `ambient` are the initial values of the same keys in `View`. `false` is none.
 	flip_x: boolean?,
 	flip_y: boolean?,
 	rotation: number?,
@@ -167,6 +198,14 @@ export type ViewDefinition = {
 	tint: Color?,
 	alpha: number?,
 	visible: boolean?,
+	scale_x: number?,
+	scale_y: number?,
+	fill: (Color | false)?,
+	outline: (Color | false)?,
+	palette: ({ [string]: Color } | false)?,
+	blend: string?,
+	light: (Light | false)?,
+	ambient: (Color | false)?,
 	--- For the game: the colour that the canvas clears to.
 	background: Color?,
 	--- For a tile: adds to the frame 1, 2, 4 and 8 for the same tile above, right, below and left.
@@ -433,6 +472,96 @@ export type SpriteOptions = {
 	scale: number?,
 	tint: Color?,
 	alpha: number?,
+	scale_x: number?,
+	scale_y: number?,
+	fill: Color?,
+	outline: Color?,
+	palette: { [string]: Color }?,
+	blend: string?,
+}
+
+--- The options of `draw.panel`. The rest are as in `SpriteOptions`.
+export type PanelOptions = {
+	--- Pixels, or `{ left, top, right, bottom }`. The default is an Aseprite file's nine-slice, or a third.
+	border: (number | { number })?,
+	--- Repeats the edges and the middle, which otherwise stretch.
+	tile: boolean?,
+	frame: { number }?,
+	index: number?,
+	tint: Color?,
+	alpha: number?,
+	fill: Color?,
+	outline: Color?,
+	palette: { [string]: Color }?,
+	blend: string?,
+}
+
+--- The options of `draw.cells`, which are as in `SpriteOptions`.
+export type CellsOptions = {
+	scale: number?,
+	scale_x: number?,
+	scale_y: number?,
+	origin: { number }?,
+	flip_x: boolean?,
+	flip_y: boolean?,
+	rotation: number?,
+	tint: Color?,
+	alpha: number?,
+	blend: string?,
+}
+
+--- The options of `draw.with`. The rest are as in `View`.
+export type Transform = {
+	--- Where 0, 0 goes, which is also what it turns and grows about.
+	x: number?,
+	y: number?,
+	--- `{ x, y, width, height }` in the coordinates outside. Nothing is drawn beyond it.
+	clip: { number }?,
+	rotation: number?,
+	scale: number?,
+	scale_x: number?,
+	scale_y: number?,
+	flip_x: boolean?,
+	flip_y: boolean?,
+	alpha: number?,
+	blend: string?,
+}
+
+--- The options of `draw.layer`.
+export type LayerOptions = {
+	--- What the sheet starts as. The default is clear.
+	color: Color?,
+	--- These say how the sheet is laid.
+	alpha: number?,
+	blend: string?,
+}
+
+--- The options of `camera.follow`.
+export type Following = {
+	--- The width and height of a box in the middle, within which the target moves freely.
+	deadzone: { number }?,
+	--- How fast it catches up: the distance left is multiplied by `exp(-smooth)` each second. 0 is at once.
+	smooth: number?,
+	--- How far it looks ahead of the target, `{ x, y }`.
+	lead: { number }?,
+	--- `{ x, y, width, height }`: what may show, in place of the map.
+	bounds: { number }?,
+	--- Seconds that it takes to go over to a new target, new bounds or a new zoom.
+	glide: number?,
+	zoom: number?,
+}
+
+--- One view of `camera.split`. The rest are as in `Following`.
+export type SplitView = {
+	follow: Entity?,
+	--- `{ x, y, width, height }` on the canvas.
+	rect: { number }?,
+	deadzone: { number }?,
+	smooth: number?,
+	lead: { number }?,
+	bounds: { number }?,
+	glide: number?,
+	zoom: number?,
 }
 
 --- The options of `draw.text`.
@@ -482,6 +611,18 @@ export type Particles = {
 	size: (number | { number })?,
 	--- They cover the entities of this layer. The default is over everything.
 	layer: number?,
+	--- In place of a square. Each particle goes through its frames, and `colors` tint it.
+	sprite: ImagePath?,
+	--- The size of one frame of the sprite.
+	frame: { number }?,
+	--- The sprite's scale, or `{ first, last }`.
+	scale: (number | { number })?,
+	--- Radians a second.
+	spin: Spread?,
+	--- As in `View`.
+	blend: string?,
+	--- Adds them to the picture after its lighting, so that they shine in the dark.
+	glow: boolean?,
 }
 
 --- The options of `audio.play`.
@@ -715,22 +856,50 @@ declare draw: {
 	text: (text: string | number, x: number, y: number, style: (Color | TextOptions)?) -> (),
 	--- How many pixels wide `text` would draw it.
 	text_width: (text: string | number, style: TextOptions?) -> number,
-	--- `mode` is `"fill"` (the default) or `"line"`.
-	rect: (x: number, y: number, width: number, height: number, color: Color?, mode: string?) -> (),
+	--- `mode` is `"fill"` (the default) or `"line"`, whose width is 1 unless given.
+	rect: (x: number, y: number, width: number, height: number, color: Color?, mode: string?, line_width: number?) -> (),
 	--- `x, y` is its centre.
-	circle: (x: number, y: number, radius: number, color: Color?, mode: string?) -> (),
-	line: (x1: number, y1: number, x2: number, y2: number, color: Color?) -> (),
+	circle: (x: number, y: number, radius: number, color: Color?, mode: string?, line_width: number?) -> (),
+	--- `x, y` is its centre.
+	ellipse: (x: number, y: number, rx: number, ry: number, color: Color?, mode: string?, line_width: number?) -> (),
+	--- The part of a circle between two angles. Filled, it is a slice of pie.
+	arc: (x: number, y: number, radius: number, from: number, to: number, color: Color?, mode: string?, line_width: number?) -> (),
+	--- `points` is `{ x1, y1, x2, y2, ... }`. It may be concave.
+	polygon: (points: { number }, color: Color?, mode: string?, line_width: number?) -> (),
+	--- A nine-slice: the image's corners keep their size, and the rest fills the box.
+	panel: (path: ImagePath, x: number, y: number, width: number, height: number, options: PanelOptions?) -> (),
+	--- A pixel for each byte, row by row. Byte 0 is `palette[1]`.
+	cells: (cells: buffer, columns: number, palette: { Color }, x: number, y: number, options: CellsOptions?) -> (),
+	--- Shades the map, from clear at 0 to `color` at `max`, which is the scent's peak unless given.
+	scent: (scent: ScentName, options: { color: Color?, max: number? }?) -> (),
+	--- Moves, turns, fades or clips all that `body` draws. An entity gives its position and its view's pose.
+	with: (transform: Transform | Entity, body: () -> ()) -> (),
+	--- Has `body` draw on a sheet, and then lays that over the canvas.
+	layer: (options: LayerOptions?, body: () -> ()) -> (),
+	--- A colour, from channels of 0 to 255. Allowed anywhere.
+	rgb: (red: number, green: number, blue: number, alpha: number?) -> Color,
+	line: (x1: number, y1: number, x2: number, y2: number, color: Color?, width: number?) -> (),
 	pixel: (x: number, y: number, color: Color?) -> (),
 }
 
 --- Which part of the world is on screen.
 declare camera: {
-	--- Keeps an entity within `deadzone`, a width and height around the centre. Nil stops following.
-	follow: (target: Entity?, options: { deadzone: { number }? }?) -> (),
-	--- Centres the view on a point.
-	move: (x: number, y: number) -> (),
-	--- The point at the centre of the view.
-	position: () -> (number, number),
+	--- Keeps an entity in view. Nil stops following. It ends a split, as `move` does.
+	follow: (target: Entity?, options: Following?) -> (),
+	--- Centres the view on a point, at once or over some seconds.
+	move: (x: number, y: number, seconds: number?) -> (),
+	--- Shares the canvas between several views.
+	split: (views: { SplitView }) -> (),
+	--- Magnifies the world, at once or over some seconds, and returns the zoom. Nil only reads it.
+	zoom: (zoom: number?, seconds: number?) -> number,
+	--- The point at the centre of the view. `view` picks one of a split, from 1.
+	position: (view: number?) -> (number, number),
+	--- The point of the world at a point of the canvas, such as the mouse.
+	to_world: (x: number, y: number, view: number?) -> (number, number),
+	--- Where a point of the world is on the canvas.
+	to_screen: (x: number, y: number, view: number?) -> (number, number),
+	--- Fades the screen to a colour, or with nil back, over half a second unless told. `hud = false` spares the game's `draw`.
+	fade: (color: Color?, seconds: number?, options: { hud: boolean? }?) -> (),
 	--- Screen shake, of up to this many pixels.
 	shake: (pixels: number, seconds: number?) -> (),
 }

@@ -1,4 +1,4 @@
-//! Copies or blends a rectangle of pixels, in strips as wide as a vector.
+//! Copies the opaque pixels of a rectangle, in strips as wide as a vector.
 //!
 //! The loop down a strip has no branch between one row and the next, which is what makes the
 //! small sprites of pixel art fast.
@@ -20,50 +20,32 @@ pub(crate) struct Blit<'a> {
     pub size: USizeVec2,
     /// Whether each row is drawn from its end.
     pub mirrored: bool,
+    /// What erasing the target uncovers.
+    pub backing: Color,
 }
 
 impl Blit<'_> {
-    /// With no tint, each pixel must be either opaque or clear.
+    /// Each pixel must be either opaque or clear.
     #[inline(always)]
-    pub fn run<S: Simd>(mut self, simd: S, tint: Option<Color>) {
+    pub fn copy<S: Simd>(mut self, simd: S) {
         let mut done = 0;
         macro_rules! strips {
             ($($lanes:literal $vector:ident),*) => {$(
                 while self.size.x - done >= $lanes {
-                    match tint {
-                        Some(tint) => self.blend::<$lanes>(done, tint),
-                        None => self.strip::<$lanes>(done, #[inline(always)] |colors, pixels| {
-                            let pixels: &mut [u32] = bytemuck::cast_slice_mut(pixels);
-                            let colors = $vector::from_slice(simd, bytemuck::cast_slice(&colors));
-                            let is_clear = (colors & Color::BLACK.0).simd_eq(0);
-                            is_clear.select($vector::from_slice(simd, pixels), colors).store_slice(pixels);
-                        }),
-                    }
+                    self.strip::<$lanes>(done, #[inline(always)] |colors, pixels| {
+                        let pixels: &mut [u32] = bytemuck::cast_slice_mut(pixels);
+                        let colors = $vector::from_slice(simd, bytemuck::cast_slice(&colors));
+                        let is_clear = (colors & Color::BLACK.0).simd_eq(0);
+                        is_clear.select($vector::from_slice(simd, pixels), colors).store_slice(pixels);
+                    });
                     done += $lanes;
                 }
             )*};
         }
         strips!(16 u32x16, 8 u32x8, 4 u32x4);
         for column in done..self.size.x {
-            match tint {
-                Some(tint) => self.blend::<1>(column, tint),
-                None => self
-                    .strip(column, |[color], [pixel]| *pixel = select_unpredictable(color.alpha() == 0, *pixel, color)),
-            }
+            self.strip(column, |[color], [pixel]| *pixel = select_unpredictable(color.alpha() == 0, *pixel, color));
         }
-    }
-
-    #[inline(always)]
-    fn blend<const N: usize>(&mut self, column: usize, tint: Color) {
-        self.strip::<N>(
-            column,
-            #[inline(always)]
-            |colors, pixels| {
-                for lane in 0..N {
-                    pixels[lane] = colors[lane].times(tint).over(pixels[lane]);
-                }
-            },
-        );
     }
 
     #[inline(always)]

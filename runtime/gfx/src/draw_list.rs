@@ -3,11 +3,11 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::figure::{picture_size, pose};
+use crate::figure::{Figure, is_usual};
 use crate::scene::Scene;
 use crate::{Canvas, tiles};
 use snout_sim::KindId;
-use snout_sim::defs::{Look, Picture, ViewDef};
+use snout_sim::defs::{Picture, StateDef};
 use snout_sim::entities::Row;
 
 /// One step of the drawing. They sort into the order in which they are drawn.
@@ -23,15 +23,6 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// The game's own view, which is drawn by itself, over everything.
-    pub const GAME: Self = Self {
-        layer: 0.0,
-        depth: 0.0,
-        serial: 0,
-        subject: Subject::Entity(Row { kind: KindId::GAME, index: 0 }),
-        span: ANYWHERE,
-    };
-
     #[inline(always)]
     pub fn row(&self) -> Option<Row> {
         if let Subject::Entity(row) = self.subject { Some(row) } else { None }
@@ -49,42 +40,46 @@ pub(crate) enum Subject {
 
 /// Lists, in place of `entries`, all that may show on the canvas.
 pub(crate) fn build(entries: &mut Vec<Entry>, scene: Scene, canvas: &Canvas) {
-    let Scene { world, gallery, .. } = scene;
+    let Scene { world, sheets, projection, motion, .. } = scene;
     entries.clear();
     let of_tiles =
         |layer| Entry { layer, depth: f32::NEG_INFINITY, serial: 0, subject: Subject::Tiles, span: ANYWHERE };
     entries.extend(tiles::layers(scene).into_iter().map(of_tiles));
-    let ([low, high], wraps, extent) = (canvas.visible(), world.map.wraps(), world.map.extent());
+    let (map, [low, high], [single_low, single_high]) = (&world.map, canvas.visible(), canvas.single_copy_area());
     for (kind, (def, table)) in world.defs.kinds.iter().zip(&world.entities.tables).enumerate().skip(1) {
-        if def.states.iter().all(|state| matches!(state.view.picture, Picture::Nothing) && state.view.draw.is_none()) {
+        let is_blank = |state: &StateDef| state.view.style.picture == Picture::Nothing && state.view.draw.is_none();
+        if !table.has_own_styles() && def.states.iter().all(is_blank) {
             continue;
         }
-        let reach_of = |view: &ViewDef, look: &Look| {
-            let size = picture_size(gallery, view, def, &world.map);
-            pose(view, look, size).reach(size) + 1.0
-        };
-        let usual: SmallVec<[DVec2; 16]> =
-            def.states.iter().map(|state| reach_of(&state.view, &state.view.look)).collect();
+        let mut usual = SmallVec::<[Option<DVec2>; 16]>::from_elem(None, def.states.len());
         for row in table.living() {
-            let (state, position) = (table.states[row], table.position(row));
+            let state = table.states[row];
+            let position = if motion.lag == 0.0 { table.position(row) } else { motion.position(table, row, map) };
             let (view, look) = (&def.states[state].view, table.look(row, def));
-            let reach = if table.looks.is_some() { reach_of(view, look) } else { usual[state.index()] };
+            // A pixel more allows for rounding, in the world and relative to the camera.
+            let measure = || Figure::of_row(sheets, def, table, row, map).reach() + 1.0;
+            let reach =
+                if is_usual(def, table, row) { *usual[state.index()].get_or_insert_with(measure) } else { measure() };
             let (least, most) = (position - reach, position + reach);
-            // A script may draw anywhere, and a picture over a wrapped map's edge shows at the other.
-            let wraps_y = wraps & ((least.y < 0.0) | (most.y > extent.y));
+            // A script may draw anywhere, and a picture may show across a wrapped map's seam.
+            let wraps_y = (least.y < single_low.y) | (most.y > single_high.y);
             let shows_y = (most.y > low.y) & (least.y < high.y) | wraps_y;
-            let shows_x = (most.x > low.x) & (least.x < high.x) | wraps & ((least.x < 0.0) | (most.x > extent.x));
+            let shows_x = (most.x > low.x) & (least.x < high.x) | (least.x < single_low.x) | (most.x > single_high.x);
             if look.visible & (shows_x & shows_y | view.draw.is_some()) {
-                let depth = if view.y_sort { position.y as f32 } else { f32::MIN };
+                let depth = match view.y_sort {
+                    true if projection.crosses_seam.y => projection.to_screen(map, position).y as f32,
+                    true => position.y as f32,
+                    false => f32::MIN,
+                };
                 let (serial, subject) = (table.serials[row], Subject::Entity(Row::new(KindId::new(kind), row)));
                 let span = if wraps_y { ANYWHERE } else { [least.y as f32, most.y as f32] };
-                entries.push(Entry { layer: view.layer as f32, depth, serial, subject, span });
+                entries.push(Entry { layer: table.style(row, def).layer as f32, depth, serial, subject, span });
             }
         }
     }
-    for (index, layer) in (0..).zip(world.particles.layers()) {
+    for (index, burst) in (0..).zip(world.particles.bursts()).filter(|(_, burst)| !burst.glows) {
         entries.push(Entry {
-            layer,
+            layer: burst.layer,
             depth: f32::INFINITY,
             serial: index.into(),
             subject: Subject::Particles(index),

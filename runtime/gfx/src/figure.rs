@@ -1,104 +1,144 @@
-//! Draws the picture of one entity or tile, on each side of a wrapped map that it shows at.
+//! The picture of one entity or tile, and how it is posed.
 
 use fearless_simd::Simd;
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
-use crate::{Canvas, Gallery, Pose};
-use snout_sim::defs::{KindDef, Look, Picture, ViewDef};
-use snout_sim::entities::Table;
+use crate::gallery::Sheets;
+use crate::sprite::FramePixels;
+use crate::{Canvas, Color, Pose, Sheet};
+use snout_sim::World;
+use snout_sim::defs::{KindDef, Look, Outline, Picture, Style, ViewDef};
+use snout_sim::entities::{Row, Table};
 use snout_sim::map::Map;
+use snout_sim::math::Bound;
+use snout_sim::shape::Shape;
 
-const EVERYWHERE: [DVec2; 2] = [DVec2::MIN, DVec2::MAX];
+#[derive(Clone, Copy)]
+enum Art<'a> {
+    Nothing,
+    Solid(Color, Silhouette),
+    Sprite(&'a Sheet),
+}
 
-/// All that drawing an entity or a tile takes, but its position.
+/// What a view's `color` fills.
+#[derive(Clone, Copy)]
+pub(crate) enum Silhouette {
+    Body(Shape),
+    /// A cell's size, and the heights at its left and right as shares of it.
+    Slope(DVec2, [f64; 2]),
+}
+
+impl Silhouette {
+    #[inline(always)]
+    pub fn of_tile(size: DVec2, slope: Option<[f64; 2]>) -> Self {
+        slope.map_or(Self::Body(Shape::Box(size / 2.0)), |heights| Self::Slope(size, heights))
+    }
+
+    #[inline(always)]
+    fn size(self) -> DVec2 {
+        match self {
+            Self::Body(shape) => shape.half() * 2.0,
+            Self::Slope(size, _) => size,
+        }
+    }
+}
+
+/// All that drawing an entity or a tile takes, but its frame and its position.
 pub(crate) struct Figure<'a> {
-    gallery: &'a Gallery,
-    view: &'a ViewDef,
-    frame: u32,
+    art: Art<'a>,
     size: DVec2,
-    pub pose: Pose,
-    /// The positions at which it hangs over no edge of a wrapped map.
-    whole_within: [DVec2; 2],
+    pub pose: Pose<'a>,
 }
 
 impl<'a> Figure<'a> {
     #[inline(always)]
-    pub fn new(gallery: &'a Gallery, def: &'a KindDef, table: &Table, row: usize, map: &Map) -> Self {
-        let (view, look) = (&def.states[table.states[row]].view, table.look(row, def));
-        let size = picture_size(gallery, view, def, map);
-        let pose = pose(view, look, size);
-        let whole_within = if map.wraps() { [pose.reach(size), map.extent() - pose.reach(size)] } else { EVERYWHERE };
-        Self { gallery, view, frame: view.frame(look, table.clock), size, pose, whole_within }
+    pub fn new(
+        sheets: &'a Sheets,
+        view: &'a ViewDef,
+        look: &Look,
+        style: &'a Style,
+        silhouette: impl Fn() -> Silhouette,
+    ) -> Self {
+        let art = match &style.picture {
+            Picture::Nothing => Art::Nothing,
+            Picture::Box(color) => Art::Solid(*color, silhouette()),
+            Picture::Sprite(_) => sheets.of_view(view, style).map_or(Art::Nothing, Art::Sprite),
+        };
+        let (size, pivot) = match art {
+            Art::Sprite(sheet) => (sheet.frame_size().as_dvec2(), sheet.image.origin()),
+            Art::Solid(_, silhouette) => (silhouette.size(), None),
+            Art::Nothing => (silhouette().size(), None),
+        };
+        Self { art, size, pose: Pose::new(look, style, view.origin.or(pivot).unwrap_or(size / 2.0)) }
     }
 
     #[inline(always)]
-    pub fn of_tile(gallery: &'a Gallery, view: &'a ViewDef, frame: u32, size: DVec2) -> Self {
-        Self { gallery, view, frame, size, pose: pose(view, &view.look, size), whole_within: EVERYWHERE }
+    pub fn of_row(sheets: &'a Sheets, def: &'a KindDef, table: &'a Table, row: usize, map: &Map) -> Self {
+        let view = &def.states[table.states[row]].view;
+        let silhouette = || Silhouette::Body(table.shape(row, def).unwrap_or(Shape::Box(map.tile_size() / 2.0)));
+        Self::new(sheets, view, table.look(row, def), table.style(row, def), silhouette)
     }
 
-    #[inline(always)]
-    fn is_whole_at(&self, position: DVec2) -> bool {
-        let [low, high] = self.whole_within;
-        !((position.x < low.x) | (position.y < low.y) | (position.x > high.x) | (position.y > high.y))
+    pub fn of(sheets: &'a Sheets, world: &'a World, row: Row) -> Self {
+        Self::of_row(sheets, world.kind(row), world.table(row), row.index(), &world.map)
     }
 
-    /// Where it is drawn, since what hangs over one edge of a wrapped map comes in at the other.
+    /// How far from its position it can reach.
     #[inline(always)]
-    fn copies(&self, map: &Map, position: DVec2) -> impl Iterator<Item = DVec2> + use<> {
-        let position = map.wrap(position);
-        let shift = DVec2::select(position.cmplt(map.extent() / 2.0), map.extent(), -map.extent());
-        let over = position.cmplt(self.whole_within[0]) | position.cmpgt(self.whole_within[1]);
-        let copies = [(DVec2::ZERO, true), (DVec2::X, over.x), (DVec2::Y, over.y), (DVec2::ONE, over.all())];
-        copies.into_iter().filter(|(_, shows)| *shows).map(move |(copy, _)| position + shift * copy)
+    pub fn reach(&self) -> DVec2 {
+        self.pose.reach(self.size)
+    }
+
+    /// The pixels of a frame, if drawing it is a plain copy.
+    #[inline(always)]
+    pub fn copied(&self, frame: u32) -> Option<FramePixels<'a>> {
+        let Art::Sprite(sheet) = self.art else { return None };
+        Some(FramePixels::new(sheet, frame)).filter(|pixels| self.pose.is_upright() && pixels.is_copied(&self.pose))
     }
 }
 
+/// Whether a row has the same figure as any other in its state.
 #[inline(always)]
-pub(crate) fn picture_size(gallery: &Gallery, view: &ViewDef, def: &KindDef, map: &Map) -> DVec2 {
-    match &view.picture {
-        Picture::Sprite(sheet) => gallery[*sheet].frame_size().as_dvec2(),
-        _ => def.half.map_or(map.tile_size(), |half| half * 2.0),
-    }
-}
-
-#[inline(always)]
-pub(crate) fn pose(view: &ViewDef, look: &Look, size: DVec2) -> Pose {
-    Pose::new(look, view.origin.unwrap_or(size / 2.0))
+pub(crate) fn is_usual(def: &KindDef, table: &Table, row: usize) -> bool {
+    table.looks.is_none() && def.outline != Outline::Varying && table.own_style(row).is_none()
 }
 
 impl Canvas {
+    /// Draws a figure in a space that is the world's, with no laps.
     #[inline(always)]
-    pub(crate) fn figure<S: Simd>(&mut self, simd: S, map: &Map, figure: &Figure, position: DVec2) {
-        if figure.is_whole_at(position) {
-            self.picture(simd, figure, position);
-        } else {
-            self.figure_over_edge(map, figure, position);
+    pub(crate) fn figure<S: Simd>(&mut self, simd: S, figure: &Figure, frame: u32, position: DVec2) {
+        // The usual case is inlined into the loop over them all, and the others are kept out of it.
+        match figure.copied(frame) {
+            Some(pixels) => self.copy_frame(simd, &pixels, position, &figure.pose),
+            None => self.any_figure(figure, frame, position),
         }
     }
 
     #[inline(never)]
-    fn figure_over_edge(&mut self, map: &Map, figure: &Figure, position: DVec2) {
-        for position in figure.copies(map, position) {
-            self.any_picture(figure, position);
+    pub(crate) fn any_figure(&mut self, Figure { art, size, pose }: &Figure, frame: u32, position: DVec2) {
+        match *art {
+            Art::Nothing => {}
+            Art::Sprite(sheet) => self.sprite(sheet, frame, position, pose),
+            Art::Solid(color, Silhouette::Body(Shape::Box(_))) => self.posed_box(*size, color, position, pose),
+            Art::Solid(color, Silhouette::Body(Shape::Round { radius, arm })) => {
+                let per_length = arm / arm.length_squared().at_least(1e-9);
+                self.solid(*size, color, position, pose, |point| {
+                    point.distance_squared(arm * point.dot(per_length).clamp(0.0, 1.0)) <= radius * radius
+                });
+            }
+            Art::Solid(color, Silhouette::Slope(cell, [left, right])) => {
+                self.solid(cell, color, position, pose, |point| {
+                    0.5 - point.y / cell.y <= left + (right - left) * (0.5 + point.x / cell.x)
+                })
+            }
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn picture<S: Simd>(&mut self, simd: S, figure: &Figure, position: DVec2) {
-        let Figure { gallery, view, frame, pose, .. } = figure;
-        match &view.picture {
-            // The usual case is inlined into the loop over them all, and the others are kept out of it.
-            Picture::Sprite(sheet) if pose.is_plain() => self.upright(simd, &gallery[*sheet], *frame, position, pose),
-            _ => self.any_picture(figure, position),
-        }
-    }
-
-    #[inline(never)]
-    fn any_picture(&mut self, Figure { gallery, view, frame, size, pose, .. }: &Figure, position: DVec2) {
-        match &view.picture {
-            Picture::Nothing => {}
-            Picture::Box(color) => self.posed_box(*size, *color, position, pose),
-            Picture::Sprite(sheet) => self.sprite(&gallery[*sheet], *frame, position, pose),
-        }
+    /// Fills the points that a shape `covers`, which are given from the middle of its box.
+    fn solid(&mut self, size: DVec2, color: Color, position: DVec2, pose: &Pose, covers: impl Fn(DVec2) -> bool) {
+        let size = (size + 0.5).as_uvec2().max(UVec2::ONE);
+        let first = 0.5 - size.as_dvec2() / 2.0;
+        let texels = |x, y| if covers(first + UVec2::new(x, y).as_dvec2()) { color } else { Color::CLEAR };
+        self.picture(size, position, pose, &texels);
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use crate::Color;
 use snout_sim::defs::Animation;
@@ -19,6 +19,8 @@ pub struct Image {
     frame_size: Option<UVec2>,
     /// Those that its file defines.
     animations: Vec<Animation>,
+    origin: Option<DVec2>,
+    border: Option<[u32; 4]>,
 }
 
 impl std::fmt::Debug for Image {
@@ -44,12 +46,17 @@ impl Image {
     pub fn from_pixels(size: UVec2, pixels: Vec<Color>) -> Self {
         assert_eq!(pixels.len(), size.element_product() as usize);
         let is_cutout = pixels.iter().all(|pixel| matches!(pixel.alpha(), 0 | 255));
-        Self { size, pixels, is_cutout, frame_size: None, animations: Vec::new() }
+        Self { size, pixels, is_cutout, frame_size: None, animations: Vec::new(), origin: None, border: None }
     }
 
     #[must_use]
     pub fn with_frames(self, frame_size: UVec2, animations: Vec<Animation>) -> Self {
         Self { frame_size: Some(frame_size), animations, ..self }
+    }
+
+    #[must_use]
+    pub fn with_slices(self, origin: Option<DVec2>, border: Option<[u32; 4]>) -> Self {
+        Self { origin, border, ..self }
     }
 
     pub fn from_png(bytes: &[u8]) -> Result<Self> {
@@ -66,6 +73,17 @@ impl Image {
 
     pub fn frame_size(&self) -> Option<UVec2> {
         self.frame_size
+    }
+
+    /// The point of a frame that its file marks as the pivot.
+    #[inline]
+    pub fn origin(&self) -> Option<DVec2> {
+        self.origin
+    }
+
+    /// The left, top, right and bottom of the nine-slice that its file marks.
+    pub fn border(&self) -> Option<[u32; 4]> {
+        self.border
     }
 
     pub fn animations(&self) -> &[Animation] {

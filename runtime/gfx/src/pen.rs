@@ -3,33 +3,50 @@
 use glam::DVec2;
 
 use crate::canvas::Pixel;
+use crate::space::pixel_under;
 use crate::{Canvas, Color};
 
 /// Where the grid's pixel (0, 0) is.
 #[derive(Clone, Copy)]
-pub(crate) struct Pen {
-    corner: Pixel,
+pub(crate) enum Pen {
+    /// The grid is the canvas's own.
+    Upright(Pixel),
+    /// It is transformed, or repeats on a wrapped map.
+    Free(DVec2),
 }
 
 impl Canvas {
     #[inline]
     pub(crate) fn pen(&self, position: DVec2) -> Pen {
-        Pen { corner: self.pixel_at(position) }
+        match (self.space.linear, self.space.lap) {
+            (None, None) => Pen::Upright(self.pixel_at(position)),
+            _ => Pen::Free(position),
+        }
     }
 
     /// Whether any of a rectangle of the grid may show.
     #[inline]
     pub(crate) fn can_ink(&self, pen: Pen, area: [Pixel; 2]) -> bool {
-        self.clipped(area.map(|corner| corner + pen.corner)).is_some()
+        match pen {
+            Pen::Upright(start) => self.clipped(area.map(|corner| corner + start)).is_some(),
+            Pen::Free(start) => {
+                let [low, high] = self.space.screen_bounds(area.map(|corner| corner.as_dvec2() + start));
+                let shows = |shift: DVec2| self.clipped([low + shift, high + shift + 1.0].map(pixel_under)).is_some();
+                self.space.laps([low, high]).any(shows)
+            }
+        }
     }
 
     /// Fills a rectangle of the grid, from its first corner up to its second.
     #[inline]
     pub(crate) fn ink(&mut self, pen: Pen, [low, high]: [Pixel; 2], color: Color) {
-        if high - low == Pixel::ONE {
-            self.plot(pen.corner + low, color);
-        } else if self.can_ink(pen, [low, high]) {
-            self.fill([pen.corner + low, pen.corner + high], color);
+        match pen {
+            Pen::Upright(start) if high - low == Pixel::ONE => self.plot(start + low, color),
+            Pen::Upright(start) => self.fill([start + low, start + high], color),
+            Pen::Free(start) if self.can_ink(pen, [low, high]) => {
+                self.rectangle(start + low.as_dvec2(), (high - low).as_dvec2(), color, None)
+            }
+            Pen::Free(_) => {}
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::Gallery;
-use crate::figure::{picture_size, pose};
+use crate::figure::Figure;
 use snout_sim::defs::Picture;
 use snout_sim::entities::Row;
 use snout_sim::{EntityId, KindId, World};
@@ -11,10 +11,8 @@ use snout_sim::{EntityId, KindId, World};
 impl Gallery {
     /// The middle of what an entity covers with its picture and its box, and how far that reaches.
     pub fn outline(&self, world: &World, row: Row) -> (DVec2, DVec2) {
-        let (def, view) = (world.kind(row), &world.state(row).view);
-        let size = picture_size(self, view, def, &world.map);
-        let reach = pose(view, world.table(row).look(row.index(), def), size).reach(size);
-        (world.map.wrap(world.position(row)), reach.max(def.half.unwrap_or_default()))
+        let reach = Figure::of(&self.sheets(), world, row).reach();
+        (world.map.wrap(world.position(row)), reach.max(world.table(row).half(row.index(), world.kind(row))))
     }
 
     /// The entities within `slack` of a point: those that show first, then the top layer's, then the nearest.
@@ -25,10 +23,10 @@ impl Gallery {
                 let (middle, reach) = self.outline(world, row);
                 let offset = world.map.offset(middle, point);
                 if offset.abs().cmple(reach + slack).all() {
-                    let view = &world.state(row).view;
-                    let has_picture = view.draw.is_some() || !matches!(view.picture, Picture::Nothing);
+                    let (view, style) = (&world.state(row).view, table.style(row.index(), def));
+                    let has_picture = view.draw.is_some() || style.picture != Picture::Nothing;
                     let is_hidden = !(has_picture && table.look(row.index(), def).visible);
-                    found.push(([is_hidden.into(), -view.layer, offset.length()], world.entities.id(row)));
+                    found.push(([is_hidden.into(), -style.layer, offset.length()], world.entities.id(row)));
                 }
             }
         }

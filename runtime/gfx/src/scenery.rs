@@ -6,10 +6,12 @@
 use fearless_simd::{Simd, dispatch};
 use glam::{BVec2, DVec2};
 
+use crate::scene::Scene;
+use crate::sprite::FramePixels;
 use crate::{Canvas, Color, Pose, Sheet};
-use snout_sim::defs::{Animation, Look, Picture};
+use snout_sim::defs::{Animation, Picture};
 use snout_sim::map::{Cell, Map};
-use snout_sim::{EntityId, TileId, World};
+use snout_sim::{EntityId, TileId};
 
 /// An index into [`Scenery::stamps`].
 pub type StampId = u32;
@@ -114,30 +116,42 @@ impl Scenery {
 
 impl Canvas {
     /// Draws the planes of one layer.
-    pub(crate) fn scenery(&mut self, world: &World, scenery: &Scenery, layer: f32) {
-        let travel = self.corner + self.size().as_dvec2() / 2.0 - scenery.parallax_origin;
+    pub(crate) fn scenery(&mut self, scene @ Scene { world, projection, .. }: Scene, scenery: &Scenery, layer: f32) {
+        let (map, travel) = (&world.map, projection.center() - scenery.parallax_origin);
         for (number, plane) in scenery.planes.iter().enumerate().filter(|(_, plane)| plane.layer == layer) {
             let shift = plane.offset + travel * (1.0 - plane.parallax);
-            let pose = Pose::new(&Look { tint: plane.tint, ..Look::default() }, DVec2::ZERO);
-            let painter = Painter { scenery, number, shift, pose, clock: world.tick };
+            // On a wrapped map a plane repeats, so whole laps of parallax make no difference.
+            let laps = DVec2::select(projection.crosses_seam, (shift / map.extent()).round(), DVec2::ZERO);
+            let pose = Pose::PLAIN.tinted(plane.tint);
+            let painter = Painter { scenery, number, shift: shift - laps * map.extent(), pose, clock: world.tick };
             match &plane.content {
-                Content::Cells { stamps, reach } => {
-                    dispatch!(self.simd, simd => painter.cells(simd, self, &world.map, stamps, *reach))
+                Content::Cells { stamps, reach } => projection.each_map(
+                    self,
+                    |canvas| dispatch!(canvas.simd, simd => painter.cells(simd, canvas, map, stamps, *reach)),
+                ),
+                Content::Props(props) => {
+                    projection.each_map(self, |canvas| props.iter().for_each(|prop| painter.prop(canvas, map, prop)))
                 }
-                Content::Props(props) => props.iter().for_each(|prop| painter.prop(self, &world.map, prop)),
-                Content::Backdrop { sheet, repeats } => painter.backdrop(self, sheet, *repeats),
+                Content::Backdrop { sheet, repeats } => {
+                    // It has no seam, so it goes by how far the camera has really travelled.
+                    let lap = self.space.lap.take();
+                    let shift = shift - DVec2::select(*repeats, projection.travelled(), laps * map.extent());
+                    Painter { shift, ..painter }.backdrop(self, sheet, *repeats);
+                    self.space.lap = lap;
+                }
             }
-            plane.worn.iter().for_each(|(entity, stamp)| painter.entity(self, world, *entity, *stamp));
+            plane.worn.iter().for_each(|(entity, stamp)| painter.entity(self, scene, *entity, *stamp));
         }
     }
 }
 
 /// Draws one plane.
+#[derive(Clone, Copy)]
 struct Painter<'a> {
     scenery: &'a Scenery,
     number: usize,
     shift: DVec2,
-    pose: Pose,
+    pose: Pose<'a>,
     clock: u32,
 }
 
@@ -161,7 +175,12 @@ impl Painter<'_> {
                     art = [art[0].filter(|it| !it.is_tile), stand_in.map(|(_, id)| &self.scenery.stamps[id as usize])];
                 }
                 for stamp in art.into_iter().flatten() {
-                    canvas.upright(simd, &stamp.sheet, stamp.frame(self.clock), corner + stamp.offset, &self.pose);
+                    let frame = FramePixels::new(&stamp.sheet, stamp.frame(self.clock));
+                    if frame.is_copied(&self.pose) {
+                        canvas.copy_frame(simd, &frame, corner + stamp.offset, &Pose::PLAIN);
+                    } else {
+                        canvas.frame(&frame, corner + stamp.offset, &self.pose);
+                    }
                 }
             }
         }
@@ -171,25 +190,32 @@ impl Painter<'_> {
         if prop.cell.is_some_and(|index| map.tiles()[index] != self.scenery.authored[index]) {
             return;
         }
-        let look = Look { rotation: prop.rotation, alpha: prop.alpha, tint: self.pose.tint, ..Look::default() };
-        self.stamp(canvas, prop.stamp, prop.position + self.shift, &Pose::new(&look, prop.origin));
-    }
-
-    fn entity(&self, canvas: &mut Canvas, world: &World, entity: EntityId, stamp: StampId) {
-        let Some(row) = world.entities.find_alive(entity) else { return };
-        let (view, look) = (&world.state(row).view, world.table(row).look(row.index(), world.kind(row)));
-        if look.visible && !world.kind(row).dormant && matches!(view.picture, Picture::Nothing) && view.draw.is_none() {
-            let origin = view.origin.unwrap_or(self.scenery.stamps[stamp as usize].size() / 2.0);
-            let look = Look { tint: look.tint.times(self.pose.tint), ..*look };
-            self.stamp(canvas, stamp, world.position(row), &Pose::new(&look, origin));
+        let pose = Pose { origin: prop.origin, rotation: prop.rotation, ..self.pose };
+        let (stamp, position) = (&self.scenery.stamps[prop.stamp as usize], prop.position + self.shift);
+        let (reach, [low, high]) = (pose.reach(stamp.size()) + 1.0, canvas.visible());
+        if ((position + reach).cmpgt(low) & (position - reach).cmplt(high)).all() {
+            canvas.sprite(
+                &stamp.sheet,
+                stamp.frame(self.clock),
+                position,
+                &pose.tinted(Color::WHITE.faded(prop.alpha)),
+            );
         }
     }
 
-    fn stamp(&self, canvas: &mut Canvas, stamp: StampId, position: DVec2, pose: &Pose) {
-        let (stamp, [low, high]) = (&self.scenery.stamps[stamp as usize], canvas.visible());
-        let reach = pose.reach(stamp.size()) + 1.0;
-        if ((position + reach).cmpgt(low) & (position - reach).cmplt(high)).all() {
-            canvas.sprite(&stamp.sheet, stamp.frame(self.clock), position, pose);
+    fn entity(&self, canvas: &mut Canvas, Scene { world, motion, .. }: Scene, entity: EntityId, stamp: StampId) {
+        let Some(row) = world.entities.find_alive(entity) else { return };
+        let (def, table, view) = (world.kind(row), world.table(row), &world.state(row).view);
+        let (look, style) = (table.look(row.index(), def), table.style(row.index(), def));
+        if look.visible && !def.dormant && style.picture == Picture::Nothing && view.draw.is_none() {
+            let stamp = &self.scenery.stamps[stamp as usize];
+            let pose = Pose::new(look, style, view.origin.unwrap_or(stamp.size() / 2.0)).tinted(self.pose.ink.tint);
+            canvas.sprite(
+                &stamp.sheet,
+                stamp.frame(self.clock),
+                motion.position(table, row.index(), &world.map),
+                &pose,
+            );
         }
     }
 

@@ -1,194 +1,179 @@
-//! Draws one frame of a sheet: row by row if it is upright and unscaled, else pixel by pixel.
+//! Draws a posed frame of a sheet, or a posed box: row by row if it is upright, else by sampling.
 
-use fearless_simd::{Simd, dispatch};
-use glam::{BVec2, DMat2, DVec2};
+use fearless_simd::{Simd, dispatch, prelude::*, u32x8};
+use glam::{DVec2, UVec2};
 
 use crate::blit::Blit;
 use crate::canvas::Pixel;
-use crate::{Canvas, Color, Sheet};
-use snout_sim::defs::Look;
-use snout_sim::math::{self, Bound};
+use crate::ink::{Colors, LANES, load, paint_row};
+use crate::sampling::Texels;
+use crate::space::pixel_under;
+use crate::{Canvas, Color, Ink, Pose, Sheet};
 
-/// Pixels of a rotated picture that are worked out at once.
-const LANES: usize = 16;
-
-/// How a frame is placed. Flips, scale and rotation are all about `origin`, in that order.
-#[derive(Clone, Copy, Debug)]
-pub struct Pose {
-    /// The point of the frame that lands on the position.
-    pub origin: DVec2,
-    pub flip_x: bool,
-    pub flip_y: bool,
-    pub rotation: f64,
-    pub scale: f64,
-    /// Multiplies each pixel, alpha included.
-    pub tint: Color,
+/// The pixels of one frame of a sheet.
+#[derive(Clone, Copy)]
+pub(crate) struct FramePixels<'a> {
+    /// From its top left on.
+    colors: &'a [Color],
+    stride: u32,
+    pub size: UVec2,
+    is_cutout: bool,
 }
 
-impl Pose {
-    #[inline]
-    pub fn new(look: &Look, origin: DVec2) -> Self {
-        let tint = if look.alpha == 1.0 { look.tint } else { look.tint.faded(look.alpha) };
-        Self { origin, flip_x: look.flip_x, flip_y: look.flip_y, rotation: look.rotation, scale: look.scale, tint }
+impl<'a> FramePixels<'a> {
+    #[inline(always)]
+    pub fn new(sheet: &'a Sheet, frame: u32) -> Self {
+        let (image, size) = (&*sheet.image, sheet.frame_size());
+        Self {
+            colors: &image.pixels[sheet.start_of(frame)..],
+            stride: image.size().x,
+            size,
+            is_cutout: image.is_cutout,
+        }
     }
 
-    #[inline]
-    pub(crate) fn is_plain(&self) -> bool {
-        self.rotation == 0.0 && self.scale == 1.0
+    /// Whether an upright pose only copies its opaque pixels.
+    #[inline(always)]
+    pub fn is_copied(&self, pose: &Pose) -> bool {
+        self.is_cutout & pose.ink.is_plain() & (pose.outline.alpha() == 0)
+    }
+}
+
+impl Texels for FramePixels<'_> {
+    #[inline(always)]
+    fn at(&self, x: u32, y: u32) -> Color {
+        self.colors[(y * self.stride + x) as usize]
+    }
+
+    fn is_cutout(&self) -> bool {
+        self.is_cutout
     }
 
     #[inline(always)]
-    fn flips(&self) -> BVec2 {
-        BVec2::new(self.flip_x, self.flip_y)
-    }
-
-    /// From the top left of an upright sprite, as it is drawn, to its position.
-    #[inline(always)]
-    fn anchor(&self, sheet: &Sheet) -> DVec2 {
-        DVec2::select(self.flips(), sheet.frame_size().as_dvec2() - self.origin, self.origin)
-    }
-
-    /// The tint to blend a sheet with, unless its pixels can simply be copied.
-    #[inline]
-    fn blending(&self, sheet: &Sheet) -> Option<Color> {
-        Some(self.tint).filter(|tint| *tint != Color::WHITE || !sheet.image.is_cutout)
-    }
-
-    /// How far from its position a picture of this size can reach.
-    #[inline(always)]
-    pub(crate) fn reach(&self, size: DVec2) -> DVec2 {
-        let upright = self.origin.abs().max((size - self.origin).abs()) * self.scale.abs();
-        if self.rotation == 0.0 { upright } else { DVec2::splat(upright.element_sum()) }
+    fn gather<S: Simd>(&self, xs: u32x8<S>, ys: u32x8<S>) -> Colors<S> {
+        let indices = ys * self.stride + xs;
+        Colors::from_fn(
+            xs.simd,
+            #[inline(always)]
+            |lane| self.colors[indices[lane] as usize].0,
+        )
     }
 }
 
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
-        if pose.is_plain() {
-            dispatch!(self.simd, simd => self.upright(simd, sheet, frame, position, pose));
-        } else {
-            let size = sheet.frame_size().as_dvec2();
-            let texels = Texels { colors: &sheet.image.pixels[sheet.start_of(frame)..], stride: sheet.image.size().x };
-            dispatch!(self.simd, _ => self.transformed(size, position, pose, pose.blending(sheet), texels));
+        self.frame(&FramePixels::new(sheet, frame), position, pose);
+    }
+
+    #[inline(never)]
+    pub(crate) fn frame(&mut self, frame: &FramePixels, position: DVec2, pose: &Pose) {
+        let size = frame.size.as_dvec2();
+        if !pose.is_upright() || self.space.linear.is_some() || pose.outline.alpha() != 0 {
+            return self.picture(frame.size, position, pose, frame);
+        }
+        let (corner, ink) = (position - pose.anchor(size), self.in_space(&pose.ink));
+        self.wrapped(
+            || [corner, corner + size],
+            |canvas| {
+                dispatch!(canvas.simd, simd => if ink.is_plain() && frame.is_cutout {
+                    canvas.copy_frame(simd, frame, position, pose);
+                } else if let Some(blit) = canvas.blit(frame, position, pose) {
+                    ink_rows(simd, blit, &ink);
+                });
+            },
+        );
+    }
+
+    /// Draws the opaque pixels of an upright frame once, in a space with no transform or ink.
+    #[inline(always)]
+    pub(crate) fn copy_frame<S: Simd>(&mut self, simd: S, frame: &FramePixels, position: DVec2, pose: &Pose) {
+        if let Some(blit) = self.blit(frame, position, pose) {
+            blit.copy(simd);
         }
     }
 
-    /// Draws a sprite that is neither rotated nor scaled.
+    /// What shows of an upright frame, in a space with no transform.
     #[inline(always)]
-    pub(crate) fn upright<S: Simd>(&mut self, simd: S, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
-        let source = &sheet.image.pixels[sheet.start_of(frame)..];
-        let (stride, size) = (sheet.image.size().x as usize, sheet.frame_size().as_i64vec2());
-        let (flips, low) = (pose.flips(), self.pixel_at(position - pose.anchor(sheet)));
-        let Some(area) = self.clipped([low, low + size]) else { return };
+    fn blit<'a>(&'a mut self, frame: &FramePixels<'a>, position: DVec2, pose: &Pose) -> Option<Blit<'a>> {
+        let (stride, size, flips) = (frame.stride as usize, frame.size.as_i64vec2(), pose.flips);
+        let low = pixel_under(position - pose.anchor(frame.size.as_dvec2()) - self.space.corner + 0.5);
+        let area = self.clipped([low, low + size])?;
         // The part of the frame that shows starts this far in, from whichever side is drawn first.
         let skip = Pixel::select(flips, low + size - area[1], area[0] - low).as_usizevec2();
         let shown = (area[1] - area[0]).as_usizevec2();
-        let canvas_width = self.size().x as usize;
-        let first_row = skip.y + if pose.flip_y { shown.y - 1 } else { 0 };
-        let blit = Blit {
-            source,
+        let first_row = skip.y + if flips.y { shown.y - 1 } else { 0 };
+        Some(Blit {
+            source: frame.colors,
             start: first_row * stride + skip.x,
-            source_step: if pose.flip_y { -(stride as isize) } else { stride as isize },
-            target: &mut self.pixels[area[0].y as usize * canvas_width + area[0].x as usize..],
-            target_step: canvas_width,
+            source_step: if flips.y { -(stride as isize) } else { stride as isize },
+            target_step: self.size().x as usize,
+            backing: self.backing(),
+            target: self.row(area[0]),
             size: shown,
-            mirrored: pose.flip_x,
-        };
-        blit.run(simd, pose.blending(sheet));
+            mirrored: flips.x,
+        })
     }
 
     /// A filled box, posed as a sprite would be.
+    #[inline(never)]
     pub(crate) fn posed_box(&mut self, size: DVec2, color: Color, position: DVec2, pose: &Pose) {
-        if pose.is_plain() {
-            self.rect(position - pose.origin, size, color.times(pose.tint), true);
-        } else {
-            let texels = Texels { colors: &[color], stride: 0 };
-            dispatch!(self.simd, _ => self.transformed(size, position, pose, Some(pose.tint), texels));
-        }
-    }
-
-    /// Maps the centre of each pixel that it may cover back into the picture.
-    #[inline(always)]
-    fn transformed(&mut self, size: DVec2, position: DVec2, pose: &Pose, tint: Option<Color>, texels: Texels) {
-        let stretch =
-            DVec2::new(if pose.flip_x { -1.0 } else { 1.0 }, if pose.flip_y { -1.0 } else { 1.0 }) * pose.scale;
-        let x_axis = math::direction(pose.rotation);
-        let forward = DMat2::from_cols(x_axis * stretch.x, x_axis.perp() * stretch.y);
-        // The anchor is where an upright sprite's would be, so that rotating doesn't shift it.
-        let anchor = self.pixel_at(position - pose.origin).as_dvec2() + pose.origin;
-        let corners =
-            [DVec2::ZERO, size.with_x(0.0), size.with_y(0.0), size].map(|it| anchor + forward * (it - pose.origin));
-        let (low, high) =
-            corners.iter().fold((corners[0], corners[0]), |(low, high), it| (low.min(*it), high.max(*it)));
-        let area = self.clipped([low.as_i64vec2(), (high + 1.0).as_i64vec2()]);
-        let Some(area) = area.filter(|_| pose.scale.abs() > 1e-6) else { return };
-        let backward = forward.inverse();
-        // Samples are in fixed point, with a nudge to settle those on the border between two texels.
-        const ONE: f64 = (1u64 << 32) as f64;
-        let first = ((backward * (area[0].as_dvec2() + 0.5 - anchor) + pose.origin + 1e-6) * ONE).as_i64vec2();
-        let [across, down] = [backward.x_axis, backward.y_axis].map(|step| (step * ONE).as_i64vec2());
-        let (bounds, mut row_start) = ((size * ONE).as_u64vec2(), first);
-        let per_pixel = across.as_dvec2().recip();
-        let lanes: [[i64; LANES]; 2] =
-            [0, 1].map(|axis| std::array::from_fn(|lane| across[axis].wrapping_mul(lane as i64)));
-        let (width, stride) = ((area[1].x - area[0].x) as usize, self.size().x as usize);
-        for y in area[0].y..area[1].y {
-            // Most of the box around a rotated picture is empty, so each row keeps to where the picture is.
-            let (mut from, mut to) = (0.0, width as f64);
-            for axis in (0..2).filter(|axis| across[*axis] != 0) {
-                let [a, b] =
-                    [0, bounds[axis] as i64].map(|edge| edge.wrapping_sub(row_start[axis]) as f64 * per_pixel[axis]);
-                (from, to) = (a.at_most(b).at_least(from), (a.at_least(b) + 1.001).at_most(to));
-            }
-            let row = &mut self.pixels[y as usize * stride + area[0].x as usize..];
-            for first in (from as usize..to as usize).step_by(LANES) {
-                let start = row_start.wrapping_add(across.wrapping_mul(Pixel::splat(first as i64)));
-                let (mut indices, mut masks) = ([0; LANES], [0; LANES]);
-                for lane in 0..LANES {
-                    let [x, y] = [0, 1].map(|axis| start[axis].wrapping_add(lanes[axis][lane]) as u64);
-                    masks[lane] = if (x < bounds.x) & (y < bounds.y) & (first + lane < width) { u32::MAX } else { 0 };
-                    indices[lane] =
-                        ((y >> 32) as u32).wrapping_mul(texels.stride).wrapping_add((x >> 32) as u32) & masks[lane];
+        let has_outline = pose.outline.alpha() != 0;
+        if pose.is_upright() && self.space.linear.is_none() {
+            let (corner, size) = (position - pose.origin, pixel_under(size + 0.5));
+            let (ink, edge) = (self.in_space(&pose.ink), self.in_space(&pose.outline_ink()));
+            let is_solid = ink.is_plain() && color.alpha() == 255;
+            let draw = |canvas: &mut Self| {
+                let low = canvas.pixel_at(corner);
+                match canvas.clipped([low, low + size]) {
+                    Some(area) if is_solid => canvas.overwrite(area, color),
+                    Some(area) => canvas.blend_box(area, color, &ink),
+                    None => {}
                 }
-                let colors = std::array::from_fn(|lane| Color(texels.at(indices[lane]).0 & masks[lane]));
-                // Pixels past the row's end are put back as they were.
-                match row[first..].first_chunk_mut() {
-                    Some(pixels) => put::<LANES>(colors, pixels, tint),
-                    None => row[first..]
-                        .iter_mut()
-                        .zip(colors)
-                        .for_each(|(pixel, color)| put([color], std::array::from_mut(pixel), tint)),
+                for side in has_outline.then(|| sides(size.as_dvec2())).into_iter().flatten() {
+                    let [corner, size] = side.map(|it| it.as_i64vec2());
+                    if let Some(area) = canvas.clipped([low + corner, low + corner + size]) {
+                        canvas.blend_box(area, pose.outline, &edge);
+                    }
                 }
-            }
-            row_start = row_start.wrapping_add(down);
+            };
+            let margin = f64::from(has_outline);
+            return self.wrapped(|| [corner - margin, corner + size.as_dvec2() + margin], draw);
         }
+        self.placed(size, position, pose, |canvas, place| {
+            let mut part = |[corner, size]: [DVec2; 2], color: Color, ink: &Ink| {
+                canvas.sample(place.part(corner, size), UVec2::ONE, ink, &move |_, _| color)
+            };
+            part([DVec2::ZERO, size], color, &pose.ink);
+            for side in sides(size).into_iter().filter(|_| has_outline) {
+                part(side, pose.outline, &pose.outline_ink());
+            }
+        });
     }
 }
 
-/// What a rotated picture is sampled from.
-#[derive(Clone, Copy)]
-struct Texels<'a> {
-    /// An index past the end reads the last, so that one colour can fill a box.
-    colors: &'a [Color],
-    stride: u32,
+/// The corner and size of each side of a box's outline.
+fn sides(size: DVec2) -> [[DVec2; 2]; 4] {
+    let (wide, tall) = (DVec2::new(size.x + 2.0, 1.0), DVec2::new(1.0, size.y));
+    [[DVec2::NEG_ONE, wide], [size.with_x(-1.0), wide], [DVec2::NEG_X, tall], [size.with_y(0.0), tall]]
 }
 
-impl Texels<'_> {
-    #[inline(always)]
-    fn at(&self, index: u32) -> Color {
-        self.colors[(index as usize).min(self.colors.len() - 1)]
-    }
-}
-
-/// With no tint, each colour must be either opaque or clear.
 #[inline(always)]
-fn put<const N: usize>(colors: [Color; N], pixels: &mut [Color; N], tint: Option<Color>) {
-    let mut result = *pixels;
-    match tint {
-        Some(tint) => (0..N).for_each(|lane| result[lane] = colors[lane].times(tint).over(result[lane])),
-        None => {
-            (0..N).for_each(|lane| result[lane] = if colors[lane].alpha() == 0 { result[lane] } else { colors[lane] })
-        }
+fn ink_rows<S: Simd>(simd: S, blit: Blit, ink: &Ink) {
+    let Blit { source, start, source_step, target, target_step, size, mirrored, backing } = blit;
+    for row in 0..size.y {
+        let start = start as isize + row as isize * source_step;
+        paint_row(
+            simd,
+            &mut target[row * target_step..],
+            size.x,
+            #[inline(always)]
+            |column, under| {
+                let colors = match mirrored {
+                    true => load(simd, source, start + size.x as isize - (column + LANES) as isize).reverse(),
+                    false => load(simd, source, start + column as isize),
+                };
+                ink.put(colors, under, backing)
+            },
+        );
     }
-    *pixels = result;
 }

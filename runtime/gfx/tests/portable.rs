@@ -74,12 +74,16 @@ impl Host for Recorder {
 
 fn defs() -> Defs {
     let (smoke, way) = (ScentId(0), ScentId(1));
-    let view =
-        |color| ViewDef { picture: Picture::Box(Color::rgb(color)), face: Some(Face::Rotate), ..ViewDef::default() };
+    let view = |color| ViewDef {
+        style: Style { picture: Picture::Box(Color::rgb(color)), ..Style::default() },
+        face: Some(Face::Rotate),
+        ..ViewDef::default()
+    };
     let kind = |name: &str, movement, aim: Option<Aim>, color| {
         let steer = aim.map(|aim| Steer { aim, speed: Amount::Fixed(45.0), reverse: false });
         let emits = [smoke, way].into_iter().filter(|_| name == "ball").map(|it| (it, Amount::Fixed(9.0))).collect();
-        let states = vec![StateDef { steer, emits, view: view(color), ..StateDef::default() }];
+        let states =
+            vec![StateDef { steer, emits, view: view(color), path: vec![StateId::default()], ..StateDef::default() }];
         KindDef { half: Some(DVec2::new(2.5, 1.5)), movement, states, ..KindDef::empty(name.into()) }
     };
     let kinds = vec![
@@ -146,6 +150,7 @@ fn play(wraps: bool, between_ticks: fn(&mut World)) -> [u64; 3] {
         colors: vec![Color::rgb(0xffff00)],
         size: [3.0, 1.0],
         layer: 1.0,
+        ..Burst::default()
     });
     for _ in 0..90 {
         controller::tick(&host);

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 pub struct Color(pub u32);
 
 impl Color {
+    pub const CLEAR: Self = Self(0);
     pub const BLACK: Self = Self::rgb(0x000000);
     pub const WHITE: Self = Self::rgb(0xffffff);
 
@@ -60,16 +61,32 @@ impl Color {
         Self(product(0) | product(8) | product(16) | product(24))
     }
 
-    /// This colour over an opaque one. It has no branches, so that loops over it vectorise.
+    /// This colour over one that is opaque or premultiplied, as the result is too.
     #[must_use]
     #[inline(always)]
     pub fn over(self, under: Self) -> Self {
         let alpha = self.0 >> Self::ALPHA_SHIFT & 0xff;
-        let mix = |shift: u32| div255((self.0 >> shift & PAIR) * alpha + (under.0 >> shift & PAIR) * (255 - alpha));
-        Self(mix(0) | mix(8) << 8 | Self::BLACK.0)
+        let solid = self.opaque().0;
+        let mix = |shift: u32| div255((solid >> shift & PAIR) * alpha + (under.0 >> shift & PAIR) * (255 - alpha));
+        Self(mix(0) | mix(8) << 8)
     }
 
-    const ALPHA_SHIFT: u32 = Self::BLACK.0.trailing_zeros();
+    #[must_use]
+    #[inline(always)]
+    pub const fn opaque(self) -> Self {
+        Self(self.0 | Self::BLACK.0)
+    }
+
+    /// Shows it as `#rrggbb`, or `#rrggbbaa` unless it is opaque, with no allocation.
+    pub fn with_hex<T>(self, look: impl FnOnce(&str) -> T) -> T {
+        let (number, mut text) = (u32::from_be_bytes(self.channels()), [b'#'; 9]);
+        for (place, digit) in text[1..].iter_mut().rev().enumerate() {
+            *digit = b"0123456789abcdef"[(number >> (4 * place) & 0xf) as usize];
+        }
+        look(str::from_utf8(&text[..if self.alpha() == 255 { 7 } else { 9 }]).expect("it is ASCII"))
+    }
+
+    pub const ALPHA_SHIFT: u32 = Self::BLACK.0.trailing_zeros();
 }
 
 /// Two channels at once, each with a byte of room above it.
@@ -84,8 +101,6 @@ fn div255(halves: u32) -> u32 {
 
 impl std::fmt::Display for Color {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let channels = self.channels();
-        f.write_str("#")?;
-        channels[..if self.alpha() == 255 { 3 } else { 4 }].iter().try_for_each(|channel| write!(f, "{channel:02x}"))
+        self.with_hex(|text| f.write_str(text))
     }
 }

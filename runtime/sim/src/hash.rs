@@ -77,7 +77,8 @@ impl World {
                     (script.state, std::mem::discriminant(&script.waiting)).hash(hasher);
                 }
                 (body.course.heading, body.course.queued_turn, look.showing, look.since, look.tint).hash(hasher);
-                (look.flip_x, look.flip_y, look.visible).hash(hasher);
+                (look.named, look.flip_x, look.flip_y, look.visible).hash(hasher);
+                table.hash_style(row, hasher);
                 for vector in [table.positions[row], table.velocities[row], body.impulse] {
                     hasher.write_numbers(vector.to_array());
                 }
@@ -110,7 +111,7 @@ impl World {
         for scent in (0..self.defs.scents.len()).filter(|scent| !is_derived(scent)) {
             hasher.write_scent(self.scents.field(crate::ScentId::new(scent)).values());
         }
-        hasher.write_numbers(self.camera.center.to_array());
+        self.camera.numbers().for_each(|number| hasher.write_numbers([number]));
         hasher.write_numbers(self.map.tile_size().to_array());
     }
 

@@ -46,6 +46,13 @@ pub const PARTICLE_SECONDS: f64 = 600.0;
 pub const PARTICLE_SIZE: f64 = 64.0;
 /// In one burst. More are left out.
 pub const PARTICLE_COLORS: usize = 64;
+pub const PALETTE_COLORS: usize = 256;
+pub const LIGHT_RADIUS: f64 = 1024.0;
+pub const POLYGON_POINTS: usize = 4096;
+/// Calls of `draw.layer` within one another.
+pub const LAYERS: usize = 8;
+pub const VIEWPORTS: usize = 16;
+pub const ZOOM: f64 = 64.0;
 pub const CANVAS_SIDE: u32 = 4096;
 /// The largest position, speed or other quantity that the model takes. It leaves a position exact
 /// to well under the collision skin, and keeps every product of two quantities finite.

@@ -5,7 +5,7 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use crate::defs::Look;
+use crate::defs::{Look, Style};
 use crate::entities::{Body, Script, Table, Timer};
 use crate::{FieldId, Handle, Value, World};
 
@@ -70,7 +70,13 @@ impl World {
                 + table.depth * size_of::<u32>();
             let members: usize = table.members.iter().map(|rows| size_of_val(rows) + rows.len() / 8).sum();
             let scripts = table.scripts.len() * 2 * size_of::<Script>();
-            size_of::<Table>() + scripts + members + table.covered_bytes() + table.len() * (ROW + look + body + slots)
+            let shown = table.styles.len() * 2 * size_of::<Style>() + size_of_val(&table.before.positions[..]);
+            size_of::<Table>()
+                + shown
+                + scripts
+                + members
+                + table.covered_bytes()
+                + table.len() * (ROW + look + body + slots)
         };
         let entities = self.entities.id_bytes() + self.entities.tables.iter().map(table_bytes).sum::<usize>();
         let effects = self.particles.population() * PARTICLE + self.tweens.count() * TWEEN;

@@ -1,5 +1,5 @@
 -- Each case does one thing `size` times a tick.   --arg case=NAME --arg size=N
--- With no case, it prints their names. Those that begin with "draw:" need --render.
+-- With no case, it prints their names. Those that begin with "draw:" or "frame:" need --render.
 local N = tonumber(args.size) or 1000
 local SIDE = math.sqrt(N) * 16 -- one body to four cells, at every size
 local CELLS = math.ceil(math.sqrt(N))
@@ -208,6 +208,12 @@ local cases = {
 	["draw: flipped sprite"] = view({ sprite = "ball.png", flip_x = true }),
 	["draw: translucent sprite"] = view({ sprite = "ball.png", alpha = 0.5 }),
 	["draw: rotated sprite"] = view({ sprite = "ball.png", rotation = 0.5 }),
+	["draw: scaled sprite"] = view({ sprite = "ball.png", scale = 1.5 }),
+	["draw: additive sprite"] = view({ sprite = "ball.png", blend = "add" }),
+	["draw: turned, scaled, additive sprite"] = view({ sprite = "ball.png", rotation = 0.5, scale = 1.5, blend = "add" }),
+	["draw: filled sprite"] = view({ sprite = "ball.png", fill = "#fff" }),
+	["draw: outlined sprite"] = view({ sprite = "ball.png", outline = "#fff" }),
+	["draw: sprite with a palette"] = view({ sprite = "ball.png", palette = { ["#fff"] = "#f00", ["#000"] = "#00f" } }),
 	["draw: draw.sprite"] = drawing(function(x, y)
 		draw.sprite("ball.png", x, y)
 	end),
@@ -223,6 +229,27 @@ local cases = {
 	["draw: draw.line"] = drawing(function(x, y)
 		draw.line(x, y, x + 30, y + 11, "#ff8800")
 	end),
+	["draw: draw.line, wide"] = drawing(function(x, y)
+		draw.line(x, y, x + 30, y + 11, "#ff8800", 3)
+	end),
+	["draw: draw.arc"] = drawing(function(x, y)
+		draw.arc(x, y, 6, 0, 2, "#ff8800")
+	end),
+	["draw: draw.polygon"] = drawing(function(x, y)
+		draw.polygon({ x, y, x + 12, y + 3, x + 5, y + 6, x + 2, y + 12 }, "#ff8800")
+	end),
+	["draw: draw.panel"] = drawing(function(x, y)
+		draw.panel("ball.png", x, y, 32, 24)
+	end),
+	["draw: draw.with"] = drawing(function()
+		draw.with(turned, nothing)
+	end),
+	["draw: draw.cells, a cell"] = function()
+		local cells = buffer.create(N)
+		return nothing, nil, function()
+			draw.cells(cells, CELLS, { "#ff8800" }, 0, 0)
+		end
+	end,
 	["draw: draw.text"] = drawing(function(x, y)
 		draw.text("Score 1200", x, y, "#ff8800")
 	end),
@@ -237,6 +264,36 @@ local cases = {
 		end
 	end,
 }
+
+-- These draw one whole picture, whatever the size.
+cases["frame: empty"] = function()
+	return nothing
+end
+
+cases["frame: full-screen layer"] = function()
+	return nothing, nil, function()
+		draw.layer({ color = "#000e" }, nothing)
+	end
+end
+
+cases["frame: 50 shadowed lights"] = function()
+	entity("lamp", { view = { light = { radius = 64, color = "#fc8", shadows = true } } })
+	return function()
+		pillars(80)
+		camera.move(0, 0)
+		game.view.ambient = "#223"
+		for i = 1, 50 do
+			spawn("lamp", { x = 48 + i * 137 % 544, y = 48 + i * 71 % 264 })
+		end
+	end
+end
+
+cases["frame: two views, zoomed"] = function()
+	return function()
+		pillars(80)
+		camera.split({ { rect = { 0, 0, 320, 360 }, zoom = 2 }, { rect = { 320, 0, 320, 360 }, zoom = 2 } })
+	end
+end
 
 tile("wall", { solid = true, view = { sprite = "ball.png" } })
 

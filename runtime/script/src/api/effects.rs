@@ -1,15 +1,14 @@
 //! `entity:tween` and `world.particles`.
 
-use std::f64::consts::TAU;
-
-use snout_sim::Color;
-use snout_sim::defs::{Builtin, ticks};
+use snout_sim::defs::{Blend, Builtin, ticks};
 use snout_sim::entities::Row;
 use snout_sim::particles::Burst;
 use snout_sim::tween::{EASES, Tween, Tweened};
-use snout_sim::{EntityId, Error, FieldId, Result, World, limits};
+use snout_sim::{EntityId, Error, FieldId, Result, World, bail, limits};
 
+use crate::definitions::style;
 use crate::options::{Entry, Setting, choose};
+use crate::services::Screen;
 use crate::vm::{Call, Slot};
 
 const DEFAULT_EASE: &str = "out_quad";
@@ -58,23 +57,14 @@ fn number_named(world: &World, row: Row, name: &str) -> Result<Tweened> {
     field.or(Builtin::named(name).map(Tweened::Builtin)).ok_or_else(unknown)
 }
 
-pub(super) fn particles(call: Call) -> Result<()> {
-    const KEYS: [&str; 10] =
-        ["count", "speed", "angle", "life", "radius", "gravity", "drag", "colors", "size", "layer"];
+pub(super) fn particles(call: Call, screen: &Screen) -> Result<()> {
+    const KEYS: [&str; 16] = [
+        "count", "speed", "angle", "life", "radius", "gravity", "drag", "colors", "size", "layer", "sprite", "frame",
+        "scale", "spin", "blend", "glow",
+    ];
     const MOST: f64 = limits::MAGNITUDE;
-    let mut burst = Burst {
-        origin: call.playing()?.point(1)?,
-        count: 10,
-        speed: [20.0, 60.0],
-        angle: [0.0, TAU],
-        life: [0.3, 0.6],
-        radius: 0.0,
-        gravity: 0.0,
-        drag: 0.0,
-        colors: Vec::new(),
-        size: [1.0; 2],
-        layer: f32::INFINITY,
-    };
+    let mut burst = Burst { origin: call.playing()?.point(1)?, ..Burst::default() };
+    let (mut colors, mut size, mut scale, mut blend) = (Vec::new(), None, None, None);
     call.options(3, "world.particles", &KEYS, |key, value| {
         match key {
             "count" => burst.count = value.between(0.0, MOST)? as usize,
@@ -84,19 +74,33 @@ pub(super) fn particles(call: Call) -> Result<()> {
             "radius" => burst.radius = value.between(0.0, MOST)?,
             "gravity" => burst.gravity = value.between(-MOST, MOST)?,
             "drag" => burst.drag = value.between(0.0, MOST)?,
-            "size" => burst.size = range(value, 0.0, limits::PARTICLE_SIZE)?,
+            "size" => size = Some(range(value, 0.0, limits::PARTICLE_SIZE)?),
+            "scale" => scale = Some(range(value, 0.0, limits::PARTICLE_SIZE)?),
+            "sprite" => burst.sprite = Some(value.string()?.into()),
+            "frame" => burst.frame_size = Some(value.point()?.as_uvec2()),
+            "spin" => burst.spin = range(value, -MOST, MOST)?,
+            "blend" => blend = Some(style::blend(value)?),
+            "glow" => burst.glows = value.boolean()?,
             "layer" => burst.layer = value.between(-MOST, MOST)? as f32,
             _ => value.each_item(&mut |color| {
-                if burst.colors.len() < limits::PARTICLE_COLORS {
-                    burst.colors.push(color.color()?);
+                if colors.len() < limits::PARTICLE_COLORS {
+                    colors.push(color.color()?);
                 }
                 Ok(())
             })?,
         }
         Ok(())
     })?;
-    if burst.colors.is_empty() {
-        burst.colors.push(Color::WHITE);
+    if !colors.is_empty() {
+        burst.colors = colors;
+    }
+    burst.blend = blend.unwrap_or(if burst.glows { Blend::Add } else { Blend::Normal });
+    burst.size = size.or(scale).unwrap_or(burst.size);
+    match &burst.sprite {
+        Some(_) if size.is_some() => bail!("\"size\" is for squares; to resize a sprite, use \"scale\""),
+        Some(path) => screen.gallery.borrow().load(path, burst.frame_size, |path| screen.files.image(path))?,
+        None if scale.is_some() || burst.frame_size.is_some() => bail!("\"scale\" and \"frame\" need a \"sprite\""),
+        None => {}
     }
     call.cx.world.borrow_mut().particles.emit(burst);
     Ok(())

@@ -7,6 +7,8 @@ mod camera;
 mod data;
 mod define;
 mod draw;
+mod draw_groups;
+mod draw_pictures;
 mod effects;
 mod entity;
 mod input;
@@ -59,7 +61,8 @@ pub(crate) fn install(
     window::add(&mut library, &services.console);
     draw::add(&mut library, &services.screen);
     text::add(&mut library, &services.screen);
-    camera::add(&mut library);
+    camera::add(&mut library, &services.screen);
+    library.add_with(c"world.particles", &services.screen, effects::particles);
     audio::add(&mut library, &services.audio);
     library.put_in(&globals)?;
 

@@ -1,6 +1,5 @@
 //! `world.store` and `world.restore`. The simulation does what every entity has, and `store.lua` the game's own values.
 
-use snout_sim::defs::LookKey;
 use snout_sim::stored::Stored;
 use snout_sim::{EntityId, Error, Result, Value};
 
@@ -74,11 +73,7 @@ fn fields_of(call: Call) -> Result<()> {
 fn changed_view_keys(call: Call) -> Result<()> {
     let world = call.cx.world.borrow();
     let row = super::entity::row_of(&world, call.entity(1)?)?;
-    let (look, of_state) = (world.table(row).look(row.index(), world.kind(row)), &world.state(row).view.look);
-    let keys =
-        LookKey::ALL.into_iter().skip(1).zip(["flip_x", "flip_y", "rotation", "scale", "tint", "alpha", "visible"]);
-    let changed = keys.filter(|(key, _)| look.with(*key, of_state) != *look);
-    call.give(Given::list(&changed.map(|(_, name)| Given::text(name)).collect::<Vec<_>>()))
+    call.give(Given::list(&super::view::changed_keys(&world, row).map(Given::text).collect::<Vec<_>>()))
 }
 
 fn only_one(call: Call) -> Result<()> {

@@ -12,7 +12,6 @@ use crate::vm::{Call, Library, Slot};
 pub(super) fn add(library: &mut Library, console: &Rc<Console>) {
     library.add(c"spawn", spawn);
     library.add(c"world.send", send);
-    library.add(c"world.particles", super::effects::particles);
     library.add(c"world.speed", speed);
     library.add(c"world.freeze", freeze);
     library.add(c"world.tick", |call| call.give(f64::from(call.read_world()?.tick)));

@@ -11,6 +11,7 @@ mod rule;
 mod shape;
 mod states;
 mod steer;
+pub(crate) mod style;
 mod view;
 
 use std::cell::RefCell;

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use snout_gfx::{Image, Sheet};
-use snout_sim::defs::{Animation, Face, LookKey, Picture, Showing, ViewDef, find};
+use snout_sim::defs::{Animation, Face, LookKey, Picture, Showing, StyleKey, ViewDef, find};
 use snout_sim::{Name, Result, TICKS_PER_SECOND, UVec2, limits};
 
-use super::Builder;
+use super::{Builder, style};
 use crate::options::{Data, Node, Setting};
 
-const SHARED_KEYS: [&str; 15] = [
+const SHARED_KEYS: [&str; 14] = [
     "sprite",
     "frame",
     "index",
     "animations",
     "animation",
     "color",
-    "layer",
     "origin",
     "flip_x",
     "flip_y",
@@ -36,7 +35,8 @@ pub(super) fn of_states(
     states: &[(Option<&Node>, Option<snout_sim::StateId>)],
     is_game: bool,
 ) -> Result<Vec<ViewDef>> {
-    let keys = [&SHARED_KEYS[..], &ENTITY_KEYS, if is_game { &["background"] } else { &[] }].concat();
+    let keys =
+        [&SHARED_KEYS[..], &style::KEYS, &ENTITY_KEYS, if is_game { &["background", "ambient"] } else { &[] }].concat();
     let own = kind.read("view", |view| view.record(&keys))?;
     let of_state = |(state, _): &(Option<&'_ Node>, _)| {
         state.and_then(|state| state.get("view")).map(|view| view.record(&keys).cloned()).transpose()
@@ -51,7 +51,11 @@ pub(super) fn of_states(
     own.map_or(Ok(()), |own| apply(builder, own, &mut base))?;
     let mut defs: Vec<ViewDef> = Vec::new();
     for (view, (_, parent)) in overrides.iter().zip(states) {
-        let mut def = ViewDef { own_keys: Vec::new(), ..parent.map_or(&base, |parent| &defs[parent]).clone() };
+        let mut def = ViewDef {
+            own_keys: Vec::new(),
+            style_keys: Vec::new(),
+            ..parent.map_or(&base, |parent| &defs[parent]).clone()
+        };
         view.iter()
             .try_for_each(|view| animations(builder, view, &mut def).and_then(|()| apply(builder, view, &mut def)))?;
         view.as_ref().or(own).map_or(Ok(()), |shown| check_frames(builder, &def, shown))?;
@@ -62,7 +66,7 @@ pub(super) fn of_states(
 
 pub(super) fn of_tile(builder: &Builder, view: &Node) -> Result<ViewDef> {
     let mut def = ViewDef {
-        autotile: view.record(&[&SHARED_KEYS[..], &["autotile"]].concat())?.flag("autotile")?,
+        autotile: view.record(&[&SHARED_KEYS[..], &style::KEYS, &["autotile"]].concat())?.flag("autotile")?,
         ..ViewDef::default()
     };
     animations(builder, view, &mut def)?;
@@ -113,7 +117,6 @@ fn animation(name: &Name, node: &Node, existing: Option<&Animation>) -> Result<A
 fn apply(builder: &Builder, view: &Node, def: &mut ViewDef) -> Result<()> {
     picture(builder, view, def)?;
     def.draw = builder.callback(view, "draw")?.or(def.draw.take());
-    def.layer = view.read("layer", Node::number)?.unwrap_or(def.layer);
     def.origin = view.read("origin", Node::point)?.or(def.origin);
     def.y_sort = view.read("y_sort", Node::boolean)?.unwrap_or(def.y_sort);
     def.background = view.read("background", Node::color)?.or(def.background);
@@ -137,7 +140,10 @@ fn apply(builder: &Builder, view: &Node, def: &mut ViewDef) -> Result<()> {
             "tint" => set(&mut look.tint, node.color(), LookKey::Tint),
             "alpha" => set(&mut look.alpha, node.between(0.0, 1.0), LookKey::Alpha),
             "visible" => set(&mut look.visible, node.boolean(), LookKey::Visible),
-            _ => continue,
+            _ => {
+                def.style_keys.extend(style::set(key, node, &mut def.style)?);
+                continue;
+            }
         };
         def.own_keys.push(key?);
     }
@@ -171,24 +177,27 @@ fn picture(builder: &Builder, view: &Node, def: &mut ViewDef) -> Result<()> {
                 color.error("a view has a \"sprite\" or a \"color\", not both; to colour a sprite, use \"tint\"")
             );
         }
-        def.picture = Picture::Box(color.color()?);
+        (def.style.picture, def.sheet) = (Picture::Box(color.color()?), None);
+        def.style_keys.push(StyleKey::Picture);
     }
-    let inherited = if let Picture::Sprite(sheet) = def.picture {
-        Some(builder.gallery.borrow()[sheet].image().clone())
-    } else {
-        None
-    };
-    if let Some(image) = image.or(inherited) {
+    if let Some(image) = image.or_else(|| sheet_of(builder, def).map(|inherited| inherited.image().clone())) {
         let sheet = Sheet::new(image, def.frame_size).map_err(|error| frame.unwrap_or(view).blame(error))?;
-        def.picture = Picture::Sprite(builder.gallery.borrow_mut().add_sheet(sheet));
+        def.sheet = Some(builder.gallery.borrow_mut().add_sheet(sheet));
+    }
+    if let Some(path) = view.read("sprite", Node::text)? {
+        def.style.picture = Picture::Sprite(path.clone());
+        def.style_keys.push(StyleKey::Picture);
     }
     Ok(())
 }
 
+fn sheet_of(builder: &Builder, def: &ViewDef) -> Option<Sheet> {
+    def.sheet.and_then(|_| builder.gallery.borrow().sheets().of_view(def, &def.style).cloned())
+}
+
 /// Checks that what a view shows, and the animations that it defines, are on its sheet.
 fn check_frames(builder: &Builder, def: &ViewDef, view: &Node) -> Result<()> {
-    let Picture::Sprite(sheet) = def.picture else { return Ok(()) };
-    let sheet = &builder.gallery.borrow()[sheet];
+    let Some(sheet) = sheet_of(builder, def) else { return Ok(()) };
     let autotile_span = if def.autotile { 15 } else { 0 };
     let check = |frame: u32| sheet.check_frame((frame + autotile_span).into()).map(drop);
     for animation in &def.animations {

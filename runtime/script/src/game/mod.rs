@@ -84,6 +84,7 @@ impl Game {
     /// Does nothing while there is an error.
     pub fn tick(&mut self) {
         if self.error().is_none() {
+            self.vm.cx.world.borrow_mut().remember_positions(self.renderer.interpolates());
             self.vm.run(tick);
             if !self.services.console.is_silent.get() {
                 self.services.saves.write_changes();
@@ -99,12 +100,19 @@ impl Game {
         self.world_mut().input.next = waiting;
     }
 
+    /// Has later frames show what moves at this share of the way from the tick before, 0, to the latest, 1.
+    pub fn set_tick_share(&mut self, share: f64) {
+        self.renderer.set_tick_share(share);
+    }
+
     /// Draws the world as it stands on the canvas.
     pub fn draw(&mut self) {
         let (cx, Services { screen, maps, .. }) = (&*self.vm.cx, &self.services);
         // The same tick always gives the same picture.
         cx.side_rng.borrow_mut().seed(self.options.seed ^ u64::from(cx.world.borrow().tick));
         let gallery = Rc::clone(&screen.gallery.borrow());
+        let shown = gallery.load_shown(&cx.world.borrow(), |path| screen.files.image(path));
+        shown.unwrap_or_else(|error| cx.report(error));
         let scenery = maps.loaded.borrow().as_ref().and_then(LoadedMap::scenery);
         let draw = |call: Call| {
             call.luau.drawing(|misuse| {

@@ -42,6 +42,10 @@ impl<'a> Entry<'a> {
         self.value.slot()
     }
 
+    pub fn value(&self) -> LuaValue<'a> {
+        self.value
+    }
+
     /// A value under one of its keys.
     pub fn under<'b>(&'b self, key: &'b str, value: LuaValue<'b>) -> Entry<'b> {
         Entry { call: self.call, value, parent: Some(self), step: Step::Key(key) }
@@ -75,6 +79,31 @@ impl<'a> Entry<'a> {
         })
     }
 
+    /// Visits the items of a list, in order. Anything else is an error.
+    pub fn each_entry(&self, mut visit: impl FnMut(&Entry) -> Result<()>) -> Result<()> {
+        if self.slot() != Slot::Table {
+            return Err(self.expected("a table"));
+        }
+        let mut visit_at = |index, value: LuaValue| {
+            visit(&Entry { call: self.call, value, parent: Some(self), step: Step::Index(index) })
+        };
+        // Lua visits 1, 2, 3 in order, and whatever follows a hole in any.
+        let (mut next, mut stragglers) = (1, Vec::new());
+        self.value.pairs(|key, value| match key.slot() {
+            Slot::Number(index) if index == next as f64 => {
+                next += 1;
+                visit_at(next - 1, value)
+            }
+            Slot::Number(index) if index >= 1.0 && index.fract() == 0.0 => {
+                stragglers.push((index as u64, self.call.value(value)));
+                Ok(())
+            }
+            _ => Err(self.not_a_list(&key.text().map_or_else(|| describe(key).into(), |name| name.to_str()))),
+        })?;
+        stragglers.sort_by_key(|(index, _)| *index);
+        stragglers.iter().try_for_each(|(index, item)| self.call.view(item, |item| visit_at(*index as usize, item)))
+    }
+
     /// The argument's label, and then the steps from it to here.
     fn path(&self) -> Vec<Step<'a>> {
         let mut steps: Vec<_> = std::iter::successors(Some(self), |it| it.parent).map(|it| it.step).collect();
@@ -106,26 +135,6 @@ impl Setting for Entry<'_> {
     }
 
     fn each_item(&self, visit: &mut dyn FnMut(&dyn Setting) -> Result<()>) -> Result<()> {
-        if self.slot() != Slot::Table {
-            return Err(self.expected("a table"));
-        }
-        let mut visit_at = |index, value: LuaValue| {
-            visit(&Entry { call: self.call, value, parent: Some(self), step: Step::Index(index) })
-        };
-        // Lua visits 1, 2, 3 in order, and whatever follows a hole in any.
-        let (mut next, mut stragglers) = (1, Vec::new());
-        self.value.pairs(|key, value| match key.slot() {
-            Slot::Number(index) if index == next as f64 => {
-                next += 1;
-                visit_at(next - 1, value)
-            }
-            Slot::Number(index) if index >= 1.0 && index.fract() == 0.0 => {
-                stragglers.push((index as u64, self.call.value(value)));
-                Ok(())
-            }
-            _ => Err(self.not_a_list(&key.text().map_or_else(|| describe(key).into(), |name| name.to_str()))),
-        })?;
-        stragglers.sort_by_key(|(index, _)| *index);
-        stragglers.iter().try_for_each(|(index, item)| self.call.view(item, |item| visit_at(*index as usize, item)))
+        self.each_entry(|item| visit(item))
     }
 }

@@ -87,7 +87,7 @@ pub fn replace_map(host: &impl Host, defs: &Defs, map: Map) -> Result<()> {
     world.scents.clear(&world.map);
     world.contacts.forget_tiles();
     world.particles.clear();
-    world.camera.update(&world.entities, &world.map);
+    world.camera.enter_map(&world.entities, &world.map);
     Ok(())
 }
 

@@ -75,10 +75,7 @@ impl World {
     fn end_tick(&mut self) {
         self.end_presses();
         self.entities.remove_despawned(&mut self.scratch.kept_rows);
-        self.camera.update(&self.entities, &self.map);
-        self.camera.decay_shake();
-        if !self.paused() {
-            self.particles.age(self.time.pace * DT);
-        }
+        self.camera.advance(&self.entities, &self.map);
+        self.particles.age(if self.paused() { 0.0 } else { self.time.pace * DT });
     }
 }

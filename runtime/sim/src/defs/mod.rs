@@ -11,6 +11,7 @@ mod rule;
 mod selector;
 mod shape;
 mod steer;
+mod style;
 mod timer_roles;
 mod view;
 
@@ -19,6 +20,7 @@ pub use rule::*;
 pub use selector::*;
 pub use shape::*;
 pub use steer::*;
+pub use style::*;
 pub(crate) use timer_roles::{TimerRole, pair_timers};
 pub use view::*;
 

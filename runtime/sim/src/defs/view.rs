@@ -2,16 +2,17 @@
 
 use glam::{DVec2, UVec2};
 
+use super::{Style, StyleKey};
 use crate::{Callback, Color, Name, SheetId};
 
 #[derive(Clone, Debug, Default)]
 pub struct ViewDef {
-    pub picture: Picture,
+    /// The sprite of `style`, cut into frames.
+    pub sheet: Option<SheetId>,
     /// Kept apart from the picture, for a state that changes only the sprite.
     pub frame_size: Option<UVec2>,
     pub animations: Vec<Animation>,
     pub draw: Option<Callback>,
-    pub layer: f64,
     /// The pixel of the picture that sits on the entity's position. The default is the centre.
     pub origin: Option<DVec2>,
     pub y_sort: bool,
@@ -21,14 +22,9 @@ pub struct ViewDef {
     pub look: Look,
     /// The keys of `look` that the state sets itself, which entering and leaving it therefore reset.
     pub own_keys: Vec<LookKey>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub enum Picture {
-    #[default]
-    Nothing,
-    Box(Color),
-    Sprite(SheetId),
+    pub style: Style,
+    /// The same, for `style`.
+    pub style_keys: Vec<StyleKey>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +83,8 @@ pub struct Look {
     pub showing: Showing,
     /// The kind's clock when the animation began.
     pub since: u32,
+    /// The kind's clock when a script last said what to show.
+    pub named: u32,
     pub flip_x: bool,
     pub flip_y: bool,
     pub rotation: f64,
@@ -101,6 +99,7 @@ impl Default for Look {
         Self {
             showing: Showing::Frame(0),
             since: 0,
+            named: 0,
             flip_x: false,
             flip_y: false,
             rotation: 0.0,
@@ -145,16 +144,19 @@ impl Look {
         }
         self
     }
-
-    /// Starts an animation, unless it is playing already.
-    pub fn show(&mut self, showing: Showing, clock: u32) {
-        if self.showing != showing {
-            (self.showing, self.since) = (showing, clock);
-        }
-    }
 }
 
 impl ViewDef {
+    /// Starts an animation, unless it is playing. One that has finished starts again, but not if it has been named in
+    /// every tick, which holds its last frame. `step` is how far the clock went up in this tick.
+    pub fn show(&self, look: &mut Look, showing: Showing, clock: u32, step: u32) {
+        let is_held = clock.wrapping_sub(std::mem::replace(&mut look.named, clock)) <= step.max(1);
+        let has_finished = || self.animation(look).is_some_and(|it| it.has_finished(clock.wrapping_sub(look.since)));
+        if look.showing != showing || (!is_held && has_finished()) {
+            (look.showing, look.since) = (showing, clock);
+        }
+    }
+
     pub fn animation(&self, look: &Look) -> Option<&Animation> {
         match look.showing {
             Showing::Animation(index) => self.animations.get(index as usize),

@@ -8,6 +8,8 @@ mod prefetch;
 mod scripts;
 mod shapes;
 mod states;
+mod steps;
+mod styles;
 mod table;
 mod timers;
 
@@ -16,6 +18,7 @@ pub(crate) use paths::Path;
 pub use scripts::{Script, Waiting};
 pub use states::{Activation, Covered};
 pub(crate) use states::{Overdue, Standing};
+pub(crate) use steps::is_motion;
 pub use table::{Body, Table};
 pub(crate) use timers::Timer;
 

@@ -105,6 +105,7 @@ impl Table {
         self.members[state].grow_and_insert(row);
         self.scratch.locator.note_switch(row, previous, state);
         self.states[row] = state;
+        self.switch_style(row, previous, kept, def);
         self.note_reshape(row, None, def);
     }
 

@@ -11,8 +11,9 @@ use super::locator::Locator;
 use super::members::Members;
 use super::paths::Paths;
 use super::scripts::Scripts;
+use super::steps::Before;
 use super::{Activation, Course, Covered, Overdue, Timer};
-use crate::defs::{Amount, Builtin, KindDef, Look, Movement, Showing};
+use crate::defs::{Amount, Builtin, KindDef, Look, Movement, Showing, Style};
 use crate::math::Bound;
 use crate::time::Pace;
 use crate::{EntityId, FieldId, StateId, Value};
@@ -49,6 +50,10 @@ pub struct Table {
     pub(crate) bodies: Option<Vec<Body>>,
     /// `None` while every entity has its state's look.
     pub looks: Option<Vec<Look>>,
+    /// Those that differ from their state's.
+    pub(crate) styles: FxHashMap<EntityId, Style>,
+    /// Only for show.
+    pub(crate) before: Before,
     /// For each state, the living rows that are in it.
     pub(crate) members: Vec<Members>,
     pub(crate) grounded: FixedBitSet,
@@ -267,6 +272,9 @@ impl Table {
         if !self.scripts.is_empty() {
             self.end_scripts(row);
         }
+        if self.has_own_styles() {
+            self.styles.remove(&self.ids[row]);
+        }
         self.gaps += 1;
     }
 
@@ -285,6 +293,8 @@ impl Table {
             count += usize::from(*alive);
         }
         let kept = &kept[..count];
+        let remembered = kept.partition_point(|row| (*row as usize) < self.before.positions.len());
+        keep(&mut self.before.positions, &kept[..remembered]);
         keep(&mut self.ids, kept);
         keep(&mut self.serials, kept);
         keep(&mut self.positions, kept);

@@ -92,6 +92,7 @@ impl Migration<'_> {
         self.builtins(table);
         let old_states = table.states.clone();
         self.looks(table);
+        table.migrate_styles(self.old, self.new, |state| self.state(state));
         table.states.iter_mut().for_each(|state| *state = self.state(*state));
         table.index_members(self.new.states.len());
         self.activations(table, &old_states);

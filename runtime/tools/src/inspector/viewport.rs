@@ -1,7 +1,7 @@
 //! The viewport that the panels leave for the game: picking, the hovered cell, and the selection's outline.
 
 use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
-use snout_gfx::Gallery;
+use snout_gfx::{Gallery, Projection};
 use snout_sim::{DVec2, UVec2, World};
 
 use super::entity::EntityTab;
@@ -21,22 +21,26 @@ pub struct Viewport {
     pub cursor: Option<DVec2>,
 }
 
-/// Converts between world coordinates and egui's points.
-struct WorldToScreen {
+/// Converts between the canvas's coordinates and egui's points.
+struct CanvasToScreen {
     fit: Fit,
-    corner: DVec2,
     pixels_per_point: f64,
 }
 
-impl WorldToScreen {
-    fn to_world(&self, point: Pos2) -> DVec2 {
-        self.fit.to_canvas(DVec2::new(point.x.into(), point.y.into()) * self.pixels_per_point) + 0.5 + self.corner
+impl CanvasToScreen {
+    fn to_canvas(&self, point: Pos2) -> DVec2 {
+        self.fit.to_canvas(DVec2::new(point.x.into(), point.y.into()) * self.pixels_per_point) + 0.5
     }
 
-    fn to_screen(&self, low: DVec2, size: DVec2) -> Rect {
-        let [low, high] =
-            [low, low + size].map(|it| (self.fit.to_window(it - self.corner) / self.pixels_per_point).as_vec2());
+    fn to_screen(&self, corners: [DVec2; 2]) -> Rect {
+        let [low, high] = corners.map(|it| (self.fit.to_window(it) / self.pixels_per_point).as_vec2());
         Rect::from_min_max(pos2(low.x, low.y), pos2(high.x, high.y))
+    }
+
+    /// For a box in the world, by its middle and half its size.
+    fn project(&self, projection: &Projection, world: &World, (middle, half): (DVec2, DVec2)) -> Rect {
+        let (middle, half) = (projection.to_screen(&world.map, middle), half * projection.zoom);
+        self.to_screen([middle - half, middle + half])
     }
 }
 
@@ -60,47 +64,35 @@ impl Viewport {
         // The error screen is not a picture of the world.
         let Some(entity) = entity.filter(|_| session.game.error().is_none()) else { return };
 
-        let (world, gallery, mut canvas) = (session.game.world(), session.game.gallery(), session.game.canvas());
-        let transform = WorldToScreen {
-            fit: self.fit(canvas.size()),
-            corner: canvas.corner_in(&world, &gallery),
-            pixels_per_point: scale.into(),
-        };
-        let picture = transform.to_screen(transform.corner, canvas.size().as_dvec2());
-        let painter = ui.painter_at(picture);
+        let (world, gallery, size) = (session.game.world(), session.game.gallery(), session.game.canvas().size());
+        let transform = CanvasToScreen { fit: self.fit(size), pixels_per_point: scale.into() };
+        let picture = transform.to_screen([DVec2::ZERO, size.as_dvec2()]);
         if let Some(pointer) = response.hover_pos().filter(|pointer| picture.contains(*pointer)) {
-            let point = *self.cursor.insert(transform.to_world(pointer));
+            let projection = Projection::under(&world, &gallery, transform.to_canvas(pointer));
+            let point = *self.cursor.insert(projection.to_world(&world.map, transform.to_canvas(pointer)));
             if picks && response.on_hover_cursor(CursorIcon::Crosshair).clicked() {
-                entity.select_among(
-                    &world,
-                    &gallery.pick(&world, point, PICK_TOLERANCE * transform.pixels_per_point / transform.fit.scale),
-                );
+                let slack = PICK_TOLERANCE * transform.pixels_per_point / (transform.fit.scale * projection.zoom);
+                entity.select_among(&world, &gallery.pick(&world, point, slack));
             }
             if let Some(scent) = session.overlay.scent.filter(|scent| scent.index() < world.defs.scents.len()) {
-                let size = world.map.tile_size();
-                let cell = transform.to_screen(world.map.cell(point).as_dvec2() * size, size);
-                let level = world.scents.field(scent).smell(&world.map, point, false);
-                outline(&painter, cell, &theme::number(level.into()), theme::TEXT);
+                let cell = (world.map.center(world.map.cell(point)), world.map.tile_size() / 2.0);
+                let level = theme::number(world.scents.field(scent).smell(&world.map, point, false).into());
+                outline(&ui.painter_at(picture), transform.project(&projection, &world, cell), &level, theme::TEXT);
             }
         }
-        outline_selected(&painter, &transform, &world, &gallery, entity);
+        outline_selected(ui, &transform, &world, &gallery, entity);
     }
 }
 
-fn outline_selected(
-    painter: &Painter,
-    transform: &WorldToScreen,
-    world: &World,
-    gallery: &Gallery,
-    entity: &EntityTab,
-) {
-    let Some(row) = entity.selected().and_then(|id| world.entities.find_alive(id)) else { return };
-    if row.kind != snout_sim::KindId::GAME {
-        let (middle, reach) = gallery.outline(world, row);
-        let rect =
-            transform.to_screen(middle - reach, 2.0 * reach).expand(1.0).intersect(painter.clip_rect().expand(4.0));
+fn outline_selected(ui: &Ui, transform: &CanvasToScreen, world: &World, gallery: &Gallery, entity: &EntityTab) {
+    let row = entity.selected().and_then(|id| world.entities.find_alive(id));
+    let Some(row) = row.filter(|row| row.kind != snout_sim::KindId::GAME) else { return };
+    for projection in Projection::all(world, gallery) {
+        let painter = ui.painter_at(transform.to_screen(projection.area()));
+        let rect = transform.project(&projection, world, gallery.outline(world, row));
+        let rect = rect.expand(1.0).intersect(painter.clip_rect().expand(4.0));
         if rect.is_positive() {
-            outline(painter, rect, &theme::shorten(&world.state(row).name, 24), theme::HIGHLIGHT);
+            outline(&painter, rect, &theme::shorten(&world.state(row).name, 24), theme::HIGHLIGHT);
         }
     }
 }

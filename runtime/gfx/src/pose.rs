@@ -1,0 +1,78 @@
+//! How a picture is placed and coloured.
+
+use glam::{BVec2, DVec2};
+
+use crate::{Color, Ink};
+use snout_sim::defs::{Look, Style};
+
+/// Flips, scale and rotation are all about `origin`, in that order.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose<'a> {
+    /// The point of the picture that lands on the position.
+    pub origin: DVec2,
+    pub flips: BVec2,
+    pub rotation: f64,
+    pub scale: DVec2,
+    pub ink: Ink<'a>,
+    /// Goes round the picture's shape. Only the ink's alpha and blend mode apply to it.
+    pub outline: Color,
+}
+
+impl<'a> Pose<'a> {
+    pub const PLAIN: Self = Self {
+        origin: DVec2::ZERO,
+        flips: BVec2::FALSE,
+        rotation: 0.0,
+        scale: DVec2::ONE,
+        ink: Ink::PLAIN,
+        outline: Color::CLEAR,
+    };
+
+    #[inline(always)]
+    pub fn new(look: &Look, style: &'a Style, origin: DVec2) -> Self {
+        let tint = if look.alpha == 1.0 { look.tint } else { look.tint.faded(look.alpha) };
+        let palette = style.palette.as_deref().unwrap_or_default();
+        Self {
+            origin,
+            flips: BVec2::new(look.flip_x, look.flip_y),
+            rotation: look.rotation,
+            scale: DVec2::new(style.scale_x, style.scale_y) * look.scale,
+            ink: Ink { palette, tint, fill: style.fill, blend: style.blend },
+            outline: style.outline,
+        }
+    }
+
+    #[must_use]
+    pub(crate) fn tinted(self, tint: Color) -> Self {
+        Self { ink: Ink { tint: self.ink.tint.times(tint), ..self.ink }, ..self }
+    }
+
+    pub(crate) fn outline_ink(&self) -> Ink<'a> {
+        Ink { tint: Color(self.ink.tint.0 | !Color::BLACK.0), blend: self.ink.blend, ..Ink::PLAIN }
+    }
+
+    /// The scale, which is negative on an axis that is flipped.
+    pub fn stretch(&self) -> DVec2 {
+        DVec2::select(self.flips, -self.scale, self.scale)
+    }
+
+    /// Whether it is neither rotated nor scaled.
+    #[inline(always)]
+    pub(crate) fn is_upright(&self) -> bool {
+        (self.rotation == 0.0) & (self.scale == DVec2::ONE)
+    }
+
+    /// From the top left of an upright picture, as it is drawn, to its position.
+    #[inline(always)]
+    pub(crate) fn anchor(&self, size: DVec2) -> DVec2 {
+        DVec2::select(self.flips, size - self.origin, self.origin)
+    }
+
+    /// How far from its position a picture of this size can reach.
+    #[inline(always)]
+    pub(crate) fn reach(&self, size: DVec2) -> DVec2 {
+        let outline = f64::from(self.outline.alpha() != 0);
+        let upright = (self.origin.abs().max((size - self.origin).abs()) + outline) * self.scale.abs();
+        if self.rotation == 0.0 { upright } else { DVec2::splat(upright.element_sum()) }
+    }
+}

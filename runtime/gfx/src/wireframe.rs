@@ -1,0 +1,73 @@
+//! The overlay's outlines of bodies and slopes, and its names of states.
+
+use std::f64::consts::PI;
+
+use glam::DVec2;
+
+use crate::{Align, Canvas, Color, Font, Projection, Space, TextStyle};
+use snout_sim::shape::Shape;
+use snout_sim::{World, math};
+
+const BODY: Color = Color::rgb(0x40ff80);
+const SLOPE: Color = Color::rgb(0xffc040);
+/// One pixel of the screen, at any zoom.
+const THINNEST: f64 = 0.0;
+/// More names than this would hide the game.
+const MOST_LABELS: usize = 200;
+
+/// The canvas is in the world's coordinates.
+pub(crate) fn draw(world: &World, projection: &Projection, font: &Font, canvas: &mut Canvas) {
+    projection.each_map(canvas, |canvas| slopes(world, canvas));
+    let mut labels = 0;
+    for (def, table) in world.defs.kinds.iter().zip(&world.entities.tables).skip(1).filter(|(def, _)| !def.dormant) {
+        for row in table.living() {
+            let (position, state) = (table.position(row), &def.states[table.states[row]].name);
+            let shape = table.shape(row, def).unwrap_or(Shape::Box(DVec2::splat(0.5)));
+            body(canvas, position, shape);
+            let top = projection.to_screen(&world.map, position - DVec2::Y * shape.half().y);
+            if labels < MOST_LABELS && !state.is_empty() && projection.shows(projection.to_screen(&world.map, position))
+            {
+                labels += 1;
+                label(canvas, font, state, top - DVec2::Y * f64::from(font.line_height()));
+            }
+        }
+    }
+}
+
+fn slopes(world: &World, canvas: &mut Canvas) {
+    let map = &world.map;
+    for cell in canvas.visible_cells(map, 0.0) {
+        if let Some([left, right]) = world.defs.tiles[map.get(cell)].slope {
+            let [from, to] = [DVec2::new(0.0, 1.0 - left), DVec2::new(1.0, 1.0 - right)];
+            let point = |share: DVec2| (cell.as_dvec2() + share) * map.tile_size();
+            canvas.line(point(from), point(to), SLOPE, THINNEST);
+        }
+    }
+}
+
+fn body(canvas: &mut Canvas, position: DVec2, shape: Shape) {
+    match shape {
+        Shape::Box(half) => canvas.rectangle(position - half, half * 2.0, BODY, Some(THINNEST)),
+        Shape::Round { radius, arm } => {
+            const STEPS: u8 = 12;
+            let side = arm.normalize_or(DVec2::X).perp() * radius;
+            let cap = |center: DVec2, side: DVec2| {
+                (0..=STEPS)
+                    .map(move |step| center + math::direction(PI * f64::from(step) / f64::from(STEPS)).rotate(side))
+            };
+            let points: Vec<_> = cap(position, side).chain(cap(position + arm, -side)).collect();
+            canvas.polygon(&points, BODY, Some(THINNEST));
+        }
+    }
+}
+
+/// Text with a dark outline, to read over anything. `position` is on the screen.
+fn label(canvas: &mut Canvas, font: &Font, text: &str, position: DVec2) {
+    let (world_space, align) = (canvas.space, Align::Center);
+    canvas.space = Space { clip: world_space.clip, ..Space::of_screen(canvas.size().as_i64vec2()) };
+    for offset in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
+        canvas.text(font, text, position + offset, &TextStyle { align, ..Color::BLACK.into() });
+    }
+    canvas.text(font, text, position, &TextStyle { align, ..Color::WHITE.into() });
+    canvas.space = world_space;
+}
