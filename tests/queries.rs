@@ -196,3 +196,45 @@ fn seek_goes_to_a_point_in_its_field() {
         assert!(error.message.contains("the field \"goal\" must hold an entity, a point"), "{error}");
     }
 }
+
+#[test]
+fn queries_meet_each_body_s_own_shape() {
+    let mut play = Play::new(
+        "entity('ball', { radius = 5 }) entity('rock', { size = { 'w', 4 }, model = { w = 4 } })
+        tile('ramp', { solid = true, slope = { 0, 1 } })",
+    );
+    play.eval("spawn('ball') for i = 1, 100 do spawn('rock', { y = 10 * i }) end");
+    assert_eq!(play.eval("#world.within('ball', 4, 4, 9, 9), #world.within('ball', 3, 3, 9, 9)"), "0 1");
+    assert_eq!(play.eval("local hit = world.raycast(-9, 3, 9, 3, 'ball') return hit.x, hit.nx"), "-4 -0.8");
+    play.eval(
+        "for round = 1, 300 do
+            local rock = world.all('rock')[round % 100 + 1]
+            rock.w = 4 + round * 2
+            assert(world.within('rock', round + 1, rock.y, 0, 0)[1] == rock)
+            assert(world.raycast(999, rock.y, 0, rock.y, 'rock').x == round + 2)
+        end",
+    );
+    play.eval("map.load({ rows = { ' /' }, legend = { ['/'] = 'ramp' } })");
+    assert_eq!(play.eval("math.round(world.raycast(0, 2, 99, 2).x), world.raycast(0, 4, 11, 4)"), "14 nil");
+}
+
+#[test]
+fn blocked_says_whether_a_move_would_be_stopped() {
+    let mut play = Play::new(&format!("{WALLS} collide('guard', 'thief', {{ response = 'block' }}) guard = nil"));
+    play.eval("lay({ '    #', '    #' }) guard = spawn('guard', { x = 16, y = 8 }) spawn('thief', { x = 16, y = 30 })");
+    for (travel, expected) in [
+        ("10, 0", false),
+        ("10.1, 0", true),
+        ("1e6, 0", true),
+        ("0, 11", false),
+        ("0, 12", true),
+        ("-99, 0", false),
+        ("0, 0", false),
+    ] {
+        assert_eq!(play.eval(&format!("guard:blocked({travel})")), expected.to_string(), "{travel}");
+    }
+    assert_eq!(
+        play.eval("guard.x, world.first('thief'):blocked(0, -20), spawn('mark'):blocked(99, 4)"),
+        "16 false false"
+    );
+}

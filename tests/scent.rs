@@ -4,10 +4,11 @@ mod common;
 
 use std::num::NonZeroUsize;
 
-use common::{Folder, Play, corpus};
+use common::{Folder, Play};
 use fastrand::Rng;
 use snout_script::Options;
-use snout_sim::{ScentId, Vectors, Workers};
+use snout_sim::map::Map;
+use snout_sim::{DVec2, ScentId, Vectors, Workers};
 
 fn values(play: &Play) -> Vec<f32> {
     play.game.world().scents.field(ScentId(0)).values().to_vec()
@@ -156,6 +157,18 @@ fn diffusion_that_has_reached_few_rows_equals_the_reference() {
 }
 
 #[test]
+fn diffusion_in_patches_far_apart_equals_the_reference() {
+    let mut rng = Rng::with_seed(4);
+    for wrap in [false, true] {
+        let cell = |col: usize, row: usize| row * 230 + col;
+        let emitters = vec![(cell(63, 64), 1000.0), (cell(160, 60), -200.0), (cell(229, 150), 30.0)];
+        let masks = vec![(cell(20, 64), 0.0), (cell(64, 64), 0.0), (cell(159, 61), 1.08), (cell(100, 61), 0.8)];
+        let case = Diffusion { wrap, emitters, masks, ..Diffusion::random(&mut rng, 230, 200) };
+        Diffusion { spread: 0.25, passes: 5, solid: vec![false; 230 * 200], ..case }.check(3);
+    }
+}
+
+#[test]
 fn faint_scent_becomes_nothing_and_never_subnormal() {
     let mut play = Play::new(
         "scent('s', { decay = 0.5 }) entity('e', { emits = { s = 1 }, lifetime = 0.1 })
@@ -208,32 +221,35 @@ fn distance_goes_round_walls_and_through_doors() {
     assert_eq!(values(play.ticks(1)), [5.0, 4.0, 3.0, 2.0, 4.0, 3.0, 2.0, 1.0]);
 }
 
+/// A map that a reload has resized counts as full of scent, so on it the first step skips nothing.
 #[test]
-#[ignore = "needs the files in SNOUT_CORPUS"]
-fn distance_gives_the_optimal_lengths_of_the_moving_ai_corpus() {
-    let folder = corpus("movingai");
-    for name in ["maze-32-32-2", "random-64-64-20", "room-32-32-4"] {
-        let read = |file: String| std::fs::read_to_string(folder.join(file)).unwrap();
-        let rows: Vec<String> = read(format!("{name}.map")).lines().skip(4).map(|row| format!("{row:?}")).collect();
-        let mut play = Play::new(&format!(
-            "tile('wall', {{ solid = true }}) scent('s', {{ model = 'distance', diagonal = true }})
-            entity('goal', {{ emits = {{ s = 1000 }} }})
+fn skipping_what_a_scent_has_not_reached_changes_no_bit() {
+    let models = ["decay = 0.9, passes = 11", "model = 'trail', decay = 3", "model = 'distance', diagonal = true"];
+    for (model, wrap) in models.into_iter().flat_map(|model| [(model, false), (model, true)]) {
+        let main = format!(
+            "tile('wall', {{ solid = true }}) scent('s', {{ {model} }})
+            entity('e', {{ model = {{ level = 0 }}, emits = {{ s = 'level' }}, lifetime = {{ 0.1, 0.5 }} }})
             entity('game', {{ init = function()
-                map.load({{ rows = {{ {} }}, tile_size = 1, legend = {{ ['.'] = ' ', ['@'] = 'wall', T = 'wall' }} }})
-                spawn('goal')
-            end }})",
-            rows.join(",")
-        ));
-        let scenarios = read(format!("{name}-random-1.scen"));
-        assert!(scenarios.lines().count() > 300);
-        for line in scenarios.lines().skip(1) {
-            let [.., x, y, goal_x, goal_y, optimal] = line.split('\t').collect::<Vec<_>>()[..] else {
-                panic!("{line}")
-            };
-            play.eval(&format!("local goal = world.first('goal') goal.x, goal.y = {goal_x}, {goal_y}"));
-            let length = 1000.0 - play.ticks(1).number(&format!("world.smell('s', {x}, {y})"));
-            assert!((length - optimal.parse::<f64>().unwrap()).abs() < 1e-3, "{length} for {line}");
+                local random = math.random
+                map.load({{ size = {{ 330, 290 }}, wrap = {wrap} }})
+                for _ = 1, 5000 do map.set(random(0, 329), random(0, 289), 'wall') end
+                for _ = 1, 5 do
+                    spawn('e', {{ x = random(2640), y = random(2320), vx = random(-4000, 4000), vy = random(-4000, 4000), level = random(-20, 30) }})
+                end
+            end }})"
+        );
+        let [mut skipping, mut whole] = [1, 2].map(|threads| start(&main, threads, Vectors::Widest));
+        let bits = |play: &mut Play| values(play.ticks(1)).into_iter().map(f32::to_bits).collect::<Vec<_>>();
+        let mut most = 0;
+        for tick in 0..32 {
+            for cols in [331, 330] {
+                whole.game.world_mut().resize_map(Map::new(cols, 290, DVec2::splat(8.0), wrap).unwrap());
+            }
+            let expected = bits(&mut whole);
+            assert!(bits(&mut skipping) == expected, "{model}, {wrap}, tick {tick}");
+            most = most.max(expected.iter().filter(|bits| **bits != 0).count());
         }
+        assert!((10..50_000).contains(&most), "{model}: {most}");
     }
 }
 

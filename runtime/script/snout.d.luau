@@ -43,6 +43,8 @@ export type Entity = {
 	turn: (self: Entity, dx: number, dy: number, speed: number?) -> (),
 	--- Adds knockback: a fading velocity that steering doesn't overwrite.
 	impulse: (self: Entity, vx: number, vy: number) -> (),
+	--- Whether a tile or another entity would stop it from moving this far.
+	blocked: (self: Entity, dx: number, dy: number) -> boolean,
 	--- Eases numeric fields, and under `view` its `alpha`, `scale` and `rotation`, to new values.
 	tween: (self: Entity, goals: { [string]: any }, seconds: number, options: TweenOptions?) -> (),
 	--- Whether the entity matches a selector.
@@ -225,6 +227,8 @@ export type Rule = {
 	--- The level for `smell` or `field`.
 	above: Amount?,
 	below: Amount?,
+	--- Each tick that `steer.to` has it at its goal or, if `false`, finds no way there.
+	arrived: boolean?,
 	--- When it is sent this message.
 	message: string?,
 	--- When this input action is pressed.
@@ -259,6 +263,10 @@ export type Steer = {
 	flee: ScentName?,
 	--- A selector, for its nearest match, or a field that holds an entity or a point, `{ x = 8, y = 8 }`.
 	seek: string?,
+	--- A field that holds an entity or a point, to go round walls to.
+	to: string?,
+	--- With `to`, how near to a goal in sight counts as there.
+	within: Amount?,
 	--- Moves in random directions.
 	wander: boolean?,
 	--- `true` for the direction keys and any gamepad, or a player's number.
@@ -431,6 +439,19 @@ export type RayOptions = {
 	through: { TileName }?,
 	--- The entity that casts it. The ray then hits any other that it starts in.
 	ignore: Entity?,
+}
+
+--- A column and a row.
+export type Cell = { col: number, row: number }
+
+--- The options of `map.path`.
+export type PathOptions = {
+	--- Allows diagonal steps, which cost √2 times as much and never cut a corner.
+	diagonal: boolean?,
+	--- Solid tiles that it may enter.
+	through: { TileName }?,
+	--- For each tile, solid or not, what a step into it costs in place of 1. `math.huge` keeps it out.
+	costs: { [string]: number }?,
 }
 
 --- The options of `data.load`. All but `format` are for CSV and TSV.
@@ -783,6 +804,10 @@ declare map: {
 	count: (tile: TileName) -> number,
 	--- Every cell that holds a tile, row by row.
 	find: (tile: TileName) -> { Tile },
+	--- A cheapest list of cells from the first step to the goal, and its cost. Nil if there is no way.
+	path: (col: number, row: number, to_col: number, to_row: number, options: PathOptions?) -> ({ Cell }?, number?),
+	--- The cells in sight of one, walls included, row by row. The radius is in cells.
+	visible: (col: number, row: number, radius: number, options: { through: { TileName }? }?) -> { Cell },
 	--- Columns and rows.
 	size: () -> (number, number),
 	--- A copy of the custom properties of the Tiled map itself.

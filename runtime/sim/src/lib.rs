@@ -6,7 +6,7 @@
 //! 3. Code ([`defs::Defs`]) and data ([`World`]) stay apart, so that code can change mid-game.
 //!
 //! The modules are in layers, and each uses only those before it: `math` and `geometry`; `map` and `defs`; `batch`,
-//! `spatial` and `sweep`; `entities`; `scent`; then the passes over a [`World`], which are `motion`, `pairs` and
+//! `spatial` and `sweep`; `entities`; `scent`; then the passes over a [`World`], which are `navigation`, `motion`, `pairs` and
 //! `controller`. The world holds those passes' data, which is the one cycle.
 
 mod batch;
@@ -30,6 +30,7 @@ pub mod map_id;
 pub mod math;
 mod migrate;
 mod motion;
+pub mod navigation;
 mod obstacles;
 pub mod pairs;
 pub mod particles;
@@ -58,6 +59,7 @@ pub use glam::{DVec2, IVec2, UVec2};
 pub use hash::WorldHasher;
 pub use host::{Arg, Host, Update, Wait};
 pub use ids::*;
+pub use query::Matches;
 pub use value::{Callback, Handle, Released, Value};
 pub use workers::{Vectors, Workers};
 pub use world::World;

@@ -35,6 +35,13 @@ pub const SCENT_CELLS: usize = 4 * MAP_CELLS;
 /// Cells times passes, summed over the scents: this is what bounds their time.
 pub const SCENT_WORK: usize = 64 * MAP_CELLS;
 
+/// What a step of a path may cost. Within this range, no step is lost to rounding in the longest path.
+pub const PATH_COSTS: std::ops::RangeInclusive<f64> = 0.01..=1e6;
+/// The cells across a body that steers round walls.
+pub const ROUTE_BODY_CELLS: i64 = 64;
+/// The searches that steering keeps. Past this, it starts them again.
+pub const ROUTE_BYTES: usize = 256 << 20;
+
 pub const IMAGE_SIDE: u32 = 8192;
 /// Of a glyph, in pixels.
 pub const FONT_SIZE: u32 = 256;

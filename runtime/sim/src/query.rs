@@ -7,7 +7,18 @@ use glam::DVec2;
 use crate::defs::{KindDef, Selection};
 use crate::entities::{Row, Table};
 use crate::geometry::SKIN;
+use crate::shape::Shape;
 use crate::{EntityId, World, limits};
+
+/// What a query has found, in spawn order. It borrows the world's scratch space.
+pub struct Matches<'a>(&'a [(u64, EntityId)]);
+
+impl Matches<'_> {
+    #[inline]
+    pub fn ids(&self) -> impl Iterator<Item = EntityId> {
+        self.0.iter().map(|(_, id)| *id)
+    }
+}
 
 /// An entity that a search has met.
 #[derive(Clone, Copy)]
@@ -30,8 +41,9 @@ impl Found<'_> {
         self.table.position(self.row) - self.shift
     }
 
-    pub fn half(&self) -> Option<DVec2> {
-        self.def.half
+    #[inline]
+    pub fn shape(&self) -> Option<Shape> {
+        self.table.shape(self.row, self.def)
     }
 
     #[inline]
@@ -91,8 +103,9 @@ impl World {
 
     /// The matches in `area` that `keep` accepts, in spawn order.
     #[inline]
-    fn collect(&mut self, selection: &Selection, area: [DVec2; 2], keep: impl Fn(Found) -> bool) -> Vec<EntityId> {
-        let mut kept = Vec::new();
+    fn collect(&mut self, selection: &Selection, area: [DVec2; 2], keep: impl Fn(Found) -> bool) -> Matches<'_> {
+        let mut kept = std::mem::take(&mut self.scratch.found);
+        kept.clear();
         self.search(selection, area, |found| {
             if keep(found) {
                 kept.push((found.serial(), found.id()));
@@ -100,11 +113,12 @@ impl World {
         });
         kept.sort_unstable_by_key(|(serial, _)| *serial);
         kept.dedup();
-        kept.into_iter().map(|(_, id)| id).collect()
+        self.scratch.found = kept;
+        Matches(&self.scratch.found)
     }
 
     /// The matches whose centres are within `radius`, in spawn order.
-    pub fn near(&mut self, selection: &Selection, center: DVec2, radius: f64) -> Vec<EntityId> {
+    pub fn near(&mut self, selection: &Selection, center: DVec2, radius: f64) -> Matches<'_> {
         let center = self.map.wrap(center);
         let reach = if self.map.wraps() { self.map.extent() / 2.0 } else { DVec2::splat(4.0 * limits::MAGNITUDE) };
         let reach = reach.min(DVec2::splat(radius));
@@ -113,13 +127,14 @@ impl World {
     }
 
     /// The matches that overlap a box, in spawn order. One with no size counts as a point.
-    pub fn within(&mut self, selection: &Selection, corner: DVec2, size: DVec2) -> Vec<EntityId> {
+    pub fn within(&mut self, selection: &Selection, corner: DVec2, size: DVec2) -> Matches<'_> {
         let low = self.map.wrap(corner + size.min(DVec2::ZERO));
         let high = low + if self.map.wraps() { size.abs().min(2.0 * self.map.extent()) } else { size.abs() };
         self.collect(selection, [low, high], |found| {
             let (low, high) = (found.offset_of(low), found.offset_of(high));
-            match found.half() {
-                Some(half) => (low.cmplt(half) & high.cmpgt(-half)).all(),
+            match found.shape() {
+                Some(Shape::Box(half)) => (low.cmplt(half) & high.cmpgt(-half)).all(),
+                Some(round) => Shape::Box((high - low) / 2.0).gap(round, low.midpoint(high)).distance < 0.0,
                 None => (low.cmple(DVec2::ZERO) & high.cmpgt(DVec2::ZERO)).all(),
             }
         })

@@ -5,8 +5,9 @@
 
 use crate::controller::Progress;
 use crate::motion::Mover;
+use crate::navigation::{Routes, Search};
 use crate::pairs::{ContactLists, Detector};
-use crate::{scent, tween};
+use crate::{EntityId, scent, tween};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -14,6 +15,10 @@ pub(crate) struct Scratch {
     pub tween_messages: tween::Messages,
     pub scent: scent::Buffers,
     pub mover: Mover,
+    pub routes: Routes,
+    pub path: Search,
+    /// The serials and ids that a query has found.
+    pub found: Vec<(u64, EntityId)>,
     pub detector: Detector,
     pub contacts: ContactLists,
     /// The rows that a table keeps as it is compacted.

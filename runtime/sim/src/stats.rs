@@ -76,6 +76,8 @@ pub struct FastPaths {
     /// Searches of a kind that had its grid, and its k-d tree.
     pub grid_searches: u64,
     pub tree_searches: u64,
+    /// Nodes that steering has searched, for all who share each goal.
+    pub route_nodes: u64,
 }
 
 impl Stats {

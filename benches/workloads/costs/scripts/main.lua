@@ -126,6 +126,32 @@ local cases = {
 	["world.raycast"] = each(function(self)
 		world.raycast(self.x, self.y, self.x + 70, self.y + 40, "e")
 	end),
+	["world.within"] = each(function(self)
+		world.within("e", self.x - 16, self.y - 16, 32, 32)
+	end),
+	["blocked"] = each(function(self)
+		self:blocked(9, 5)
+	end),
+	["map.path, 12 steps"] = each(function(self)
+		local col, row = map.cell(self.x, self.y)
+		map.path(col, row, col + 7, row + 5)
+	end),
+	["map.visible, radius 4"] = each(function(self)
+		local col, row = map.cell(self.x, self.y)
+		map.visible(col, row, 4)
+	end),
+	["steer to one of 50 goals"] = function()
+		entity("e", { size = { 4, 4 }, model = { goal = none }, steer = { to = "goal", speed = 10 } })
+		entity("goal", {})
+		return function()
+			pillars(2 * CELLS)
+			scatter("goal", SIDE, 0, 50)
+			local goals = world.all("goal")
+			for i = 1, N do
+				anywhere("e", SIDE, 0).goal = goals[i % 50 + 1]
+			end
+		end
+	end,
 	["world.count and first"] = each(function()
 		return world.count("e"), world.first("e")
 	end),

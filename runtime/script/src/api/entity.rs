@@ -22,6 +22,7 @@ pub(super) fn install(call: Call, screen: &Rc<Screen>) -> Result<()> {
     methods.add(c"flee", |call| follow(call, Slope::Down));
     methods.add(c"turn", turn);
     methods.add(c"impulse", impulse);
+    methods.add(c"blocked", blocked);
     methods.add(c"tween", |call| this_row(call.playing()?).and_then(|(id, row)| effects::tween(call, id, row)));
     methods.add(c"is", is);
     methods.add(c"despawn", despawn);
@@ -208,6 +209,11 @@ fn follow(call: Call, slope: Slope) -> Result<()> {
 fn turn(call: Call) -> Result<()> {
     let ((_, row), direction, speed) = (this_row(call.playing()?)?, call.point(2)?, call.optional(4, Call::number)?);
     call.cx.world.borrow_mut().turn(row, direction, speed)
+}
+
+fn blocked(call: Call) -> Result<()> {
+    let ((_, row), travel) = (this_row(call.reading()?)?, call.point(2)?);
+    call.give(call.cx.world.borrow_mut().is_blocked(row, travel))
 }
 
 fn impulse(call: Call) -> Result<()> {

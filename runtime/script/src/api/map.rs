@@ -1,14 +1,17 @@
 //! The `map` table.
 
 use std::cell::Ref;
-
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use snout_sim::map::{Cell, Map};
-use snout_sim::{Result, TileId};
+use snout_sim::navigation::{Path, PathOptions};
+use snout_sim::{Handle, IVec2, Result, TileId, limits};
 
+use super::query::{tiles, world};
 use crate::maps::{self, Maps};
-use crate::vm::{Call, Given, Library};
+use crate::options::{Entry, Setting};
+use crate::vm::{Call, Given, Library, Slot};
 
 pub(super) fn add(library: &mut Library, maps: &Rc<Maps>) {
     library.add_with(c"map.load", maps, |call, maps| maps::load(call.playing()?, maps));
@@ -20,6 +23,8 @@ pub(super) fn add(library: &mut Library, maps: &Rc<Maps>) {
     library.add(c"map.center", center);
     library.add(c"map.count", |call| call.give(map(call)?.count(call.tile(1)?)));
     library.add(c"map.find", find);
+    library.add(c"map.path", path);
+    library.add(c"map.visible", visible);
     library.add(c"map.size", |call| call.give(map(call)?.size().as_dvec2()));
 }
 
@@ -29,24 +34,24 @@ fn map(call: Call<'_>) -> Result<Ref<'_, Map>> {
 }
 
 #[inline]
-fn cell(call: Call) -> Result<Cell> {
-    Ok(Cell::new(call.whole(1)?, call.whole(2)?))
+fn cell(call: Call, number: usize) -> Result<Cell> {
+    Ok(Cell::new(call.whole(number)?, call.whole(number + 1)?))
 }
 
 fn get(call: Call) -> Result<()> {
-    let tile = map(call)?.get(cell(call)?);
+    let tile = map(call)?.get(cell(call, 1)?);
     call.give(&call.cx.names.borrow().tiles[tile])
 }
 
 fn set(call: Call) -> Result<()> {
-    let cell = cell(call.playing()?)?;
+    let cell = cell(call.playing()?, 1)?;
     let is_floor = call.argument(3).text().map_or_else(|| call.is_nil(3), |name| name.bytes() == b" ");
     let tile = if is_floor { TileId::EMPTY } else { call.tile(3)? };
     call.cx.world.borrow_mut().map.set(cell, tile)
 }
 
 fn solid(call: Call) -> Result<()> {
-    let tile = map(call)?.get(cell(call)?);
+    let tile = map(call)?.get(cell(call, 1)?);
     call.give(call.cx.world.borrow().defs.tiles[tile].solid)
 }
 
@@ -56,10 +61,66 @@ fn center(call: Call) -> Result<()> {
 }
 
 fn find(call: Call) -> Result<()> {
-    // One at a time, so that only Lua's limit bounds the memory.
-    let (map, list) = (map(call)?, call.hold_given(Given::list(&[])));
-    for (tile, position) in map.find(call.tile(1)?).zip(1u32..) {
-        call.luau.raw_set(list.key(), Given::number(position.into()), Given::record(&call.tile_record(tile)));
+    let map = map(call)?;
+    call.give(&hold_records(call, map.find(call.tile(1)?).map(|tile| call.tile_record(tile))))
+}
+
+fn path(call: Call) -> Result<()> {
+    let (from, to) = (cell(call.reading()?, 1)?, cell(call, 3)?);
+    let (mut diagonal, mut through, mut costs) = (false, SmallVec::new(), Vec::new());
+    call.options(5, "map.path", &["diagonal", "through", "costs"], |key, value| {
+        match key {
+            "diagonal" => diagonal = value.boolean()?,
+            "through" => through = tiles(call, value)?,
+            _ => costs = tile_costs(call, value)?,
+        }
+        Ok(())
+    })?;
+    let path = world(call)?.path(from, to, &PathOptions { diagonal, through: &through, costs: &costs });
+    let Some(Path { cells, cost }) = path else { return call.give(Given::NIL) };
+    call.give((&hold_cells(call, &cells), cost))
+}
+
+fn tile_costs(call: Call, table: &Entry) -> Result<Vec<(TileId, f64)>> {
+    let (defs, mut costs, range) = (call.cx.defs(), Vec::new(), limits::PATH_COSTS);
+    table.each_named(|name, entry| {
+        let tile = defs.tile(name).map_err(|error| entry.blame(error))?;
+        match entry.slot() {
+            Slot::Number(cost) if range.contains(&cost) || cost == f64::INFINITY => costs.push((tile, cost)),
+            _ => {
+                return Err(entry.expected(&format!("a cost from {} to {}, or math.huge", range.start(), range.end())));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(costs)
+}
+
+fn visible(call: Call) -> Result<()> {
+    let (eye, radius) = (cell(call.reading()?, 1)?, call.distance(3)?);
+    let mut through = SmallVec::new();
+    call.options(4, "map.visible", &["through"], |_, value| tiles(call, value).map(|tiles| through = tiles))?;
+    let cells = call.read_world()?.visible(eye, radius, &through);
+    call.give(&hold_cells(call, &cells))
+}
+
+fn hold_cells(call: Call, cells: &[IVec2]) -> Handle {
+    // Held keys aren't hashed again for each record.
+    let keys = ["col", "row"].map(|key| call.hold_given(Given::text(key)));
+    let record = |cell: &IVec2| [0, 1].map(|axis| [Given::held(keys[axis].key()), Given::number(cell[axis].into())]);
+    hold_records(call, cells.iter().map(record))
+}
+
+/// Makes a list of tables. The end of a long one goes in one at a time, so that only Lua's limit bounds the memory.
+fn hold_records<'a, const KEYS: usize>(
+    call: Call,
+    mut records: impl Iterator<Item = [[Given<'a>; 2]; KEYS]>,
+) -> Handle {
+    const AT_ONCE: u32 = 16_384;
+    let first: Vec<_> = records.by_ref().take(AT_ONCE as usize).collect();
+    let list = call.hold_given(Given::list(&first.iter().map(|record| Given::record(record)).collect::<Vec<_>>()));
+    for (record, position) in records.zip(AT_ONCE + 1..) {
+        call.luau.raw_set(list.key(), Given::number(position.into()), Given::record(&record));
     }
-    call.give(&list)
+    list
 }

@@ -62,6 +62,7 @@ pub(super) fn complete(builder: &Builder, outline: &KindDef, node: &Node, kinds:
     reader.model(node)?;
     reader.controller(node)?;
     reader.body(node)?;
+    reader.check_arrivals()?;
     Ok(reader.def)
 }
 

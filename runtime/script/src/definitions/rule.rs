@@ -7,15 +7,16 @@ use snout_sim::{ActionId, Result};
 use super::kind::KindReader;
 use crate::options::{Data, Node, Setting};
 
-const TRIGGERS: [&str; 8] = ["after", "every", "smell", "field", "message", "pressed", "released", "animation_end"];
+const TRIGGERS: [&str; 9] =
+    ["after", "every", "smell", "field", "arrived", "message", "pressed", "released", "animation_end"];
 const TRANSITIONS: [&str; 3] = ["go", "push", "pop"];
 
-/// Whichever of `keys` a table sets. `false` counts as not set.
+/// Whichever of `keys` a table sets. `false` counts as not set, but for `arrived`.
 pub(super) fn one_of<'a>(node: &'a Node, keys: &[&'static str]) -> Result<Option<(&'static str, &'a Node)>> {
     let mut set = keys
         .iter()
         .filter_map(|key| Some((*key, node.get(key)?)))
-        .filter(|(_, it)| !matches!(it.data, Data::Bool(false)));
+        .filter(|(key, it)| *key == "arrived" || !matches!(it.data, Data::Bool(false)));
     match (set.next(), set.next()) {
         (Some((first, _)), Some((second, node))) => {
             Err(node.error(format!("\"{first}\" and \"{second}\" can't go together")))
@@ -98,6 +99,7 @@ impl KindReader<'_> {
             "after" | "every" => self.timer(node, key == "every")?,
             "smell" => Trigger::Smell(node.resolve(|name| self.builder.scent(name))?, self.range(rule)?),
             "field" => node.text().and_then(|_| Ok(Trigger::Field(self.amount(node)?, self.range(rule)?)))?,
+            "arrived" => Trigger::Arrived(node.boolean()?),
             "message" => Trigger::Message(node.text()?.clone()),
             "pressed" => Trigger::Pressed(node.resolve(action)?, rule.read("player", player)?),
             "released" => Trigger::Released(node.resolve(action)?, rule.read("player", player)?),

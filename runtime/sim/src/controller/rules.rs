@@ -58,7 +58,7 @@ impl Due {
 
 pub(super) fn run_due(host: &impl Host, defs: &Defs) {
     let mut due = std::mem::take(&mut host.world().borrow_mut().scratch.progress.due);
-    host.world().borrow_mut().sample(defs, &mut due);
+    host.world().borrow_mut().sample(host, defs, &mut due);
     due.sort_unstable_by_key(|due| (due.order, due.firing.activation));
     let mut heard = SmallVec::<[(EntityId, Event, Hearing); 4]>::new();
     for few in due.chunks(PREFETCHED) {

@@ -7,15 +7,18 @@ use crate::batch::{BATCH, Batch, GRAIN};
 use crate::defs::{Amount, Defs, KindDef, Range, Trigger};
 use crate::entities::Table;
 use crate::workers::PartLists;
-use crate::{KindId, ScentId, StateId, World};
+use crate::{Host, KindId, ScentId, StateId, World};
 
 impl World {
-    pub(super) fn sample(&mut self, defs: &Defs, due: &mut Vec<Due>) {
+    pub(super) fn sample(&mut self, host: &impl Host, defs: &Defs, due: &mut Vec<Due>) {
         let mut triggered = std::mem::take(&mut self.scratch.progress.triggered);
         for (kind, def) in self.running_kinds(defs) {
-            let table = &self.entities.tables[kind];
             for (state, state_def) in def.states.iter().enumerate() {
                 for (index, rule) in state_def.rules.iter().enumerate().filter(|(_, rule)| rule.timer().is_none()) {
+                    if let Trigger::Arrived(arrived) = rule.trigger {
+                        self.sample_arrivals(host, (kind, StateId::new(state), state_def), arrived, triggered.first());
+                    }
+                    let table = &self.entities.tables[kind];
                     self.sample_trigger(def, table, StateId::new(state), &rule.trigger, &mut triggered);
                     self.stats.fast_paths.smell_passes +=
                         u64::from(matches!(rule.trigger, Trigger::Smell(..)) && !table.members[state].is_clear());

@@ -37,6 +37,8 @@ pub enum Trigger {
     Always,
     Smell(ScentId, Range),
     Field(Amount, Range),
+    /// At the goal of `steer.to` or, if false, with no way there.
+    Arrived(bool),
     Message(Name),
     /// By one player, or by any.
     Pressed(ActionId, Option<usize>),
@@ -120,7 +122,7 @@ impl Trigger {
 
     /// Whether it fires on every tick that something holds, and not once when something happens.
     pub(crate) fn is_level(&self) -> bool {
-        matches!(self, Self::Always | Self::Smell(..) | Self::Field(..))
+        matches!(self, Self::Always | Self::Smell(..) | Self::Field(..) | Self::Arrived(_))
     }
 
     /// Whether other rules can hear the same thing.
@@ -156,6 +158,8 @@ impl Rule {
             }
             Trigger::Smell(scent, levels) => format!("smell {}{}", text(&defs.scents[*scent].name), range(levels)),
             Trigger::Field(field, levels) => format!("{}{}", amount(*field), range(levels)),
+            Trigger::Arrived(true) => "arrived".to_owned(),
+            Trigger::Arrived(false) => "no way".to_owned(),
             Trigger::Message(message) => format!("message {}", text(message)),
             Trigger::Pressed(action, player) => format!("pressed {}", press(*action, *player)),
             Trigger::Released(action, player) => format!("released {}", press(*action, *player)),

@@ -17,9 +17,18 @@ pub enum Aim {
     SeekNearest(Selection),
     /// Straight to the entity or point in a field.
     SeekField(FieldId),
+    To(Destination),
     Wander,
     /// A player's direction keys, or anyone's.
     Input(Option<usize>),
+}
+
+/// Round walls to the entity or point in a field.
+#[derive(Clone, Copy, Debug)]
+pub struct Destination {
+    pub goal: FieldId,
+    /// How near counts as there.
+    pub within: Amount,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 use super::{Row, Table};
-use crate::defs::KindDef;
+use crate::defs::{KindDef, Outline};
 use crate::map::Map;
 use crate::spatial::{Bounds, Grid, Item, Tree};
 use crate::{KindId, StateId};
@@ -26,7 +26,7 @@ pub(crate) struct Locator {
     subsets: Vec<Scope>,
     /// The table's revision and population when the grid of the whole was built.
     grid_built_for: (u64, usize),
-    /// Half a box that holds any row's.
+    /// Half a box that holds that of any row that has been searched.
     half: DVec2,
     items: Vec<Item>,
 }
@@ -77,6 +77,11 @@ impl<T> Lazy<T> {
     #[inline]
     fn is_current(&self, row: usize) -> bool {
         self.moved.is_empty() || !self.has_moved.contains(row)
+    }
+
+    #[inline]
+    fn built(&self) -> Option<&Self> {
+        (self.indexed > 0).then_some(self)
     }
 
     fn charge(&mut self, wasted: usize) {
@@ -183,10 +188,27 @@ impl Table {
         });
     }
 
-    fn build_grid(&mut self, kind: KindId, scope: ScopeId) {
-        let (half, mut items) = (self.scratch.locator.half, std::mem::take(&mut self.scratch.locator.items));
-        let bounds = |center: DVec2| Bounds::new([center - half, center + half]);
-        self.each_in(scope, |row| items.push(Item { bounds: bounds(self.positions[row]), row: Row::new(kind, row) }));
+    /// Grows the locator's box to hold the rows that a scope's grid lacks. It held the others when that was built.
+    #[inline]
+    fn measure(&mut self, def: &KindDef, scope: ScopeId) {
+        let mut half = def.half.unwrap_or_default();
+        if def.outline == Outline::Varying {
+            let scope = self.scratch.locator.scope(scope);
+            half = self.scratch.locator.half;
+            self.scan(scope, scope.grid.built(), |row| {
+                half = half.max(self.half(row, def));
+                true
+            });
+        }
+        self.scratch.locator.half = half;
+    }
+
+    fn build_grid(&mut self, kind: KindId, def: &KindDef, scope: ScopeId) {
+        let mut items = std::mem::take(&mut self.scratch.locator.items);
+        self.each_in(scope, |row| {
+            let (center, half) = (self.positions[row], self.half(row, def));
+            items.push(Item { bounds: Bounds::new([center - half, center + half]), row: Row::new(kind, row) });
+        });
         let grid = &mut self.scratch.locator.scope_mut(scope).grid;
         grid.index.build(&mut items);
         grid.reset(self.ids.len());
@@ -196,13 +218,28 @@ impl Table {
         self.scratch.locator.items = items;
     }
 
+    #[inline]
+    fn ready_grid(&mut self, kind: KindId, def: &KindDef, scope: ScopeId, count: usize) {
+        self.measure(def, scope);
+        if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count.max(1) {
+            self.build_grid(kind, def, scope);
+        }
+    }
+
+    /// Readies [`Self::search`] for one more use.
+    pub(crate) fn expect_search(&mut self, kind: KindId, def: &KindDef) {
+        self.ready_grid(kind, def, None, self.population());
+        let grid = &mut self.scratch.locator.whole.grid;
+        grid.charge(grid.moved.len() + self.ids.len() - grid.indexed);
+    }
+
     /// Readies [`Self::search`] for many uses, each visiting rows in an order that depends only on the table.
     pub(crate) fn expect_ordered_search(&mut self, kind: KindId, def: &KindDef) {
-        self.scratch.locator.half = def.half.unwrap_or_default();
+        self.measure(def, None);
         let is_fresh = self.scratch.locator.whole.grid.indexed > 0
             && self.scratch.locator.grid_built_for == (self.revision, self.population());
         if self.len() > FEW && !is_fresh {
-            self.build_grid(kind, None);
+            self.build_grid(kind, def, None);
         }
     }
 
@@ -223,10 +260,7 @@ impl Table {
         mut visit: impl FnMut(&Self, usize, DVec2),
     ) -> bool {
         let Some((scope, count)) = self.scope_for(states) else { return false };
-        self.scratch.locator.half = def.half.unwrap_or_default();
-        if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count {
-            self.build_grid(kind, scope);
-        }
+        self.ready_grid(kind, def, scope, count);
         let wasted = self.search_scope(self.scratch.locator.scope(scope), map, area, |row, shift| {
             visit(self, row, shift);
             true
@@ -245,7 +279,7 @@ impl Table {
         area: [DVec2; 2],
         mut visit: impl FnMut(usize, DVec2) -> bool,
     ) -> usize {
-        let grid = Some(&scope.grid).filter(|grid| grid.indexed > 0 && map.can_shift(area, grid.index.extent));
+        let grid = scope.grid.built().filter(|grid| map.can_shift(area, grid.index.extent));
         let (mut going, mut stale) = (true, 0);
         if let Some(grid) = grid {
             map.shifts(area, grid.index.extent, |shift| {
@@ -291,7 +325,7 @@ impl Table {
         // The tree measures across the edge of a wrapped map in another way, which rounds differently.
         let with_margin = |squared: f64| squared * (1.0 + 1e-9) + 1e-6;
         let (scope, mut limit) = (self.scratch.locator.scope(id), with_margin(least));
-        let tree = Some(&scope.tree).filter(|tree| tree.indexed > 0);
+        let tree = scope.tree.built();
         let mut wasted = self.scan(scope, tree, |row| {
             limit = if Some(row) == except { limit } else { with_margin(consider(self, row)) };
             true

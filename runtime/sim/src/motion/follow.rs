@@ -22,6 +22,7 @@ pub(super) struct ScentFollower<'a> {
     map: &'a Map,
     defs: &'a Defs,
     class: (KindId, StateId),
+    dt: f64,
 }
 
 /// A batch's members, packed, with a column for each number.
@@ -43,9 +44,10 @@ impl<'a> ScentFollower<'a> {
         scents: &'a Scents,
         class: (KindId, StateId),
         aim: (ScentId, Slope),
+        dt: f64,
     ) -> Self {
         let masked = defs.kinds[class.0].states[class.1].masks(aim.0);
-        Self { gradient: Gradient::new(scents.field(aim.0), map, aim.1, masked), map, defs, class }
+        Self { gradient: Gradient::new(scents.field(aim.0), map, aim.1, masked), map, defs, class, dt }
     }
 
     #[inline(always)]
@@ -62,7 +64,9 @@ impl<'a> ScentFollower<'a> {
     #[inline(never)]
     fn slow_velocity(self, position: DVec2, heading: DVec2, speed: f64) -> DVec2 {
         let around = Surroundings::new(self.defs, self.map, self.class.0, self.class.1, &[]);
-        self.gradient.slow_velocity(position, &around, speed).unwrap_or_else(|| heading.normalize_or_zero() * speed)
+        self.gradient
+            .slow_velocity(position, &around, speed, self.dt)
+            .unwrap_or_else(|| heading.normalize_or_zero() * speed)
     }
 
     /// Does for each of `members` what [`Self::velocity`] would, and returns how many needed no slow path.

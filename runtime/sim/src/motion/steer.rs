@@ -6,8 +6,9 @@ use super::follow::ScentFollower;
 use crate::defs::{Aim, Defs, Slope, Steer};
 use crate::entities::{Intent, Row, Table};
 use crate::math::Bound;
+use crate::navigation::Journey;
 use crate::stats::Stopwatch;
-use crate::{DT, FieldId, Host, KindId, Result, ScentId, StateId, Value, World, bail, limits, math};
+use crate::{FieldId, Host, KindId, Result, ScentId, StateId, Value, World, bail, limits, math};
 
 /// How long a free wanderer keeps a heading, on average.
 const WANDER_TICKS: u32 = 60;
@@ -16,6 +17,7 @@ impl World {
     /// An error in one state's steering doesn't keep the others from theirs. The first is returned.
     pub(crate) fn steer(&mut self, host: &impl Host, defs: &Defs) -> Result<()> {
         self.refresh_scents();
+        self.scratch.routes.begin_steering();
         let (mut stopwatch, mut result) = (Stopwatch::start(&self.stats), Ok(()));
         for (kind, def) in self.running_kinds(defs) {
             for (state, steer) in def.states.iter().enumerate().filter_map(|(id, it)| Some((id, it.steer.as_ref()?))) {
@@ -43,7 +45,8 @@ impl World {
         members.remove_range(table.first_new_row.min(members.len())..);
         let result = match steer.aim {
             Aim::Scent(scent, slope) if !table.on_grid => {
-                let follower = ScentFollower::new(defs, &self.map, &self.scents, (kind, state), (scent, slope));
+                let follower =
+                    ScentFollower::new(defs, &self.map, &self.scents, (kind, state), (scent, slope), table.pace.dt);
                 self.stats.fast_paths.vector_steers += follower.steer_all(&self.workers, table, &members, steer.speed);
                 Ok(())
             }
@@ -59,7 +62,7 @@ impl World {
     }
 
     /// Where the entity or point in a field is. Nil, false and a despawned entity are nowhere.
-    fn goal_in(&self, host: &impl Host, row: Row, field: FieldId) -> Result<Option<DVec2>> {
+    pub(crate) fn goal_in(&self, host: &impl Host, row: Row, field: FieldId) -> Result<Option<DVec2>> {
         match self.table(row).field(row.index(), field) {
             Value::Nil | Value::Bool(false) => Ok(None),
             Value::Entity(id) => Ok(self.entities.find_alive(*id).map(|goal| self.position(goal))),
@@ -73,16 +76,24 @@ impl World {
 
     fn steer_one(&mut self, host: &impl Host, row: Row, steer: &Steer) -> Result<()> {
         let (index, position) = (row.index(), self.position(row));
+        let (mut speed, dt) = (as_speed(self.table(row).amount(index, steer.speed)), self.table(row).pace.dt);
         let target = match &steer.aim {
             Aim::SeekNearest(selection) => {
                 host.check_time()?;
                 self.nearest(selection, position, f64::INFINITY, Some(row)).map(|(row, _)| self.position(row))
             }
             Aim::SeekField(field) => self.goal_in(host, row, *field)?,
+            Aim::To(destination) => match self.journey(host, row, destination, speed * dt)? {
+                Journey::Via(point) => Some(point),
+                Journey::LastStep(center) => {
+                    speed = speed.at_most(center.distance(position) / dt);
+                    Some(center)
+                }
+                Journey::NoGoal | Journey::NoWay | Journey::Arrived => None,
+            },
             _ => None,
         };
         let table = &mut self.entities.tables[row.kind];
-        let speed = as_speed(table.amount(index, steer.speed));
         if table.on_grid {
             let course = &mut table.body_mut(index).course;
             (course.speed, course.forward_only) = (speed, !steer.reverse);
@@ -108,7 +119,7 @@ impl World {
                 let direction = if turns { random(&mut self.rng) } else { heading };
                 if table.falls(index) { direction.signum() * speed } else { direction.normalize_or_zero() * speed }
             }
-            (_, Some(target)) => (self.map.offset(position, target) / DT).clamp_length_max(speed),
+            (_, Some(target)) => (self.map.offset(position, target) / dt).clamp_length_max(speed),
             (_, None) => DVec2::ZERO,
         };
         table.drive(index, velocity);
@@ -126,8 +137,14 @@ impl World {
             (course.speed, course.intent) = (speed, Intent::Scent(scent, slope));
             return;
         }
-        let follower =
-            ScentFollower::new(&self.defs, &self.map, &self.scents, (row.kind, table.states[index]), (scent, slope));
+        let follower = ScentFollower::new(
+            &self.defs,
+            &self.map,
+            &self.scents,
+            (row.kind, table.states[index]),
+            (scent, slope),
+            table.pace.dt,
+        );
         table.drive(index, follower.velocity(table.positions[index], table.velocities[index], speed));
     }
 
@@ -160,7 +177,7 @@ pub(super) fn as_speed(amount: f64) -> f64 {
 
 impl Table {
     #[inline(always)]
-    fn falls(&self, row: usize) -> bool {
+    pub(crate) fn falls(&self, row: usize) -> bool {
         self.bodies.as_ref().is_some_and(|bodies| bodies[row].gravity != 0.0)
     }
 
@@ -168,6 +185,14 @@ impl Table {
     #[inline(always)]
     pub(super) fn steer(&self, row: usize, velocity: &mut DVec2, wanted: DVec2) {
         if self.falls(row) { velocity.x = wanted.x } else { *velocity = wanted }
+    }
+
+    /// Takes away the velocity that steering gave.
+    pub(crate) fn halt(&mut self, row: usize) {
+        if self.on_grid {
+            self.body_mut(row).course.speed = 0.0;
+        }
+        self.drive(row, DVec2::ZERO);
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 //! few rows that it needs of its neighbours'.
 //!
 //! Every lane does the same operations in the same order, none fused, so the result doesn't depend on
-//! the vector width or on where the bands are cut.
+//! the vector width or on where the windows and the bands are cut.
 
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
@@ -33,11 +33,15 @@ pub(super) struct Band {
     rows: Vec<f32>,
 }
 
-/// Several passes, fused into one traversal of the map.
+/// Several passes, fused into one traversal of a window on the map. The cells around that hold 0 throughout.
 struct FusedPasses<'a> {
+    left: usize,
+    top: usize,
     cols: usize,
     rows: usize,
-    wraps: bool,
+    map_cols: usize,
+    wraps_across: bool,
+    wraps_down: bool,
     depth: usize,
     /// `own` is `own_base - own_per_neighbour * open neighbours`.
     own_base: f32,
@@ -58,58 +62,72 @@ impl Field {
         bands: &mut Vec<Band>,
         workers: &Workers,
     ) {
-        let (cols, rows, keep) = (map.cols(), map.rows(), 1.0 - model.decay);
+        let keep = 1.0 - model.decay;
         let side = keep * model.spread;
         let (own_base, own_per_neighbour) = if model.absorb { (keep - 4.0 * side, 0.0) } else { (keep, side) };
         let strongest = spots.pins.iter().fold(0.0, |strongest: f32, pin| strongest.at_least(pin.value.abs()));
         let (terrain, masks, pins) = (&self.terrain.cells[..], &spots.masks[..], &spots.pins[..]);
         for done in (0..model.passes as usize).step_by(MOST_FUSED) {
             let depth = MOST_FUSED.min(model.passes as usize - done);
-            let wraps = map.wraps();
-            let fused = FusedPasses {
-                cols,
-                rows,
-                wraps,
-                depth,
-                own_base,
-                own_per_neighbour,
-                side,
-                terrain,
-                masks,
-                pins,
-                strongest,
-            };
-            let height = rows.div_ceil(workers.parts(cols * rows * depth, GRAIN));
-            bands.resize_with(bands.len().max(rows.div_ceil(height)), Band::default);
-            for (first, band) in (0..rows).step_by(height).zip(&mut *bands) {
-                fused.copy_halo(&self.values, first, (first + height).min(rows), &mut band.halo);
+            pins.iter().for_each(|pin| self.reach.mark(pin.cell));
+            let windows = self.reach.windows(map, depth);
+            for window in &windows {
+                let (cols, rows) = (window.cols.len(), window.rows.len());
+                let fused = FusedPasses {
+                    left: window.cols.start,
+                    top: window.rows.start,
+                    cols,
+                    rows,
+                    map_cols: map.cols(),
+                    wraps_across: map.wraps() && cols == map.cols(),
+                    wraps_down: map.wraps() && rows == map.rows(),
+                    depth,
+                    own_base,
+                    own_per_neighbour,
+                    side,
+                    terrain,
+                    masks,
+                    pins,
+                    strongest,
+                };
+                fused.run_in_bands(&mut self.values, bands, workers);
             }
-            let simd = workers.simd;
-            workers.run(
-                self.values.chunks_mut(height * cols).zip(&mut *bands).enumerate(),
-                |(index, (values, band))| {
-                    dispatch!(simd, simd => fused.run(simd, index * height, values, band));
-                },
-            );
+            self.reach.survey(&windows, &self.values);
         }
     }
 }
 
 impl FusedPasses<'_> {
-    /// The row of the map at `first - depth + offset`, wrapped, or `None` outside the map.
+    fn run_in_bands(&self, values: &mut [f32], bands: &mut Vec<Band>, workers: &Workers) {
+        let height = self.rows.div_ceil(workers.parts(self.cols * self.rows * self.depth, GRAIN));
+        bands.resize_with(bands.len().max(self.rows.div_ceil(height)), Band::default);
+        for (first, band) in (0..self.rows).step_by(height).zip(&mut *bands) {
+            self.copy_halo(values, first, (first + height).min(self.rows), &mut band.halo);
+        }
+        let (simd, values) = (workers.simd, &mut values[self.top * self.map_cols..][..self.rows * self.map_cols]);
+        workers.run(
+            values.chunks_mut(height * self.map_cols).zip(&mut *bands).enumerate(),
+            |(index, (values, band))| {
+                dispatch!(simd, simd => self.run(simd, index * height, values, band));
+            },
+        );
+    }
+
+    /// Where the window's row `first - depth + offset`, wrapped, starts in the map, or `None` outside the window.
     #[inline(always)]
-    fn map_row(&self, first: usize, offset: usize) -> Option<usize> {
+    fn row_start(&self, first: usize, offset: usize) -> Option<usize> {
         let row = (first + offset) as isize - self.depth as isize;
         let inside = (row as usize) < self.rows;
-        if inside { Some(row as usize) } else { self.wraps.then(|| row.rem_euclid(self.rows as isize) as usize) }
+        let row = if inside { row } else { self.wraps_down.then(|| row.rem_euclid(self.rows as isize))? };
+        Some((self.top + row as usize) * self.map_cols + self.left)
     }
 
     fn copy_halo(&self, values: &[f32], first: usize, end: usize, halo: &mut Vec<f32>) {
         halo.clear();
         let below = end - first + self.depth;
         for offset in (0..self.depth).chain(below..below + self.depth) {
-            match self.map_row(first, offset) {
-                Some(row) => halo.extend_from_slice(&values[row * self.cols..][..self.cols]),
+            match self.row_start(first, offset) {
+                Some(start) => halo.extend_from_slice(&values[start..][..self.cols]),
                 None => halo.resize(halo.len() + self.cols, 0.0),
             }
         }
@@ -118,7 +136,7 @@ impl FusedPasses<'_> {
     /// Takes the band that starts at row `first` through all of the passes.
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, first: usize, values: &mut [f32], band: &mut Band) {
-        let (cols, depth, height) = (self.cols, self.depth, values.len() / self.cols);
+        let (cols, depth, height) = (self.cols, self.depth, values.len() / self.map_cols);
         // A working row has a vector of padding at each end, for the cells beyond the edges.
         let width = cols.next_multiple_of(LANES);
         let stride = width + 2 * LANES;
@@ -131,14 +149,14 @@ impl FusedPasses<'_> {
 
         for step in 0..height + 2 * depth {
             let source = match step.checked_sub(depth) {
-                Some(row) if row < height => &values[row * cols..],
+                Some(row) if row < height => &values[row * self.map_cols + self.left..],
                 Some(_) => &band.halo[(step - height) * cols..],
                 None => &band.halo[step * cols..],
             };
             let fresh = &mut levels[step % 3 * stride..][..stride];
             fresh[LANES..][..cols].copy_from_slice(&source[..cols]);
             self.pad(fresh);
-            self.fill_weights(self.map_row(first, step), &mut owns[step % own_rows * stride..][..cols]);
+            self.fill_weights(self.row_start(first, step), &mut owns[step % own_rows * stride..][..cols]);
 
             // Pass `n` has the rows that it needs from step `2n` on, and then works `n` rows behind.
             for pass in 1..=depth.min(step / 2) {
@@ -153,11 +171,12 @@ impl FusedPasses<'_> {
                     own,
                     &mut output[LANES..][..width],
                 );
-                if let Some(row) = self.map_row(first, offset) {
-                    self.mask_and_pin(row, &mut output[LANES..][..cols], &mut cursors[pass - 1]);
+                if let Some(start) = self.row_start(first, offset) {
+                    self.mask_and_pin(start as u32, &mut output[LANES..][..cols], &mut cursors[pass - 1]);
                 }
                 if pass == depth {
-                    values[(offset - depth) * cols..][..cols].copy_from_slice(&output[LANES..][..cols]);
+                    values[(offset - depth) * self.map_cols + self.left..][..cols]
+                        .copy_from_slice(&output[LANES..][..cols]);
                 } else {
                     self.pad(output);
                 }
@@ -168,14 +187,14 @@ impl FusedPasses<'_> {
     #[inline(always)]
     fn pad(&self, row: &mut [f32]) {
         let (first, last) = (LANES, LANES + self.cols - 1);
-        (row[first - 1], row[last + 1]) = if self.wraps { (row[last], row[first]) } else { (0.0, 0.0) };
+        (row[first - 1], row[last + 1]) = if self.wraps_across { (row[last], row[first]) } else { (0.0, 0.0) };
     }
 
     /// A closed cell's weight is NaN, which fails the threshold and so gives 0.
     #[inline(always)]
-    fn fill_weights(&self, row: Option<usize>, own: &mut [f32]) {
-        let Some(row) = row else { return own.fill(f32::NAN) };
-        for (own, cell) in own.iter_mut().zip(&self.terrain[row * self.cols..]) {
+    fn fill_weights(&self, start: Option<usize>, own: &mut [f32]) {
+        let Some(start) = start else { return own.fill(f32::NAN) };
+        for (own, cell) in own.iter_mut().zip(&self.terrain[start..]) {
             let weight = self.own_base - self.own_per_neighbour * f32::from(cell & NEIGHBOURS);
             *own = if cell & CLOSED == 0 { weight } else { f32::NAN };
         }
@@ -198,13 +217,12 @@ impl FusedPasses<'_> {
     }
 
     #[inline(always)]
-    fn mask_and_pin(&self, row: usize, values: &mut [f32], cursor: &mut Cursor) {
-        let start = (row * self.cols) as u32;
-        if cursor.next_row != Some(row) {
+    fn mask_and_pin(&self, start: u32, values: &mut [f32], cursor: &mut Cursor) {
+        if cursor.next_cell != Some(start) {
             [cursor.mask, cursor.pin] =
                 [self.masks, self.pins].map(|spots| spots.partition_point(|it| it.cell < start));
         }
-        cursor.next_row = Some(row + 1);
+        cursor.next_cell = Some(start + self.cols as u32);
         while let Some(mask) = self.masks.get(cursor.mask)
             && let Some(value) = values.get_mut((mask.cell - start) as usize)
         {
@@ -224,7 +242,7 @@ impl FusedPasses<'_> {
 /// How far one pass has got through the masks and the pins.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
-    next_row: Option<usize>,
+    next_cell: Option<u32>,
     mask: usize,
     pin: usize,
 }

@@ -4,15 +4,23 @@
 
 use std::collections::VecDeque;
 
+use super::reach::Reach;
 use super::terrain::{CLOSED, EDGE};
 use super::{CellValue, Field};
 use crate::map::{Cell, Map};
 use crate::math::Bound;
 
+#[derive(Default)]
+pub(super) struct Buffers {
+    frontier: Frontier,
+    /// All zeros between uses.
+    repulsion: Vec<f32>,
+}
+
 /// Cells to spread from, strongest first: the emitters, then those reached by a straight step and
 /// by a diagonal one. Values stay `f64` on the way, so that rounding doesn't build up.
 #[derive(Default)]
-pub(super) struct Frontier([VecDeque<(u32, f64)>; 3]);
+struct Frontier([VecDeque<(u32, f64)>; 3]);
 
 impl Frontier {
     #[inline]
@@ -25,18 +33,26 @@ impl Frontier {
 }
 
 impl Field {
-    pub(super) fn measure(&mut self, diagonal: bool, pins: &[CellValue], map: &Map, frontier: &mut Frontier) {
+    pub(super) fn measure(&mut self, diagonal: bool, pins: &[CellValue], map: &Map, buffers: &mut Buffers) {
         if self.computed_for.as_deref() == Some(pins) {
             return;
         }
         pins.clone_into(self.computed_for.get_or_insert_default());
         let flood = Flood { map, terrain: &self.terrain.cells, diagonal };
-        self.values.fill(0.0);
-        flood.run(pins.iter().copied(), &mut self.values, frontier);
+        let Buffers { frontier, repulsion } = buffers;
+        for window in self.reach.windows(map, 0) {
+            window.runs(map.cols()).for_each(|run| self.values[run].fill(0.0));
+        }
+        self.reach.clear();
+        flood.run(pins.iter().copied(), &mut self.values, &mut self.reach, frontier);
         if pins.iter().any(|pin| pin.value < 0.0) {
-            let mut repulsion = vec![0.0; self.values.len()];
-            flood.run(pins.iter().map(|pin| CellValue { value: -pin.value, ..*pin }), &mut repulsion, frontier);
-            self.values.iter_mut().zip(repulsion).for_each(|(value, repulsion)| *value -= repulsion);
+            repulsion.resize(self.values.len(), 0.0);
+            let negated = pins.iter().map(|pin| CellValue { value: -pin.value, ..*pin });
+            flood.run(negated, repulsion, &mut self.reach, frontier);
+            for run in self.reach.windows(map, 0).iter().flat_map(|window| window.runs(map.cols())) {
+                let cells = self.values[run.clone()].iter_mut().zip(&mut repulsion[run]);
+                cells.for_each(|(value, repulsion)| *value -= std::mem::take(repulsion));
+            }
         }
     }
 }
@@ -48,13 +64,20 @@ struct Flood<'a> {
 }
 
 impl Flood<'_> {
-    fn run(&self, pins: impl Iterator<Item = CellValue>, values: &mut [f32], frontier: &mut Frontier) {
+    fn run(
+        &self,
+        pins: impl Iterator<Item = CellValue>,
+        values: &mut [f32],
+        reach: &mut Reach,
+        frontier: &mut Frontier,
+    ) {
         for pin in pins.filter(|pin| pin.value > 0.0) {
             values[pin.cell as usize] = pin.value;
             frontier.0[0].push_back((pin.cell, pin.value.into()));
         }
         frontier.0[0].make_contiguous().sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         while let Some((index, value)) = frontier.pop() {
+            reach.mark(index);
             let index = index as usize;
             if (value as f32) < values[index] {
                 continue;

@@ -9,7 +9,6 @@ use glam::DVec2;
 
 use super::Field;
 use super::terrain::{EDGE, NEAR_WALL, SOURCE};
-use crate::DT;
 use crate::defs::Slope;
 use crate::geometry::{SKIN, along};
 use crate::map::{Cell, Map, SIDES, cell_on};
@@ -134,17 +133,17 @@ impl<'a> Gradient<'a> {
     }
 
     /// The slow path: a free mover's velocity anywhere on the map, or `None` where there is no gradient.
-    pub fn slow_velocity(&self, position: DVec2, around: &Surroundings, speed: f64) -> Option<DVec2> {
+    pub fn slow_velocity(&self, position: DVec2, around: &Surroundings, speed: f64, dt: f64) -> Option<DVec2> {
         let cell = self.map.cell(position);
         let index = self.map.index(cell)?;
         let near_wall = self.field.terrain.cells[index] & NEAR_WALL != 0;
         let levels = self.levels_around(cell, |side| !(near_wall && around.is_walled(cell + SIDES[side], SIDES[side])));
         if let Some(source) = self.source_in(cell, levels) {
-            return Some((self.map.offset(position, source) / DT).clamp_length_max(speed));
+            return Some((self.map.offset(position, source) / dt).clamp_length_max(speed));
         }
         let uphill = Some(self.uphill(index, levels)).filter(|uphill| *uphill != DVec2::ZERO)?;
         Some(if near_wall {
-            round_corners(uphill, cell, position, around, speed)
+            round_corners(uphill, cell, position, around, speed, dt)
         } else {
             uphill * (speed / uphill.length())
         })
@@ -167,7 +166,7 @@ fn unmasked(levels: Levels) -> f32 {
 }
 
 /// Keeps a box that is heading for the next cell clear of the walls on either side of that cell.
-fn round_corners(mut uphill: DVec2, cell: Cell, position: DVec2, around: &Surroundings, speed: f64) -> DVec2 {
+fn round_corners(mut uphill: DVec2, cell: Cell, position: DVec2, around: &Surroundings, speed: f64, dt: f64) -> DVec2 {
     let axis = usize::from(uphill.y.abs() > uphill.x.abs());
     let (across, forward) = (1 - axis, uphill[axis].signum());
     let step = cell_on(axis, forward as i64, 0);
@@ -184,6 +183,6 @@ fn round_corners(mut uphill: DVec2, cell: Cell, position: DVec2, around: &Surrou
     if sidestep == 0.0 {
         return uphill * (speed / uphill.length());
     }
-    let sideways = (sidestep / DT).clamp(-0.8 * speed, 0.8 * speed);
+    let sideways = (sidestep / dt).clamp(-0.8 * speed, 0.8 * speed);
     along(across, sideways) + along(axis, forward * (speed * speed - sideways * sideways).sqrt())
 }

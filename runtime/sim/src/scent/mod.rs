@@ -1,13 +1,15 @@
 //! Scent: one value for each cell of the map, which emitters feed and pursuers climb.
 //!
 //! Each tick, a field brings its [`terrain`] up to date with the map, gathers its emitters and masks,
-//! and takes one step of its model. A closed cell always holds 0, so the kernels need no test for walls.
+//! and takes one step of its model. A closed cell always holds 0, so the kernels need no test for walls. A step
+//! covers only the scent's [`reach`].
 //!
 //! A distance field has no memory: it follows from the map and the emitters, and whatever reads it brings it up to date.
 
 mod diffuse;
 mod distance;
 mod gradient;
+mod reach;
 mod terrain;
 
 use fearless_simd::dispatch;
@@ -20,6 +22,7 @@ use crate::entities::Entities;
 use crate::map::{Map, SIDES};
 use crate::math::Bound;
 use crate::{KindId, Result, ScentId, StateId, Workers, World, bail, limits};
+use reach::Reach;
 use terrain::{SOURCE, Terrain};
 
 /// Keeps sums of neighbours finite.
@@ -43,6 +46,7 @@ struct Emitter {
 #[derive(Clone, Default)]
 pub struct Field {
     values: Vec<f32>,
+    reach: Reach,
     terrain: Terrain,
     /// In the order of their cells, and within a cell from weakest to strongest.
     emitters: Vec<Emitter>,
@@ -70,7 +74,7 @@ struct PinsAndMasks {
 pub(crate) struct Buffers {
     spots: PinsAndMasks,
     bands: Vec<diffuse::Band>,
-    frontier: distance::Frontier,
+    flood: distance::Buffers,
 }
 
 impl Field {
@@ -173,9 +177,16 @@ impl Field {
         self.gather(scent, defs, entities, map, spots);
     }
 
-    fn evaporate(&mut self, decay: f32, pins: &[CellValue], workers: &Workers) {
-        dispatch!(workers.simd, _ => self.values.iter_mut().for_each(|value| *value -= value.clamp(-decay, decay)));
+    fn evaporate(&mut self, decay: f32, pins: &[CellValue], map: &Map, workers: &Workers) {
+        let windows = self.reach.windows(map, 0);
+        dispatch!(workers.simd, _ => {
+            for run in windows.iter().flat_map(|window| window.runs(map.cols())) {
+                self.values[run].iter_mut().for_each(|value| *value -= value.clamp(-decay, decay));
+            }
+        });
+        self.reach.survey(&windows, &self.values);
         for pin in pins {
+            self.reach.mark(pin.cell);
             let value = &mut self.values[pin.cell as usize];
             *value = if pin.value < 0.0 { value.at_most(pin.value) } else { value.at_least(pin.value) };
         }
@@ -215,7 +226,7 @@ impl Scents {
                 }
                 ScentModel::Trail { decay } if !def.dormant => {
                     field.prepare(ScentId::new(index), defs, entities, map, spots);
-                    field.evaporate(decay, &spots.pins, workers);
+                    field.evaporate(decay, &spots.pins, map, workers);
                 }
                 _ => {}
             }
@@ -228,7 +239,11 @@ impl Scents {
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |field: &Field| {
             let pins = field.computed_for.as_deref().unwrap_or_default();
-            size_of_val(field.values()) + field.terrain.bytes() + size_of_val(&*field.emitters) + size_of_val(pins)
+            size_of_val(field.values())
+                + field.reach.bytes()
+                + field.terrain.bytes()
+                + size_of_val(&*field.emitters)
+                + size_of_val(pins)
         };
         size_of_val(&*self.fields) + self.fields.iter().map(bytes).sum::<usize>()
     }
@@ -242,6 +257,7 @@ impl Scents {
         for field in &mut self.fields {
             let before = std::mem::replace(field, blank(new));
             crate::map::copy_shared(old, &before.values, new.cols(), &mut field.values);
+            field.reach.mark_all();
         }
     }
 
@@ -276,9 +292,9 @@ impl World {
         }
         let revision = field.sources_revision(&self.entities);
         if revision.is_none() || (field.gathered_at, field.terrain.revision) != (revision, Some(self.map.revision())) {
-            let Buffers { spots, frontier, .. } = &mut self.scratch.scent;
+            let Buffers { spots, flood, .. } = &mut self.scratch.scent;
             field.prepare(scent, &self.defs, &self.entities, &self.map, spots);
-            field.measure(diagonal, &spots.pins, &self.map, frontier);
+            field.measure(diagonal, &spots.pins, &self.map, flood);
             field.gathered_at = revision;
         }
     }
@@ -308,7 +324,12 @@ fn sources(defs: &Defs, scent: ScentId) -> Vec<(KindId, StateId, Amount)> {
 }
 
 fn blank(map: &Map) -> Field {
-    Field { values: vec![0.0; map.cell_count()], terrain: Terrain::unknown(map), ..Field::default() }
+    Field {
+        values: vec![0.0; map.cell_count()],
+        reach: Reach::none(map),
+        terrain: Terrain::unknown(map),
+        ..Field::default()
+    }
 }
 
 /// Refuses a map and scents that together would take too much memory or time.
