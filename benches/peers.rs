@@ -18,19 +18,28 @@ struct Case {
     workload: &'static str,
     style: &'static str,
     size_arg: &'static str,
-    /// Each size, with its ticks: a whole number of the workloads' two-second reports.
-    sizes: &'static [(u32, u32)],
-    peer: [&'static str; 2],
+    /// Each value of that argument, with its ticks: a whole number of the workloads' two-second reports.
+    sizes: &'static [(&'static str, u32)],
+    /// A script in `peers/`, which is given the size, the ticks and, if it is Python, the style.
+    peer: &'static str,
 }
 
-const SWARM_SIZES: &[(u32, u32)] = &[(2_000, 1200), (20_000, 600), (200_000, 120), (500_000, 120)];
+const LOGIC: &[(&str, u32)] = &[("astar", 600), ("sand", 600), ("vectors", 600), ("sorting", 600)];
+const SWARM: &[(&str, u32)] = &[("2000", 1200), ("20000", 600), ("200000", 120), ("500000", 120)];
+const SPRITES: &[(&str, u32)] = &[("1000", 600), ("10000", 240)];
 
 #[rustfmt::skip]
-const CASES: [Case; 4] = [
-    Case { name: "swarm, rules", workload: "swarm", style: "rules", size_arg: "entities", sizes: SWARM_SIZES, peer: ["luajit", "swarm_expert.lua"] },
-    Case { name: "swarm, update", workload: "swarm", style: "update", size_arg: "entities", sizes: SWARM_SIZES.split_at(3).0, peer: ["luajit", "swarm_plain.lua"] },
-    Case { name: "scent", workload: "scent", style: "", size_arg: "side", sizes: &[(64, 6000), (512, 360), (2048, 120)], peer: ["luajit", "scent.lua"] },
-    Case { name: "sprites", workload: "sprites", style: "", size_arg: "sprites", sizes: &[(2_000, 600), (20_000, 240)], peer: ["python3", "sprites.py"] },
+const CASES: [Case; 10] = [
+    Case { name: "plain Lua", workload: "logic", style: "", size_arg: "case", sizes: LOGIC, peer: "logic.lua" },
+    Case { name: "boids", workload: "boids", style: "", size_arg: "birds", sizes: &[("500", 1200), ("5000", 240), ("50000", 30)], peer: "boids.lua" },
+    Case { name: "map.path", workload: "path", style: "", size_arg: "case", sizes: &[("astar", 1200)], peer: "logic.lua" },
+    Case { name: "swarm, rules", workload: "swarm", style: "rules", size_arg: "entities", sizes: SWARM, peer: "swarm_expert.lua" },
+    Case { name: "swarm, update", workload: "swarm", style: "update", size_arg: "entities", sizes: SWARM.split_at(3).0, peer: "swarm_plain.lua" },
+    Case { name: "scent", workload: "scent", style: "", size_arg: "side", sizes: &[("64", 6000), ("512", 360), ("2048", 120)], peer: "scent.lua" },
+    Case { name: "sprites", workload: "sprites", style: "", size_arg: "sprites", sizes: SPRITES, peer: "sprites.py" },
+    Case { name: "sprites, turned", workload: "sprites", style: "turned", size_arg: "sprites", sizes: SPRITES, peer: "sprites.py" },
+    Case { name: "sprites, scaled", workload: "sprites", style: "scaled", size_arg: "sprites", sizes: SPRITES, peer: "sprites.py" },
+    Case { name: "sprites, additive", workload: "sprites", style: "additive", size_arg: "sprites", sizes: SPRITES, peer: "sprites.py" },
 ];
 
 /// What one side counted, to show that both did the same work.
@@ -38,12 +47,12 @@ type Counts = BTreeMap<String, f64>;
 
 fn counts(report: &Value) -> Counts {
     let report = report.get("per_tick").unwrap_or(report).as_object().expect("a report is an object");
-    let counted = report.iter().filter(|(name, _)| !["ms_per_tick", "side", "sprites"].contains(&name.as_str()));
+    let counted = report.iter().filter(|(name, _)| !["ms_per_tick", "side"].contains(&name.as_str()));
     counted.filter_map(|(name, value)| Some((name.clone(), value.as_f64()?))).collect()
 }
 
-fn run_snout(case: &Case, size: u32, ticks: u32) -> (f64, Counts) {
-    let args = [(case.size_arg, size.to_string()), ("style", case.style.to_owned())];
+fn run_snout(case: &Case, size: &str, ticks: u32) -> (f64, Counts) {
+    let args = [(case.size_arg, size.to_owned()), ("style", case.style.to_owned())];
     let mut workload = Workload::start(case.workload, &args, case.workload == "sprites");
     workload.time(WARM_UP);
     let time = workload.time(ticks);
@@ -58,9 +67,10 @@ fn run_snout(case: &Case, size: u32, ticks: u32) -> (f64, Counts) {
     (time, means)
 }
 
-fn run_peer(Case { peer: [program, script], .. }: &Case, size: u32, ticks: u32) -> (f64, Counts) {
+fn run_peer(Case { peer: script, style, .. }: &Case, size: &str, ticks: u32) -> (f64, Counts) {
+    let (program, style) = if script.ends_with(".py") { ("python3", Some(style)) } else { ("luajit", None) };
     let output =
-        Command::new(program).arg(path("peers").join(script)).args([size, ticks].map(|it| it.to_string())).output();
+        Command::new(program).arg(path("peers").join(script)).arg(size).arg(ticks.to_string()).args(style).output();
     let output = output.unwrap_or_else(|error| panic!("can't run {program}: {error}"));
     let report: Value = serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("{script} failed:\n{}", String::from_utf8_lossy(&output.stderr)));
@@ -83,7 +93,7 @@ fn main() {
             let [own_time, peer_time] =
                 [&own, &peer].map(|rounds| median(rounds.iter().map(|(time, _)| *time).collect()));
             let (ratio, gap) = (peer_time / own_time, widest_gap(&own[0].1, &peer[0].1));
-            println!("| {} | {size} | {own_time:.4} | {peer_time:.4} | {ratio:.1}x | {gap} |", case.name);
+            println!("| {} | {size} | {own_time:.4} | {peer_time:.4} | {ratio:.2}x | {gap} |", case.name);
         }
     }
 }
