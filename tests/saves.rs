@@ -50,8 +50,10 @@ fn once(saves: &Folder, code: &str) -> String {
     result
 }
 
+/// All but the locks.
 fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let entries =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with(".lock"));
     entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
 }
 
@@ -200,6 +202,45 @@ fn a_write_that_fails_is_reported_once_and_tried_again() {
     fs::remove_file(saves.path().join("game-demo")).unwrap();
     play.ticks(1);
     assert_eq!(once(&saves, "save.get('best')"), "7");
+}
+
+#[test]
+fn two_copies_of_a_game_keep_each_others_keys() {
+    let saves = Folder::new(&[]);
+    once(&saves, "save.set('kept', 0) save.set('changed', 0) save.set('removed', 0)");
+    let mut copies = [start(&saves), start(&saves)];
+    copies.iter_mut().for_each(|copy| _ = copy.eval("save.get('kept')"));
+    let steps =
+        ["save.set('a', 1) save.set('changed', 1) save.set('removed', nil)", "save.set('b', 2)", "save.set('a', 3)"];
+    for (number, step) in steps.into_iter().enumerate() {
+        copies[number % 2].eval(step);
+        copies[number % 2].ticks(1);
+    }
+    let all = "save.get('kept'), save.get('changed'), save.get('removed'), save.get('a'), save.get('b')";
+    assert_eq!(once(&saves, all), "0 1 nil 3 2");
+}
+
+#[test]
+fn copies_that_write_at_every_tick_lose_nothing() {
+    let main = "entity('game', { update = function() save.set(args.name .. world.tick(), true) end })";
+    let (game, saves) = (Folder::new(&[("pack.toml", "name = 'demo'"), ("scripts/main.lua", main)]), Folder::new(&[]));
+    let copy = |name| {
+        let mut command = snout();
+        command.arg(game.path()).args(["--headless", "--ticks", "60", "--arg", name, "--saves"]).arg(saves.path());
+        command.spawn().unwrap()
+    };
+    ["name=a", "name=b", "name=c"].map(copy).iter_mut().for_each(|child| assert!(child.wait().unwrap().success()));
+    assert_eq!(fs::read_to_string(saves.path().join(FILE)).unwrap().matches("true").count(), 180);
+}
+
+#[test]
+fn a_tick_that_fails_writes_none_of_its_keys() {
+    let saves = Folder::new(&[]);
+    let main = "entity('game', { update = function() save.set('paid', world.tick()) assert(world.tick() < 3) end })";
+    let mut play = Play::start(Folder::new(&[("scripts/main.lua", main)]), options(&saves));
+    (0..3).for_each(|_| play.game.tick());
+    play.game.restart();
+    assert_eq!(once(&saves, "save.get('paid')"), "2");
 }
 
 #[test]

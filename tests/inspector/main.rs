@@ -126,6 +126,15 @@ fn the_console_knows_self_and_remembers_its_commands() {
 }
 
 #[test]
+fn the_console_shows_what_a_table_holds() {
+    let mut panels = with_owl();
+    assert_eq!(panels.eval("{ 1, 'a', { deep = { {} } } }, 'text'"), "{1, \"a\", {deep = {{…}}}}\ttext");
+    assert_eq!(panels.eval("setmetatable({ 1 }, { __tostring = function() return 'mine' end })"), "mine");
+    let long = panels.eval("local all = table.create(999, 7) all[1] = all return all");
+    assert_eq!((long.lines().count(), long.lines().nth(2)), (103, Some("  7,")));
+}
+
+#[test]
 fn pairs_are_counted_and_filtered() {
     let mut panels = with_owl();
     let row = panels.click("Pairs").find("owl + bird");

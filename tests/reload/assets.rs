@@ -123,14 +123,38 @@ fn renaming_a_tile_or_the_maps_file_does_not_stop_reloads() {
 }
 
 #[test]
+fn a_map_and_scripts_that_are_saved_together_switch_together_or_not_at_all() {
+    let main = "tile('wall') speed = 1 entity('orc', { init = function(self) self.x += speed end })
+        local level = { file = 'map.txt', legend = { w = 'wall', o = 'orc' } }
+        entity('game', { init = function() map.load(level) end })";
+    let faults = [("ww?o", "self.x", "assets/map.txt:1: unknown map"), ("wwoo", "self.typo", "scripts/main.lua:1: ")];
+    for (map, field, expected) in faults {
+        let mut live = Live::of(&[(MAIN, main), (MAP, "w  o")]);
+        let (hash, ask) = (live.ticks(3).session.game.hash(), "speed, map.count('wall'), world.count('orc')");
+        let edited = main.replace("speed = 1", "speed = 2");
+        let saved = live.try_save(|folder| {
+            folder.write(MAIN, edited.replace("self.x", field));
+            folder.write(MAP, map);
+        });
+        assert!(saved.as_ref().is_err_and(|error| error.to_string().starts_with(expected)), "{saved:?}");
+        assert_eq!((live.session.game.hash(), &*live.ticks(1).eval(ask)), (hash, "1 1 1"));
+        live.save(|folder| {
+            folder.write(MAIN, edited);
+            folder.write(MAP, "wwoo");
+        });
+        assert_eq!(live.ticks(1).eval(ask), "2 2 2");
+    }
+}
+
+#[test]
 fn a_legend_that_is_written_inside_a_callback_waits_for_the_next_load() {
     let main = "tile('wall') entity('game', { init = function() map.load({ file = 'map.txt', legend = { w = 'wall' } }) end })";
     let mut live = Live::of(&[(MAIN, main), (MAP, "w w")]);
-    let notes = live.save(|folder| {
+    let saved = live.try_save(|folder| {
         folder.edit(MAIN, "w = 'wall'", "w = 'wall', v = 'wall'");
         folder.write(MAP, "wvw");
     });
-    assert!(notes.contains("when the map is next loaded"), "{notes}");
+    assert!(saved.as_ref().is_err_and(|error| error.message.contains("when the map is next loaded")), "{saved:?}");
     assert_eq!(live.eval("map.count('wall')"), "2");
     live.session.restart();
     assert_eq!(live.eval("map.count('wall')"), "3");

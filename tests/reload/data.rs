@@ -3,7 +3,7 @@
 use crate::{Live, MAIN};
 
 #[test]
-fn a_local_is_kept_until_its_initial_value_is_edited() {
+fn a_local_that_play_has_changed_is_kept() {
     let mut live = Live::new(
         "local score = 0
         entity('game', { model = { shown = 0 }, update = function(self) score += 1 self.shown = score end })",
@@ -13,7 +13,7 @@ fn a_local_is_kept_until_its_initial_value_is_edited() {
     live.touch();
     assert_eq!(live.ticks(1).eval("game.shown"), "25");
     live.edit("score = 0", "score = 1000");
-    assert_eq!(live.ticks(1).eval("game.shown"), "1010");
+    assert_eq!(live.ticks(1).eval("game.shown"), "35");
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_local_that_starts_as_nil_or_holds_an_entity_is_kept() {
 #[test]
 fn a_table_is_kept_key_by_key() {
     let mut live = Live::new("level = 1 stats = { kills = 0, speed = 1, old = 1, bonus = 1, deep = { n = 0, m = 0 } }");
-    live.eval("level = 4 stats.kills, stats.speed, stats.bonus, stats.extra, stats.deep.n = 9, 2, nil, 'x', 8");
+    live.eval("level = 4 stats.kills, stats.bonus, stats.extra, stats.deep.n = 9, nil, 'x', 8");
     live.save(|folder| {
         folder.edit(MAIN, "speed = 1, old = 1", "speed = 5, new = 6");
         folder.edit(MAIN, "m = 0", "m = 3");
@@ -64,16 +64,6 @@ fn a_table_is_kept_key_by_key() {
     let ask =
         "level, stats.kills, stats.speed, stats.old, stats.new, stats.bonus, stats.extra, stats.deep.n, stats.deep.m";
     assert_eq!(live.eval(ask), "4 9 5 nil 6 nil x 8 3");
-}
-
-#[test]
-fn a_table_that_play_has_replaced_is_kept_until_it_is_edited() {
-    let mut live = Live::new("bag = { 'map' }");
-    live.eval("bag = { 'key', 'rope' }");
-    live.touch();
-    assert_eq!(live.eval("table.concat(bag, ' ')"), "key rope");
-    live.edit("'map'", "'lamp'");
-    assert_eq!(live.eval("table.concat(bag, ' ')"), "lamp");
 }
 
 #[test]
@@ -178,9 +168,9 @@ fn a_closure_made_during_play_keeps_its_code_and_still_shares_the_files_locals()
 
     let notes = live.save(|folder| folder.write("scripts/other.lua", "return 2"));
     assert_eq!(notes, "reloaded scripts/other.lua");
-    live.edit("score = 0", "score = 5000");
+    live.edit("score += 1 return", "score += 1000 return");
     live.session.game.lua_memory().unwrap();
-    assert_eq!(live.eval("add(), game.later()"), "5001 old new helper 5101");
+    assert_eq!(live.eval("add(), game.later()"), "1102 old new helper 1202");
 }
 
 #[test]
@@ -194,7 +184,8 @@ fn a_coroutine_goes_on_from_where_it_was() {
         entity('game', { model = { walk = none }, init = function(self) self.walk = coroutine.create(walk) end })",
     );
     live.eval("from_load() coroutine.resume(game.walk)");
-    let notes = live.edit("'old'", "'new'");
+    assert_eq!(live.edit("'old'", "'new'"), "reloaded scripts/main.lua");
+    let notes = live.edit("1, 9", "1, 8");
     assert!(notes.contains("scripts/main.lua:3: a closure or coroutine"), "{notes}");
     assert_eq!(live.eval("count() return from_load()"), "2 new 13");
     assert_eq!(live.eval("coroutine.resume(game.walk)"), "true 2 new 14");

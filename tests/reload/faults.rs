@@ -1,6 +1,6 @@
 //! Break, save, fix, save.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::common::Folder;
 use crate::{Live, MAIN};
@@ -112,6 +112,54 @@ fn a_fix_that_does_not_load_leaves_the_game_paused() {
     assert_eq!(live.eval("world.tick()"), "6");
     live.save(|folder| folder.write(MAIN, GAME));
     assert_eq!(live.ticks(1).eval("game.shown"), "7");
+}
+
+const HALF_A_LEVEL: &str = "paid = 0
+    entity('orc', { model = { hp = 0 }, init = function(self) self.hp = TYPO end }) entity('hero', {})
+    entity('game', { on = { { pressed = 'a', run = function()
+        paid += 1
+        map.load({ rows = { 'o o H' }, legend = { o = 'orc', H = 'hero' } })
+    end } } })";
+
+#[test]
+fn a_fix_runs_the_tick_that_failed_again_with_its_input() {
+    let ask = "world.tick(), paid, world.count('orc'), world.count('hero')";
+    let mut live = Live::new(HALF_A_LEVEL);
+    live.ticks(5).key("z", true).session.advance(1);
+    live.key("z", false).session.advance(9);
+    live.try_save(|folder| folder.edit(MAIN, "TYPO", "(")).unwrap_err();
+    live.save(|folder| folder.write(MAIN, HALF_A_LEVEL.replace("TYPO", "OTHER_TYPO")));
+    assert!(live.session.game.error().unwrap().message.contains("OTHER_TYPO"));
+    assert_eq!(live.edit("OTHER_TYPO", "3"), "reloaded scripts/main.lua\ntick 6, which failed, has run again");
+    assert_eq!(live.eval(ask), "6 1 2 1");
+    assert_eq!(live.ticks(1).touch(), "reloaded scripts/main.lua");
+    assert_eq!(live.eval(ask), "7 1 2 1");
+}
+
+#[test]
+fn a_fix_with_no_history_says_that_the_tick_is_half_done() {
+    let mut live = Live::new(&format!("hoard = nil {HALF_A_LEVEL}"));
+    live.session.eval("hoard = buffer.create(70e6)").unwrap();
+    live.key("z", true).session.advance(1);
+    assert!(live.edit("TYPO", "3").contains("with no history, tick 1 stays half done"));
+}
+
+#[test]
+fn the_banner_of_a_save_that_did_not_load_shrinks_to_a_line() {
+    let mut live = playing();
+    live.try_save(|folder| folder.edit(MAIN, "--[[top]]", "(")).unwrap_err();
+    live.session.banner_shrinks_at = Instant::now() + Duration::from_secs(60);
+    assert_ne!(live.pixel(0, 20), "#000000");
+    live.session.banner_shrinks_at = Instant::now();
+    assert!(live.pixel(0, 0) != "#000000" && live.pixel(0, 20) == "#000000");
+}
+
+#[test]
+fn a_long_notice_is_cut_short_and_soon_goes() {
+    let mut live = playing();
+    live.session.announce(vec!["a long notice ".repeat(99)]);
+    assert!(live.pixel(319, 179) != "#000000" && live.pixel(319, 130) == "#000000");
+    assert!(live.session.notice.unwrap().1 <= Instant::now() + Duration::from_secs(4));
 }
 
 #[test]

@@ -9,12 +9,21 @@ mod assets;
 mod data;
 mod definitions;
 mod faults;
+mod merging;
+mod random;
 mod saves;
 mod steady;
+mod watching;
 
 use live::{Live, MAIN};
 use snout_gfx::{Canvas, Color};
 use snout_sim::{UVec2, Workers};
+
+/// Reloads without the watcher, and returns the notes.
+#[track_caller]
+fn reload(play: &mut common::Play) -> String {
+    play.game.reload().unwrap_or_else(|error| panic!("{error:#}")).join("\n")
+}
 
 /// An 8 by 8 image of one colour.
 fn png(color: u32) -> Vec<u8> {

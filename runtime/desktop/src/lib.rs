@@ -20,7 +20,7 @@ mod screenshot;
 pub mod session;
 mod shipping;
 mod timer;
-mod watcher;
+pub mod watcher;
 mod web_export;
 mod window;
 

@@ -1,12 +1,20 @@
 //! Saved data in files: a folder for each game, and in it a file for the game and for each mod.
 //!
-//! A file is only ever replaced by renaming a complete one over it, and never if it couldn't be read.
+//! A file is only ever replaced by renaming a complete one over it.
 
-use std::fs::{self, File};
+use std::any::Any;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use snout_script::save::{DecodeError, SaveData, SaveSlot, Storage, escape};
+use snout_script::save::{Medium, SaveData, SaveSlot, SharedSlot, Storage, escape};
+
+/// In each game's folder. A save can't be its own lock, as it is replaced.
+const LOCK_FILE: &str = ".lock";
+/// How long to wait for another copy of the game to finish a write.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_INTERVAL: Duration = Duration::from_millis(1);
 
 /// The folder that holds the folders of all games.
 #[derive(Clone)]
@@ -31,90 +39,76 @@ impl SaveFolder {
 impl Storage for SaveFolder {
     fn open(&self, game: Option<&str>, slot: &str) -> Box<dyn SaveSlot> {
         let path = self.game_folder(game).join(format!("{slot}.save"));
-        Box::new(SaveFile { path, is_read_only: false, is_failing: false, notices: Vec::new() })
+        Box::new(SharedSlot::new(SaveFile { path, has_timed_out: false }))
     }
 }
 
 struct SaveFile {
     path: PathBuf,
-    /// Set if the file holds something that this run couldn't load, and so mustn't overwrite.
-    is_read_only: bool,
-    /// So that a full disk is reported once, and not at every tick.
-    is_failing: bool,
-    notices: Vec<String>,
+    /// Whether the last wait for the lock was in vain. A copy that is suspended mustn't stall each tick of this one.
+    has_timed_out: bool,
 }
 
-impl SaveSlot for SaveFile {
-    fn load(&mut self) -> SaveData {
-        remove_temporary_files(&self.path);
-        let reason = match read(&self.path).map(|bytes| SaveData::decode(&bytes)) {
-            Ok(Ok(data)) => return data,
-            Ok(Err(DecodeError::Damaged)) => match move_aside(&self.path) {
-                Ok(aside) => {
-                    self.notices.push(format!("the saved data is damaged; it has been kept as {}", aside.display()));
-                    return SaveData::default();
-                }
-                Err(error) => format!("is damaged, and can't be moved aside: {error}"),
-            },
-            Ok(Err(DecodeError::NewerFormat(format))) => format!("has format {format}, which is from a newer Snout"),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return SaveData::default(),
-            Err(error) => format!("can't be read: {error}"),
-        };
-        self.notices.push(format!("nothing will be saved, because {} {reason}", self.path.display()));
-        self.is_read_only = true;
-        SaveData::default()
+impl SaveFile {
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
-    fn write(&mut self, data: &SaveData) -> bool {
-        if self.is_read_only {
-            return true;
+    fn temporary_prefix(&self) -> String {
+        format!(".{}.", self.path.file_name().unwrap_or_default().display())
+    }
+
+    /// Clears up after a run that was killed in the middle of a write.
+    fn remove_temporary_files(&self) {
+        let (entries, prefix) = (fs::read_dir(self.folder()).into_iter().flatten().flatten(), self.temporary_prefix());
+        for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)) {
+            _ = fs::remove_file(entry.path());
         }
-        let failure = write_atomically(&self.path, &data.encode()).err();
-        if let Some(error) = failure.as_ref().filter(|_| !self.is_failing) {
-            self.notices.push(format!("can't save to {}: {error}", self.path.display()));
+    }
+}
+
+impl Medium for SaveFile {
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut bytes = Vec::new();
+        match File::open(&self.path) {
+            Ok(file) => file.take(SaveData::MAX_ENCODED_BYTES as u64).read_to_end(&mut bytes).map(|_| Some(bytes)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(error),
         }
-        self.is_failing = failure.is_some();
-        !self.is_failing
     }
 
-    fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
+    fn replace(&mut self, text: &str) -> io::Result<()> {
+        self.remove_temporary_files();
+        let mut file = tempfile::Builder::new().prefix(&self.temporary_prefix()).tempfile_in(self.folder())?;
+        file.write_all(text.as_bytes())?;
+        // Otherwise a power cut could leave an empty file under the new name.
+        file.as_file().sync_data()?;
+        file.persist(&self.path)?;
+        Ok(())
     }
-}
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(SaveData::MAX_ENCODED_BYTES as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// The folder of a save, and the prefix of its temporary files.
-fn folder_and_prefix(path: &Path) -> (&Path, String) {
-    (path.parent().unwrap_or(path), format!(".{}.", path.file_name().unwrap_or_default().display()))
-}
-
-fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
-    let (folder, prefix) = folder_and_prefix(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    // Otherwise a power cut could leave an empty file under the new name.
-    file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
-}
-
-/// Clears up after a run that was killed in the middle of a write.
-fn remove_temporary_files(path: &Path) {
-    let (folder, prefix) = folder_and_prefix(path);
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)) {
-        _ = fs::remove_file(entry.path());
+    fn move_aside(&mut self) -> io::Result<String> {
+        let mut names = (1..).map(|number: u64| self.path.with_added_extension(format!("damaged-{number}")));
+        let aside = names.find(|name| !name.exists()).expect("the range is unbounded");
+        fs::rename(&self.path, &aside).map(|()| aside.display().to_string())
     }
-}
 
-fn move_aside(path: &Path) -> io::Result<PathBuf> {
-    let names = (1..).map(|number: u64| path.with_added_extension(format!("damaged-{number}")));
-    let aside = names.into_iter().find(|name| !name.exists()).expect("the range is unbounded");
-    fs::rename(path, &aside).map(|()| aside)
+    fn lock(&mut self) -> io::Result<Box<dyn Any>> {
+        fs::create_dir_all(self.folder())?;
+        let (file, start) = (File::create(self.folder().join(LOCK_FILE))?, Instant::now());
+        // Any other error means that the file system has no locks, which is no reason not to save.
+        while let Err(TryLockError::WouldBlock) = file.try_lock() {
+            self.has_timed_out |= start.elapsed() > LOCK_PATIENCE;
+            if self.has_timed_out {
+                return Err(io::Error::other("another copy of the game is writing to it"));
+            }
+            std::thread::sleep(LOCK_INTERVAL);
+        }
+        self.has_timed_out = false;
+        Ok(Box::new(file))
+    }
 }

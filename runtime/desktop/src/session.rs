@@ -8,9 +8,8 @@ use crate::watcher::Watcher;
 
 /// For a game's maker: it reloads when the game's files change.
 pub fn watched(game: Game) -> Session {
-    let watcher =
-        Watcher::new(game.packs()).inspect_err(|error| log::diagnostic(format_args!("saves won't reload: {error}")));
-    Session::new(game, |text| log::diagnostic(text), watcher.ok().map(|watcher| Box::new(watcher) as _))
+    let watcher: Watcher = Watcher::new(game.packs());
+    Session::new(game, |text| log::diagnostic(text), Some(Box::new(watcher)))
 }
 
 /// For players.

@@ -1,14 +1,14 @@
 //! The file watcher: reports, debounced, that a pack's files may have changed.
 //!
 //! It watches folders, since editors replace files, and only those that the game reads from. The pack
-//! then compares contents, to find what really changed.
+//! then compares contents, to find what really changed. If the system refuses a watch, it says so, and polls.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, ErrorKind, EventKind, RecommendedWatcher, RecursiveMode};
 use snout_script::Pack;
 use snout_tools::session::FileWatcher;
 
@@ -16,35 +16,61 @@ use snout_tools::session::FileWatcher;
 const DEBOUNCE: Duration = Duration::from_millis(20);
 /// A file that is written continuously, such as a log, must not put reloads off for ever.
 const MAX_DELAY: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-pub struct Watcher {
-    watcher: RecommendedWatcher,
+pub struct Watcher<W = RecommendedWatcher> {
+    /// `None` if the system has none to give.
+    watcher: Option<W>,
     /// When each event came, and its paths.
-    events: Receiver<(Instant, Vec<PathBuf>)>,
+    events: Receiver<(Instant, notify::Result<Vec<PathBuf>>)>,
     folders: BTreeSet<PathBuf>,
     /// How many files the game had asked for when the folders were chosen.
     files: usize,
     examined: HashSet<PathBuf>,
     /// The first and the last event that have not been reported.
     burst: Option<(Instant, Instant)>,
+    /// When to look at the files next, once events can't be relied on.
+    next_poll: Option<Instant>,
+    notice: Option<String>,
 }
 
-impl Watcher {
-    pub fn new(packs: &[Pack]) -> notify::Result<Self> {
+impl<W: notify::Watcher> Watcher<W> {
+    pub fn new(packs: &[Pack]) -> Self {
         let (sender, events) = channel();
         let handler = move |event: notify::Result<notify::Event>| match event {
             // On Linux, reading a file is an event too.
             Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
-            // An error may mean that events were lost.
-            event => _ = sender.send((Instant::now(), event.map(|event| event.paths).unwrap_or_default())),
+            event => _ = sender.send((Instant::now(), event.map(|event| event.paths))),
         };
         // A link may lead out of the pack, to any number of folders.
-        let mut watcher = RecommendedWatcher::new(handler, Config::default().with_follow_symlinks(false))?;
-        packs.iter().filter_map(Pack::folder).try_for_each(|root| watcher.watch(root, RecursiveMode::NonRecursive))?;
-        let mut this =
-            Self { watcher, events, folders: BTreeSet::new(), files: 0, examined: HashSet::new(), burst: None };
+        let watcher = W::new(handler, Config::default().with_follow_symlinks(false));
+        let (folders, files, examined, burst, next_poll, notice) = Default::default();
+        let mut this = Self { watcher: None, events, folders, files, examined, burst, next_poll, notice };
+        this.watcher = watcher.map_err(|error| this.fall_back(&error)).ok();
+        packs.iter().filter_map(Pack::folder).for_each(|root| _ = this.watch(root, RecursiveMode::NonRecursive));
         this.watch_folders(packs);
-        Ok(this)
+        this
+    }
+
+    /// Returns whether it is watched.
+    fn watch(&mut self, folder: &Path, mode: RecursiveMode) -> bool {
+        let result = self.watcher.as_mut().map(|watcher| watcher.watch(folder, mode));
+        result.is_some_and(|result| result.map_err(|error| self.fall_back(&error)).is_ok())
+    }
+
+    fn fall_back(&mut self, error: &notify::Error) {
+        let cause = match &error.kind {
+            // It was removed just now, and its parent's watch will tell if it returns.
+            ErrorKind::PathNotFound => return,
+            ErrorKind::MaxFilesWatch if cfg!(target_os = "linux") => {
+                "the system's limit on watched files is reached (raise fs.inotify.max_user_watches)".to_owned()
+            }
+            _ => format!("the system can't watch the game's files ({error})"),
+        };
+        if self.next_poll.is_none() {
+            self.next_poll = Some(Instant::now());
+            self.notice = Some(format!("{cause}; saves will take up to half a second to reload"));
+        }
     }
 
     /// Watches the folders of the files that it has not yet looked at.
@@ -54,7 +80,7 @@ impl Watcher {
             let names = pack.files_in_use().into_iter().chain(["scripts", "assets"].map(String::from));
             let paths = names.map(|name| root.join(name)).filter(|path| self.examined.insert(path.clone()));
             for folder in top_folders(root, paths) {
-                if !self.folders.contains(&folder) && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
+                if !self.folders.contains(&folder) && self.watch(&folder, RecursiveMode::Recursive) {
                     self.folders.insert(folder);
                     // It may have changed before the watch began.
                     self.note(Instant::now());
@@ -68,18 +94,28 @@ impl Watcher {
     }
 }
 
-impl FileWatcher for Watcher {
+impl<W: notify::Watcher> FileWatcher for Watcher<W> {
+    fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
+    }
+
     fn folders(&self) -> Vec<PathBuf> {
         self.folders.iter().cloned().collect()
     }
 
     fn has_settled(&mut self, packs: &[Pack]) -> bool {
         while let Ok((time, paths)) = self.events.try_recv() {
+            // An error may mean that events were lost.
             self.note(time);
+            let paths = paths.map_err(|error| self.fall_back(&error)).unwrap_or_default();
             // A folder that has been replaced needs a new watch.
             for folder in paths.iter().filter(|path| self.folders.remove(*path)) {
-                _ = self.watcher.unwatch(folder);
+                self.watcher.iter_mut().for_each(|watcher| _ = watcher.unwatch(folder));
             }
+        }
+        if let Some(time) = self.next_poll.filter(|time| *time <= Instant::now()) {
+            self.note(time);
+            self.next_poll = Some(Instant::now() + POLL_INTERVAL);
         }
         let settled = self.burst.take_if(|(first, last)| last.elapsed() >= DEBOUNCE || first.elapsed() >= MAX_DELAY);
         if settled.is_some() {

@@ -129,42 +129,74 @@ int coroutineOf(lua_State* L)
     return !toLuaFunction(L, 1) && lua_getupvalue(L, 1, 1) && lua_isthread(L, -1);
 }
 
-// FNV-1a.
-void mix(uint32_t& digest, const void* data, size_t size)
+// FNV-1a, a word at a time.
+uint64_t mix(uint64_t hash, uint64_t word)
 {
-    for (size_t index = 0; index < size; ++index)
-        digest = (digest ^ static_cast<const uint8_t*>(data)[index]) * 16777619u;
+    return (hash ^ word ^ word >> 32) * 0x100000001b3;
 }
 
-// Leaves out lines and names, and the hints that Luau writes into instructions as they run.
-void mixCode(uint32_t& digest, const Proto* proto)
+// Objects other than strings count only by their type.
+uint64_t hashConstant(const TValue* value)
 {
-    for (int pc = 0; pc < proto->sizecode;)
+    uint64_t bits = ttisstring(value) ? tsvalue(value)->hash : iscollectable(value) ? 0 : describe(value).bits;
+    return mix(mix(ttype(value), bits), ttisvector(value) ? describe(value).size : 0);
+}
+
+// Leaves out what the interpreter patches in: slot hints, call feedback, and its own variants of three opcodes.
+uint64_t hashInstruction(const Instruction* instruction)
+{
+    auto withoutHint = [=](LuauOpcode op, uint32_t aux) { return mix(mix(op, *instruction & 0x00ffff00), aux); };
+    switch (LuauOpcode op = LuauOpcode(LUAU_INSN_OP(*instruction)))
     {
-        LuauOpcode op = LuauOpcode(LUAU_INSN_OP(proto->code[pc]));
-        bool hasHint = op == LOP_GETGLOBAL || op == LOP_SETGLOBAL || op == LOP_GETTABLEKS || op == LOP_SETTABLEKS || op == LOP_NAMECALL;
-        Instruction instruction = proto->code[pc] & (hasHint ? 0x00ffffffu : ~0u);
-        mix(digest, &instruction, sizeof(instruction));
-        mix(digest, proto->code + pc + 1, (Luau::getOpLength(op) - 1) * sizeof(Instruction));
-        pc += Luau::getOpLength(op);
+    case LOP_GETGLOBAL:
+    case LOP_SETGLOBAL:
+    case LOP_GETTABLEKS:
+    case LOP_SETTABLEKS:
+    case LOP_NAMECALL:
+        return withoutHint(op, instruction[1]);
+    case LOP_GETUDATAKS:
+        return withoutHint(LOP_GETTABLEKS, instruction[1] & 0xffff);
+    case LOP_SETUDATAKS:
+        return withoutHint(LOP_SETTABLEKS, instruction[1] & 0xffff);
+    case LOP_NAMECALLUDATA:
+        return withoutHint(LOP_NAMECALL, instruction[1] & 0xffff);
+    default:
+        return mix(*instruction, Luau::getOpLength(op) > 1 && op != LOP_CALLFB ? instruction[1] : 0);
     }
-    for (const TValue* constant = proto->k; constant < proto->k + proto->sizek; ++constant)
+}
+
+// Makes each hash a key of the table at the stack's index `all`, unless that is 0.
+uint32_t hashCode(lua_State* L, const Proto* proto, int all)
+{
+    uint64_t hash = mix(proto->numparams + 1, proto->is_vararg);
+    for (int at = 0; at < proto->sizecode; at += Luau::getOpLength(LuauOpcode(LUAU_INSN_OP(proto->code[at]))))
+        hash = mix(hash, hashInstruction(proto->code + at));
+    for (const TValue* constant = proto->k; constant < proto->k + proto->sizek; constant++)
     {
-        if (ttisstring(constant))
-            mix(digest, svalue(constant), tsvalue(constant)->len + 1);
-        else if (ttisnumber(constant))
-            mix(digest, &constant->value.n, sizeof(double));
+        hash = mix(hash, hashConstant(constant));
+        // A constructor's template holds the values of its constant fields. An imported library is frozen.
+        if (ttistable(constant) && !luaH_getreadonly(hvalue(constant)))
+            for (int index = 0; index < sizenode(hvalue(constant)); index++)
+                hash = mix(hash, hashConstant(gval(gnode(hvalue(constant), index))));
     }
-    for (int index = 0; index < proto->sizep; ++index)
-        mixCode(digest, proto->p[index]);
+    for (int index = 0; index < proto->sizeupvalues; index++)
+        hash = mix(hash, proto->upvalues[index] ? proto->upvalues[index]->hash : 0);
+    for (int index = 0; index < proto->sizep; index++)
+        hash = mix(hash, hashCode(L, proto->p[index], all));
+    hash = (hash ^ hash >> 32) & UINT32_MAX;
+    if (all)
+    {
+        lua_pushnumber(L, double(hash));
+        lua_pushboolean(L, true);
+        lua_rawset(L, all);
+    }
+    return uint32_t(hash);
 }
 
 int codeDigest(lua_State* L)
 {
-    uint32_t digest = 2166136261u;
-    if (Closure* closure = toLuaFunction(L, 1))
-        mixCode(digest, closure->l.p);
-    lua_pushunsigned(L, digest);
+    Closure* closure = toLuaFunction(L, 1);
+    lua_pushunsigned(L, closure ? hashCode(L, closure->l.p, lua_istable(L, 2) ? 2 : 0) : 0);
     return 1;
 }
 

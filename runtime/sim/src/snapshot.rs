@@ -41,6 +41,10 @@ impl World {
     /// The host's values in the fields and the scripts of living entities.
     pub fn each_held(&self, mut visit: impl FnMut(&Handle)) {
         self.each_held_by_scripts(&mut visit);
+        self.each_held_by_fields(visit);
+    }
+
+    pub fn each_held_by_fields(&self, mut visit: impl FnMut(&Handle)) {
         for (def, table) in self.defs.kinds.iter().zip(&self.entities.tables) {
             for field in (0..def.fields.len()).map(FieldId::new) {
                 for row in table.living() {

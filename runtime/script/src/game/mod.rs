@@ -6,6 +6,7 @@ mod faulty_mods;
 mod options;
 pub mod snapshot;
 mod start;
+mod switch;
 
 use std::cell::{Ref, RefMut};
 use std::rc::Rc;
@@ -18,11 +19,11 @@ use snout_sim::input::Frame;
 use snout_sim::{Error, Result, World, controller};
 
 use crate::definitions::Refused;
+use crate::limits;
 use crate::maps::LoadedMap;
 use crate::program::Program;
 use crate::services::Services;
 use crate::vm::{self, Call, LuaValue, OrError, Stage, Vm, digest, place_in};
-use crate::{limits, reload};
 use editions::Editions;
 pub use options::Options;
 
@@ -60,7 +61,9 @@ impl Game {
     /// Starts over from the files as they are now.
     pub fn restart(&mut self) {
         self.has_changed();
-        self.services.saves.write_changes();
+        if self.error().is_none() {
+            self.services.saves.write_changes();
+        }
         let (notices, editions) = (self.take_notices(), Editions::after(&self.editions));
         *self = Self::start(self.services.files.packs.clone(), self.options.clone());
         self.editions = editions;
@@ -86,7 +89,8 @@ impl Game {
         if self.error().is_none() {
             self.vm.cx.world.borrow_mut().remember_positions(self.renderer.interpolates());
             self.vm.run(tick);
-            if !self.services.console.is_silent.get() {
+            // A tick that has failed may have set only some of the keys that go together.
+            if !self.services.console.is_silent.get() && self.error().is_none() {
                 self.services.saves.write_changes();
             }
             self.drop_faulty_mod();
@@ -152,15 +156,13 @@ impl Game {
     /// couldn't be carried over. If start-up had failed, it starts again.
     pub fn reload(&mut self) -> Result<Vec<String>> {
         self.has_changed();
-        let Some(old) = &self.program else {
+        if !self.has_started() {
             self.restart();
             return self.error().map_or(Ok(Vec::new()), Err);
-        };
+        }
         depends::check(self.packs())?;
         let manifest = self.services.files.packs[0].manifest()?;
-        let paused_by = self.vm.cx.replace_error(None);
-        let reloaded = self.vm.enter(|call| reload::reload(call, &self.services, old, &self.editions.stale_files()));
-        let (program, mut notes) = reloaded.inspect_err(|_| _ = self.vm.cx.replace_error(paused_by))?;
+        let mut notes = self.switch()?;
         if manifest.window != self.manifest.window {
             notes.push("the window's new size applies when the game restarts".to_owned());
         }
@@ -168,7 +170,6 @@ impl Game {
             notes.push("the mods' new order applies when the game restarts".to_owned());
         }
         self.manifest = Manifest { window: self.manifest.window, ..manifest };
-        self.program = Some(program.into());
         self.editions.note_reload();
         Ok(notes)
     }
@@ -176,13 +177,18 @@ impl Game {
     /// Runs Lua among the game's globals, as a callback would run, and returns its results as `print`
     /// would show them. An expression will do.
     pub fn eval(&mut self, code: &str) -> Result<String> {
+        self.eval_and_show(code, |_, value| value.display().into_owned())
+    }
+
+    pub(crate) fn eval_and_show(&mut self, code: &str, show: fn(Call, LuaValue) -> String) -> Result<String> {
         let program = self.program()?;
         self.vm.cx.sources.borrow_mut().insert("eval".into(), code.into());
         let chunk = self.as_chunk(code);
         self.vm.enter(|call| {
             let chunk = vm::compile(self.vm.lua(), "eval", chunk.as_bytes(), Some(program.environment()?))?;
             Ok(call.luau.call_for_results(call.hold_mlua(chunk)?.key(), &[], |results| {
-                Call::new(results, call.cx).arguments_from(1).map(LuaValue::display).collect::<Vec<_>>().join("\t")
+                let results = Call::new(results, call.cx);
+                results.arguments_from(1).map(|value| show(results, value)).collect::<Vec<_>>().join("\t")
             }))
         })
     }

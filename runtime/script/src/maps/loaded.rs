@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use snout_assets::Asset;
 use snout_assets::maps::tiled::{Revision, TiledMap};
 use snout_assets::maps::{Changes, Spawn, SpawnKey};
 use snout_gfx::scenery::Scenery;
@@ -87,6 +88,14 @@ impl LoadedMap {
 
     /// Reads the file again. Returns `None` if it hasn't changed.
     pub fn compare(&mut self, call: Call, files: &Files, defs: &Defs, scripts_changed: bool) -> Result<Option<Edit>> {
+        let file = match self.source() {
+            Source::Text(map) => map.file()?,
+            Source::Tiled(map) => &map.name,
+        };
+        // The scripts may have moved on to another name, and the map in play must not hold up every reload.
+        if let Err(error) = Asset::find(&files.packs, file) {
+            return Ok(Some(Edit { update: None, notes: vec![format!("the map stays as it was: {error}")] }));
+        }
         let edit = match Rc::make_mut(&mut self.source) {
             Source::Text(map) => map
                 .revise(call, files, defs, scripts_changed)?

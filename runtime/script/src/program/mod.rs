@@ -1,5 +1,6 @@
 //! One load of a game's scripts: their environments, and the definitions that they made.
 
+mod align;
 mod chunks;
 mod modules;
 mod natives;

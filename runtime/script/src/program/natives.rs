@@ -1,11 +1,14 @@
 //! What the runtime's own Luau needs from Rust. No pack can reach these.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use snout_assets::Pack;
 use snout_luau::mlua::Table;
-use snout_sim::{Error, Result, bail};
+use snout_sim::{Error, Result, Rng, bail};
 
+use super::align::{Fate, align};
 use super::modules::{Modules, exists, module_path};
 use crate::services::Services;
 use crate::vm::{self, Call, Given, Library, OrError, Slot, Stage, describe};
@@ -15,9 +18,13 @@ pub(super) fn table(call: Call, services: &Services, uses_native_code: bool) -> 
     let (mut library, modules) = (Library::new(call), &Rc::new(Modules::new(Rc::clone(&services.files))));
     library.add_with(c"has_file", modules, |call, modules| call.give(exists(pack(call, modules)?, &call.text(2)?)));
     library.add_with(c"find_module", modules, find_module);
-    library.add_with(c"run_file", modules, |call, modules| {
-        modules.run(call, pack(call, modules)?, &call.text(2)?, table_at(call, 3)?, &call.text(4)?)
+    let (saves, late_rngs) = (Rc::clone(&services.saves), LateRngs::default());
+    library.add_with(c"run_file", modules, move |call, modules| {
+        let (pack, path, environment) = (pack(call, modules)?, call.text(2)?, table_at(call, 3)?);
+        let run = || modules.run(call, pack, &path, environment, &call.text(4)?);
+        saves.for_top_level_of(&path, || late_rngs.repeating(call, pack.display(&path), run))
     });
+    library.add(c"align", align_lists);
     library.add_with(c"save.get", &services.saves, |call, saves| {
         call.give(&call.value_from_mlua(saves.get(call, pack_index(call)?, call.argument(2))?)?)
     });
@@ -33,6 +40,24 @@ pub(super) fn table(call: Call, services: &Services, uses_native_code: bool) -> 
     crate::api::store::add_natives(&mut library);
     let natives = call.luau.reflection(c"=[snout]").or_error()?;
     library.put_in(&natives).map(|()| natives)
+}
+
+/// The random generator with which each module that play first required began.
+#[derive(Default)]
+struct LateRngs(RefCell<FxHashMap<String, Rng>>);
+
+impl LateRngs {
+    /// When a reload runs such a module again, it gets the same numbers, which would otherwise pass for an edit.
+    fn repeating(&self, call: Call, file: String, run: impl FnOnce() -> Result<()>) -> Result<()> {
+        if call.cx.stage.get() == Stage::Playing {
+            self.0.borrow_mut().insert(file, call.cx.world.borrow().rng.clone().fork());
+            return run();
+        }
+        let outer = self.0.borrow().get(&file).map(|first| call.cx.side_rng.replace(first.clone()));
+        let _restore =
+            scopeguard::guard(outer, |outer| outer.into_iter().for_each(|it| _ = call.cx.side_rng.replace(it)));
+        run()
+    }
 }
 
 /// The first argument, which counts from 1.
@@ -72,6 +97,18 @@ fn compile_text(call: Call, uses_native_code: bool) -> Result<()> {
         Ok(function) => call.give(&call.hold_mlua(function)?),
         Err(error) => call.give((None::<bool>, &*error.to_string())),
     }
+}
+
+/// Gives an `Alignment`, of `lists.lua`.
+fn align_lists(call: Call) -> Result<()> {
+    let tokens = |number| table_at(call, number)?.sequence_values().collect::<Result<Vec<u32>, _>>().or_error();
+    let index = |fate| match fate {
+        Fate::Removed => 0.0,
+        Fate::Kept(index) => index as f64 + 1.0,
+        Fate::Moved(index) => -(index as f64 + 1.0),
+    };
+    let indices: Vec<Given> = align(&tokens(1)?, &tokens(2)?).into_iter().map(index).map(Given::number).collect();
+    call.give(Given::list(&indices))
 }
 
 fn fail_unknown(call: Call) -> Result<()> {

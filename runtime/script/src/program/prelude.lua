@@ -25,8 +25,13 @@ local additions: Table = { wait = scripts.wait }
 local scoping = parts.scope(natives, api, additions)
 local values = parts.values(natives)
 local storing = parts.store(natives, values)
-local objects = parts.objects(natives, scoping.provided_to)
-local merge = parts.merge(natives, objects, parts.pairing(natives, objects))
+local objects = parts.objects(natives, { api, additions }, scoping.provided_to)
+local lists = parts.lists(natives)
+local merge = parts.merge(natives, objects, {
+	pair_up = parts.pairing(natives, objects, lists, parts.likeness(natives, objects, lists)),
+	settle = parts.settle(natives, objects, lists),
+	explain = parts.conflicts(objects),
+})
 
 -- Luau can't interrupt a plain search, whose time can be the product of its two lengths.
 local MOST_SEARCH_STEPS, SHORT_NEEDLE = 2 ^ 36, 64
@@ -96,14 +101,14 @@ local function load(packs: number, entry: string, previous: Load?): Load
 end
 
 -- Returns what `merge` does.
-local function take_over(old: Load, new: Load): (Function, Table)
-	local update, outdated = merge(old.generation, new.generation)
+local function take_over(old: Load, new: Load): (Function, Function, Table, Table)
+	local update, update_inside, outdated, notes = merge(old.generation, new.generation)
 	mark_constants(new.generation)
 	for _, scope in new.scopes do
 		scope.use_environment(update(scope.environment))
 		scope.modules = update(scope.modules)
 	end
-	return update, outdated
+	return update, update_inside, outdated, notes
 end
 
 return {

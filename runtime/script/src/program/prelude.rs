@@ -33,6 +33,10 @@ impl Prelude {
             ("store", chunk(include_str!("store.lua"))?),
             ("values", chunk(include_str!("values.lua"))?),
             ("objects", chunk(include_str!("../reload/objects.lua"))?),
+            ("lists", chunk(include_str!("../reload/lists.lua"))?),
+            ("likeness", chunk(include_str!("../reload/likeness.lua"))?),
+            ("settle", chunk(include_str!("../reload/settle.lua"))?),
+            ("conflicts", chunk(include_str!("../reload/conflicts.lua"))?),
             ("pairing", chunk(include_str!("../reload/pairing.lua"))?),
             ("merge", chunk(include_str!("../reload/merge.lua"))?),
         ];

@@ -1,8 +1,7 @@
 -- Carries what play has done to the scripts' own data over to a new load of them.
 --
 -- After each load, every object that the scripts made is noted with its slots. A reload pairs the old
--- objects with the new, then settles each slot three ways: if the script's initial value is the same,
--- play's value stays, and if not, the edit wins.
+-- objects with the new, settles each slot three ways, and then replaces the references to what is gone.
 --
 -- Old tables and variables live on, with new contents, so whatever refers to one stays right: a field,
 -- a closure, an instance's class. New functions replace the old. Nothing is written until the new
@@ -14,8 +13,8 @@ type Records = { [any]: Table }
 
 type Natives = {
 	environment_of: (Function) -> Table?,
-	-- Makes an upvalue of the first function the same variable as one of the second.
-	share_upvalue: (Function, number, Function, number) -> (),
+	-- A hash of a Lua function's code. That, and those of the functions written inside it, become keys of `all`.
+	code_digest: (Function, all: Table?) -> number,
 }
 
 -- One load of the scripts.
@@ -28,9 +27,12 @@ export type Generation = {
 	shelves: { { [any]: { initial: any, live: any, records: Records } } },
 }
 
-local natives: Natives, objects: any, pair_up: (Generation, Generation) -> (Table, Table, Table) = ...
+type Steps = { pair_up: Function, settle: Function, explain: Function }
+
+local natives: Natives, objects: any, steps: Steps = ...
 local info: Function, CONTEXT = debug.info :: any, objects.CONTEXT
 local is_object, slots_of, write = objects.is_object, objects.slots_of, objects.write
+local EMPTY: { any } = {}
 
 local function unshelve(old: Generation, new: Generation)
 	for number, shelf in old.shelves do
@@ -82,79 +84,16 @@ local function unpair_defaults(definitions: Table, successor: Table, predecessor
 	end
 end
 
--- Gives each table that lives on, and each new function, what its slots should hold now.
-local function settle_all(old: Generation, new: Generation, successor: Table, predecessor: Table, origins: Table)
-	local function is_same(before: any, after: any): boolean
-		local is_nan = type(before) == "number" and before ~= before and after ~= after
-		return rawequal(before, after) or is_nan or (after ~= nil and rawequal(successor[before], after))
-	end
-
-	local function was_edited(root: Table): boolean
-		local seen, pending = { [root] = true }, { root }
-		for _, before in pending do
-			local old_slots, new_slots = old.initial[before], new.initial[successor[before]]
-			for key, value in new_slots do
-				if not is_same(old_slots[predecessor[key] or key], value) then
-					return true
-				end
-			end
-			for key, value in old_slots do
-				if new_slots[successor[key] or key] == nil then
-					return true
-				elseif type(value) == "table" and successor[value] and not seen[value] and key ~= CONTEXT then
-					seen[value] = true
-					table.insert(pending, value)
-				end
-			end
-		end
-		return false
-	end
-
-	local function settle(initial: any, live: any, fresh: any): any
-		-- A table that play has put aside for another can't take an edit key by key.
-		local replaced = type(initial) == "table" and successor[initial] and not rawequal(initial, live)
-		return if is_same(initial, fresh) and not (replaced and was_edited(initial)) then live else fresh
-	end
-
-	local function settle_table(before: Table, fresh: Table)
-		local initial, live = old.initial[before], slots_of(before)
-		local function settle_key(key: any, value: any)
-			local settled = settle(initial[key], live[key], value)
-			if not rawequal(settled, live[key]) then
-				write(before, key, settled)
-			end
-		end
-		for key, value in fresh do
-			settle_key(predecessor[key] or key, value)
-		end
-		for key in initial do
-			if fresh[successor[key] or key] == nil then
-				settle_key(key, nil)
-			end
-		end
-	end
-
-	for use, origin in origins do
-		if use.cell and origin.cell then
-			natives.share_upvalue(use.holder, use.number, origin.holder, origin.number)
-		end
-		objects.set_upvalue(use.holder, use.number, settle(origin.initial, origin.live, use.initial))
-	end
-	for before, after in successor do
-		if type(before) == "table" then
-			settle_table(before, new.initial[after])
-		end
-	end
-end
-
--- Merges, and turns `new` into the generation in play. Returns a function that brings any other value
--- up to date, and a table in which that notes the first line, by file, of code that it couldn't replace.
-return function(old: Generation, new: Generation): ((any) -> any, { [string]: number })
+-- Merges, and turns `new` into the generation in play. Returns a function that brings another value up to date,
+-- one that does so for what a list of values hold, a table in which those note the first line, by file, of
+-- edited code that they couldn't replace, and a note for each conflict.
+return function(old: Generation, new: Generation): (Function, Function, { [string]: number }, { string })
 	unshelve(old, new)
-	local successor, predecessor, origins = pair_up(old, new)
-	unpair_defaults(old.roots[1], successor, predecessor)
+	local pairing = steps.pair_up(old, new)
+	local successor = pairing.successor
+	unpair_defaults(old.roots[1], successor, pairing.predecessor)
 	shelve(old, new, successor)
-	settle_all(old, new, successor, predecessor, origins)
+	local notes = steps.explain(old, steps.settle(old, new, pairing))
 
 	-- What stands for each object from now on, if it is another.
 	local replacements: Table = {}
@@ -175,41 +114,76 @@ return function(old: Generation, new: Generation): ((any) -> any, { [string]: nu
 		return value
 	end
 
-	local function update_slots(object: any)
-		if type(object) == "function" and not new.initial[object] and natives.environment_of(object) then
-			local file, line = info(object, "sl")
+	local new_code: Table = {}
+	for object in new.initial do
+		if type(object) == "function" then
+			natives.code_digest(object, new_code)
+		end
+	end
+	local function note_if_outdated(closure: Function)
+		if not new_code[natives.code_digest(closure)] then
+			local file, line = info(closure, "sl")
 			outdated[file] = math.min(outdated[file] or line, line)
+		end
+	end
+
+	local function update_slots(object: any)
+		if type(object) == "function" and natives.environment_of(object) then
+			note_if_outdated(object)
 		end
 		-- A coroutine stays in the functions that it is in.
 		local is_fixed = type(object) == "thread" or type(object) == "function" and objects.is_native(object)
-		for key, value in slots_of(object) do
-			local new_key = visit(replacements[key] or key)
-			local new_value = visit(not is_fixed and replacements[value] or value)
-			if not rawequal(new_key, key) then
-				write(object, key, nil)
-				write(object, new_key, new_value)
-			elseif is_object(value) and not rawequal(new_value, value) then
-				write(object, key, new_value)
+		local moved: Table?
+		-- Most objects are tables, which need no copy: only keys that they have are written meanwhile.
+		for key, value in next, if type(object) == "table" then object else slots_of(object) do
+			if is_object(value) then
+				local new_value = visit(not is_fixed and replacements[value] or value)
+				if not rawequal(new_value, value) then
+					write(object, key, new_value)
+				end
 			end
+			if is_object(key) and not rawequal(visit(replacements[key] or key), key) then
+				local keys: Table = moved or {}
+				table.insert(keys, key)
+				moved = keys
+			end
+		end
+		for _, key in moved or EMPTY do
+			write(object, replacements[key], rawget(object, key))
+			write(object, key, nil)
+		end
+		local metatable = type(object) == "table" and objects.read(object, CONTEXT)
+		if metatable and not rawequal(visit(replacements[metatable] or metatable), metatable) then
+			write(object, CONTEXT, replacements[metatable])
+		end
+	end
+
+	local function update_inside(values: { any })
+		for _, value in values do
+			visit(replacements[value] or value)
+		end
+		while #pending > 0 do
+			update_slots(table.remove(pending))
 		end
 	end
 
 	local function update(value: any): any
-		local current = visit(replacements[value] or value)
-		while #pending > 0 do
-			update_slots(table.remove(pending))
-		end
-		return current
+		update_inside({ value })
+		return replacements[value] or value
 	end
 
 	local initial: Records = {}
 	for object, slots in new.initial do
-		local carried = {}
+		local carried = table.clone(slots)
 		for key, value in slots do
-			carried[replacements[key] or key] = replacements[value] or value
+			if replacements[key] or replacements[value] then
+				carried[key] = nil
+				carried[replacements[key] or key] = replacements[value] or value
+			end
 		end
-		initial[update(object)] = carried
+		initial[visit(replacements[object] or object)] = carried
 	end
+	update_inside(EMPTY)
 	new.roots, new.initial = old.roots, initial
-	return update, outdated
+	return update, update_inside, outdated, notes
 end

@@ -1,85 +1,123 @@
 //! Switches a running game to its edited files, between two ticks.
 //!
-//! First everything that can fail: the assets are read, the scripts are run in fresh environments,
-//! and their definitions are checked. Only then does anything change.
+//! First the assets are read, the scripts are run in fresh environments, and their definitions are checked. Only
+//! then does anything change.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use snout_assets::Assets;
+use snout_luau::Key;
+use snout_luau::mlua::LuaString;
 use snout_sim::defs::{Defs, FieldDef};
 use snout_sim::{Handle, Host, Result, Value, scent};
 
+use crate::maps::Edit;
 use crate::program::Program;
+use crate::save::HeldBack;
 use crate::services::Services;
-use crate::vm::{Call, Given};
+use crate::vm::{Call, Given, Slot};
 
-/// `changed` holds the paths of the files that differ from those of `old`. Returns the new program,
-/// with a note for each thing that couldn't be carried over.
-pub(crate) fn reload(
-    call: Call,
-    services: &Services,
-    old: &Program,
-    changed: &[String],
-) -> Result<(Program, Vec<String>)> {
-    let Services { files, maps, audio, .. } = services;
-    let fresh_assets = files.assets.borrow().refreshed(&files.packs, changed)?;
-    let old_assets = scopeguard::guard(files.assets.replace(fresh_assets), |old| _ = files.assets.replace(old));
-    let new = old.successor(call, services).map_err(|mut problems| problems.errors.swap_remove(0))?;
-    scent::check_size(call.cx.world.borrow().map.cell_count(), &new.defs.scents)?;
-    let scripts_changed = changed.iter().any(|path| path.ends_with(".lua") || path.ends_with(".luau"));
-    let compare_map = || {
-        maps.loaded.borrow_mut().as_mut().map_or(Ok(None), |map| map.compare(call, files, &new.defs, scripts_changed))
-    };
-    // New scripts may bring the legend that the map needs, or move on to another file, so they go first.
-    let checked_edit = (!scripts_changed).then(compare_map).transpose()?;
-    drop(scopeguard::ScopeGuard::into_inner(old_assets));
+/// The files as they are now, loaded and checked. The game in play is still untouched.
+pub(crate) struct Reload {
+    pub program: Rc<Program>,
+    assets: Assets,
+    saves: HeldBack,
+    /// What the map's file asks for, by the old scripts' legend. `None` if it hasn't changed.
+    map_edit: Option<Result<Edit>>,
+}
 
-    for path in changed {
-        files.assets.borrow().loaded_sound(path).into_iter().for_each(|sound| audio.borrow().reloaded(sound));
+impl Reload {
+    /// `changed` holds the paths of the files that differ from those of `old`.
+    pub fn prepare(call: Call, services: &Services, old: &Program, changed: &[String]) -> Result<Self> {
+        let Services { files, saves, .. } = services;
+        let fresh_assets = files.assets.borrow().refreshed(&files.packs, changed)?;
+        let _old_assets = scopeguard::guard(files.assets.replace(fresh_assets), |old| _ = files.assets.replace(old));
+        let (program, saves) = saves.holding_back(|| old.successor(call, services));
+        let program = program.map_err(|mut problems| problems.errors.swap_remove(0))?;
+        scent::check_size(call.cx.world.borrow().map.cell_count(), &program.defs.scents)?;
+        let map_edit = compare_map(call, services, &program.defs, changed);
+        Ok(Self { program: program.into(), assets: files.assets.take(), saves, map_edit })
     }
-    let mut notes = call.without_limits(|| take_over(call, services, old, &new, changed))?;
-    let edit = checked_edit.map_or_else(compare_map, Ok);
-    notes.extend(edit.as_ref().err().map(|error| format!("the map stays as it was: {error}")));
-    if let Ok(Some(mut edit)) = edit {
-        notes.append(&mut edit.notes);
-        // The new code is in play by now, so a callback that fails is an error like any other.
-        edit.apply(call, maps, &new.defs).unwrap_or_else(|error| call.report(error));
+
+    pub fn edits_map(&self) -> bool {
+        self.map_edit.is_some()
     }
-    Ok((new, notes))
+
+    /// Puts it in play, and returns a note for each thing that couldn't be carried over. An error stops the game.
+    pub fn commit(self, call: Call, services: &Services, old: &Program, changed: &[String]) -> Vec<String> {
+        let Self { program, assets, saves, map_edit } = self;
+        services.files.assets.replace(assets);
+        let mut notes = services.saves.take_over(saves);
+        let switch = || {
+            notes.extend(call.without_limits(|| take_over(call, services, old, &program, changed))?);
+            // The legend may have been edited too.
+            let is_settled = matches!(map_edit, Some(Ok(_))) && !changed.iter().any(|path| is_script(path));
+            let compare_again = |_| compare_map(call, services, &program.defs, changed);
+            let Some(edit) = (if is_settled { map_edit } else { map_edit.and_then(compare_again) }) else {
+                return Ok(());
+            };
+            let mut edit = edit?;
+            notes.append(&mut edit.notes);
+            edit.apply(call, &services.maps, &program.defs)
+        };
+        call.protect(switch).unwrap_or_else(|error| call.report(error));
+        notes
+    }
+}
+
+fn is_script(path: &str) -> bool {
+    path.ends_with(".lua") || path.ends_with(".luau")
+}
+
+fn compare_map(call: Call, services: &Services, defs: &Defs, changed: &[String]) -> Option<Result<Edit>> {
+    let scripts_changed = changed.iter().any(|path| is_script(path));
+    services.maps.loaded.borrow_mut().as_mut()?.compare(call, &services.files, defs, scripts_changed).transpose()
 }
 
 fn take_over(call: Call, services: &Services, old: &Program, new: &Program, changed: &[String]) -> Result<Vec<String>> {
     // What drawing has cached came from the old code.
     call.luau.forget_drawing();
     let states = [old, new].map(|program| Given::held(program.state.key()));
-    let [update, outdated] = call
-        .luau
-        .call_for_results(new.prelude.take_over.key(), &states, |it| [1, 2].map(|n| call.hold(it.argument(n))));
-    let mut fields = Fields { call, update, equal: &new.prelude.equal, edited: FxHashMap::default() };
-    defaults(&new.defs).try_for_each(|default| fields.updated(default).map(drop))?;
+    let [update, update_inside, outdated, conflicts] =
+        call.luau.call_for_results(new.prelude.take_over.key(), &states, |it| {
+            [1, 2, 3, 4].map(|n| call.hold(it.argument(n)))
+        });
+    let update_inside = |keys: Vec<Key>| {
+        let values: Vec<Given> = keys.into_iter().map(Given::held).collect();
+        call.luau.call_for_results(update_inside.key(), &[Given::list(&values)], |_| ());
+    };
+    let (mut in_fields, mut in_scripts) = (Vec::from_iter(defaults(&new.defs).map(Handle::key)), Vec::new());
+    call.cx.world.borrow().each_held_by_fields(|held| in_fields.push(held.key()));
+    update_inside(in_fields);
 
-    let mut revalue =
-        |value: &Value, old: Option<&FieldDef>, new: &FieldDef| fields.revalue(value, old, new).ok().flatten();
+    let (mut fields, mut failure) =
+        (Fields { call, update, equal: &new.prelude.equal, edited: FxHashMap::default() }, None);
+    let mut revalue = |value: &Value, old: Option<&FieldDef>, new: &FieldDef| {
+        fields.revalue(value, old, new).map_err(|error| failure = Some(error)).ok().flatten()
+    };
     let mut notes = call.cx.world.borrow_mut().redefine(new.defs.clone(), &mut revalue);
+    // Only now, since a script that was edited starts again, and needs no note of its old code.
+    call.cx.world.borrow().each_held_by_scripts(|held| in_scripts.push(held.key()));
+    update_inside(in_scripts);
     new.activate(call, services);
     let game = call.cx.world.borrow().game();
     game.map_or(Ok(()), |game| new.provide_game(call, game))?;
 
+    notes.extend(call.to_mlua::<Vec<LuaString>>(&conflicts)?.iter().map(LuaString::to_string_lossy));
     let outdated: BTreeMap<String, u32> = call.to_mlua(&outdated)?;
-    // A script that was edited starts again, so the others need no note.
-    let mut coroutines = Vec::new();
-    call.cx.world.borrow().each_held_by_scripts(|held| coroutines.push(Value::Held(held.clone())));
-    coroutines.iter().try_for_each(|coroutine| fields.updated(coroutine).map(drop))?;
     let is_edited =
         |file: &str| services.files.packs.iter().any(|pack| changed.iter().any(|path| pack.display(path) == file));
     for (file, line) in outdated.iter().filter(|(file, _)| is_edited(file)) {
         notes.push(format!("{file}:{line}: a closure or coroutine made during play keeps its old code"));
     }
-    Ok(notes)
+    failure.map_or(Ok(notes), Err)
 }
 
-fn defaults(defs: &Defs) -> impl Iterator<Item = &Value> {
-    defs.kinds.iter().flat_map(|kind| &kind.fields).map(|field| &field.default)
+fn defaults(defs: &Defs) -> impl Iterator<Item = &Handle> {
+    let fields = defs.kinds.iter().flat_map(|kind| &kind.fields);
+    fields.filter_map(|field| if let Value::Held(held) = &field.default { Some(held) } else { None })
 }
 
 /// Decides what each field of each entity holds after the reload.
@@ -119,10 +157,14 @@ impl Fields<'_> {
             let default = self.updated(&old.default)?;
             self.edited.insert(old, (!self.equal(&default, &new.default)?).then_some(default));
         }
-        let value = self.updated(value)?;
+        // Any other object lives on, and what it holds is up to date by now.
+        let is_function = matches!(value, Value::Held(_)) && self.call.view(value, |it| it.slot() == Slot::Function);
+        let replacement = is_function.then(|| self.updated(value)).transpose()?;
         match &self.edited[&std::ptr::from_ref(old)] {
-            Some(default) if self.equal(&value, default)? => self.call.copy(&new.default).map(Some),
-            _ => Ok(Some(value)),
+            Some(default) if self.equal(replacement.as_ref().unwrap_or(value), default)? => {
+                self.call.copy(&new.default).map(Some)
+            }
+            _ => Ok(replacement),
         }
     }
 }

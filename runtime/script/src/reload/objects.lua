@@ -23,16 +23,31 @@ type Natives = {
 	coroutine_of: (Function) -> thread?,
 }
 
--- `provided_to` gives nil for any table but a pack's environment.
-local natives: Natives, provided_to: (Table) -> Table? = ...
+-- `apis` hold the globals that packs are given. `provided_to` gives nil for any table but a pack's environment.
+local natives: Natives, apis: { Table }, provided_to: (Table) -> Table? = ...
 local info = debug.info
 
 -- The key of a metatable or an environment, and the value of an upvalue that is nil.
-local CONTEXT, NIL = newproxy(), newproxy()
+local CONTEXT, NIL = newproxy(true), newproxy(true)
 local OBJECTS = { table = true, ["function"] = true, thread = true, buffer = true }
 
+-- A bare `newproxy()` is one too, as scripts use it for its identity.
 local function is_object(value: any): boolean
-	return OBJECTS[type(value)] ~= nil
+	return OBJECTS[type(value)] ~= nil or type(value) == "userdata" and getmetatable(value) == nil
+end
+
+-- Whether a table is one of the API's, such as `math`. Every pack and every load shares those.
+local function is_built_in(value: Table): boolean
+	if table.isfrozen(value) then
+		for _, globals in apis do
+			for _, library in next, globals do
+				if rawequal(library, value) then
+					return true
+				end
+			end
+		end
+	end
+	return false
 end
 
 local function is_native(value: Function): boolean
@@ -64,6 +79,16 @@ local function functions_running(thread: thread): Slots
 	return running
 end
 
+-- An environment's metatable is the runtime's, and no slot.
+local function context_of(object: Table): Table?
+	local metatable = natives.metatable_of(object)
+	return if metatable and not provided_to(object) then metatable else nil
+end
+
+local function read(object: Table, key: any): any
+	return if rawequal(key, CONTEXT) then context_of(object) else rawget(object, key)
+end
+
 local function slots_of(object: any): Slots
 	local slots: Slots = {}
 	if type(object) == "table" and not natives.metatable_of(object) then
@@ -72,14 +97,14 @@ local function slots_of(object: any): Slots
 		for key, value in next, object do
 			slots[key] = value
 		end
-		slots[CONTEXT] = if provided_to(object) then nil else natives.metatable_of(object)
+		slots[CONTEXT] = context_of(object)
 	elseif type(object) == "thread" then
 		slots = functions_running(object)
 	elseif type(object) == "buffer" then
 		slots.contents = buffer.tostring(object)
-	elseif is_native(object) then
+	elseif type(object) == "function" and is_native(object) then
 		slots.coroutine = natives.coroutine_of(object)
-	else
+	elseif type(object) == "function" then
 		each_upvalue(object, function(_: number, name: string, value: any)
 			slots[name] = value
 		end)
@@ -135,11 +160,14 @@ end
 
 return {
 	CONTEXT = CONTEXT,
+	NIL = NIL,
 	is_object = is_object,
+	is_built_in = is_built_in,
 	is_native = is_native,
 	each_upvalue = each_upvalue,
 	set_upvalue = set_upvalue,
 	slots_of = slots_of,
+	read = read,
 	write = write,
 	record = record,
 }

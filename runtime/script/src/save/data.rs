@@ -76,6 +76,14 @@ impl SaveData {
         self.lines.get(&key.to_string()).and_then(|line| parse_line(line)).unwrap_or_default().1
     }
 
+    /// With each key that differs between `before` and `after` as it is in `after`.
+    pub(super) fn with_changes(mut self, before: &Self, after: &Self) -> Self {
+        self.lines.retain(|key, _| after.lines.contains_key(key) || !before.lines.contains_key(key));
+        let changed = after.lines.iter().filter(|(key, line)| before.lines.get(*key) != Some(line));
+        self.lines.extend(changed.map(|(key, line)| (key.clone(), line.clone())));
+        Self { bytes: self.lines.values().map(String::len).sum(), ..self }
+    }
+
     /// The change that sets a key, or `None` if it has that value already. Null removes the key.
     pub(super) fn plan_set(&self, key: &Json, value: &Json) -> Result<Option<Change>> {
         let key = key.to_string();

@@ -5,8 +5,10 @@
 
 mod data;
 pub(crate) mod json;
+mod shared;
 mod storage;
 mod store;
+mod top_level;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,8 +19,10 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::vm::{Call, LuaValue, Slot, describe};
 pub use data::{DecodeError, SaveData};
+pub use shared::{Medium, SharedSlot};
 pub use storage::{SaveSlot, Storage};
 use store::Store;
+use top_level::{TopLevel, Use};
 
 /// Of one pack's data, as it is written.
 pub const MOST_BYTES: usize = 16 << 20;
@@ -30,11 +34,19 @@ pub const DEEPEST: usize = 60;
 /// The saved data of a running game: a store for each of its packs.
 pub(crate) struct Saves {
     stores: Vec<RefCell<Store>>,
+    /// The file whose top-level code is running.
+    file: RefCell<Option<Rc<str>>>,
+    top_level: RefCell<Rc<TopLevel>>,
+    /// Takes its place while a reload runs the scripts.
+    held_back: RefCell<Option<TopLevel>>,
 }
+
+/// What a reload's top-level code has done with saved data. None of it has been written.
+pub(crate) struct HeldBack(TopLevel);
 
 /// The data of each store that has been loaded.
 #[derive(PartialEq)]
-pub(crate) struct SavesSnapshot(Vec<Option<Rc<SaveData>>>);
+pub(crate) struct SavesSnapshot(Vec<Option<Rc<SaveData>>>, Rc<TopLevel>);
 
 impl SavesSnapshot {
     /// An upper bound, since snapshots share the data until it changes.
@@ -53,12 +65,23 @@ impl Saves {
             let slot = storage.map(|storage| storage.open(game.as_deref(), &name));
             RefCell::new(Store::new(name, slot))
         };
-        Self { stores: std::iter::once("game".to_owned()).chain(mods).map(open).collect() }
+        let stores = std::iter::once("game".to_owned()).chain(mods).map(open).collect();
+        Self { stores, file: RefCell::default(), top_level: RefCell::default(), held_back: RefCell::default() }
     }
 
     /// `pack` counts from 0.
     pub fn get(&self, call: Call, pack: usize, key: LuaValue) -> Result<snout_luau::mlua::Value> {
-        let saved = self.stores[pack].borrow_mut().get(&json_key(key)?);
+        let key = json_key(key)?;
+        let stored = || self.stores[pack].borrow_mut().get(&key);
+        let saved = match (self.top_level_use(call, pack, &key), &mut *self.held_back.borrow_mut()) {
+            (Some(used), Some(reload)) => reload.answer(used, stored),
+            (Some(used), None) => {
+                let saved = Rc::new(stored());
+                Rc::make_mut(&mut self.top_level.borrow_mut()).read.entry(used).or_insert(Rc::clone(&saved));
+                saved
+            }
+            (None, _) => stored().into(),
+        };
         json::to_lua(&call.luau.lua(), &saved)
     }
 
@@ -66,7 +89,55 @@ impl Saves {
         if call.luau.is_drawing() {
             bail!("save.set is not allowed in draw, which can't change the game; use update");
         }
-        self.stores[pack].borrow_mut().set(&json_key(key)?, &json::from_lua(key, value)?)
+        let (key, value) = (json_key(key)?, json::from_lua(key, value)?);
+        match (self.top_level_use(call, pack, &key), &mut *self.held_back.borrow_mut()) {
+            (Some(used), Some(reload)) => _ = reload.written.insert(used, value.into()),
+            (used, _) => {
+                self.stores[pack].borrow_mut().set(&key, &value)?;
+                if let Some(used) = used {
+                    Rc::make_mut(&mut self.top_level.borrow_mut()).written.insert(used, value.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` in a callback. What drawing loads is no part of the game.
+    fn top_level_use(&self, call: Call, pack: usize, key: &serde_json::Value) -> Option<Use> {
+        let file = self.file.borrow().clone().filter(|_| !call.luau.is_drawing())?;
+        Some(Use { pack, file, key: key.clone() })
+    }
+
+    /// `work` runs that file's top-level code.
+    pub fn for_top_level_of<T>(&self, file: &str, work: impl FnOnce() -> T) -> T {
+        let _outer = scopeguard::guard(self.file.replace(Some(file.into())), |outer| _ = self.file.replace(outer));
+        work()
+    }
+
+    /// `work` runs the scripts again, for a reload.
+    pub fn holding_back<T>(&self, work: impl FnOnce() -> T) -> (T, HeldBack) {
+        self.held_back.replace(Some(self.top_level.borrow().again()));
+        scopeguard::defer!(_ = self.held_back.take());
+        (work(), HeldBack(self.held_back.take().unwrap_or_default()))
+    }
+
+    /// Makes the writes that an edit has changed, and returns a note for each that it can't.
+    pub fn take_over(&self, HeldBack(reload): HeldBack) -> Vec<String> {
+        let (mut top_level, mut notes) = (self.top_level.borrow_mut(), Vec::new());
+        let top_level = Rc::make_mut(&mut top_level);
+        top_level.read = reload.read;
+        for (used, value) in reload.written {
+            let (mut store, key) = (self.stores[used.pack].borrow_mut(), used.key.clone());
+            match top_level.written.insert(used, Rc::clone(&value)) {
+                Some(before) if before == value => {}
+                Some(before) if ![&*before, &*value].contains(&&store.get(&key)) => {
+                    let key = key.to_string();
+                    notes.push(format!("the edit of saved {key:.40} waits for a restart: play has changed it"));
+                }
+                _ => notes.extend(store.set(&key, &value).err().map(|error| error.to_string())),
+            }
+        }
+        notes
     }
 
     /// The name of each wanted slot that has been loaded, with what it held then, as a JSON list.
@@ -76,11 +147,13 @@ impl Saves {
     }
 
     pub fn snapshot(&self) -> SavesSnapshot {
-        SavesSnapshot(self.stores.iter().map(|store| store.borrow().snapshot()).collect())
+        let data = self.stores.iter().map(|store| store.borrow().snapshot()).collect();
+        SavesSnapshot(data, Rc::clone(&self.top_level.borrow()))
     }
 
     pub fn restore(&self, snapshot: &SavesSnapshot) {
         self.stores.iter().zip(&snapshot.0).for_each(|(store, data)| store.borrow_mut().restore(data.as_ref()));
+        self.top_level.replace(Rc::clone(&snapshot.1));
     }
 
     pub fn write_changes(&self) {

@@ -10,11 +10,13 @@ pub trait Storage {
 }
 
 /// The place of one pack's data, for one run. Failures never stop the game: they become notices.
+///
+/// A [`SharedSlot`](super::SharedSlot) makes one of anything that holds text.
 pub trait SaveSlot {
     /// Called at most once, and before any write. Data that is missing or unreadable is empty.
     fn load(&mut self) -> SaveData;
 
-    /// Replaces all of the data or none of it. Returns false to be called again after the next tick.
+    /// Stores all of the changes or none of them. Returns false to be called again after the next tick.
     fn write(&mut self, data: &SaveData) -> bool;
 
     /// What the player should be told, since this was last asked.

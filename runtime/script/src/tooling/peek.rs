@@ -2,16 +2,25 @@
 
 use std::fmt::Write;
 
-use snout_sim::Value;
+use snout_sim::{Result, Value};
 
 use crate::Game;
 use crate::vm::{Call, Light, LuaValue, Slot, Text, describe};
 
 /// A longer string is only previewed.
 const LONGEST_TEXT: usize = 200;
-const MOST_ENTRIES: usize = 12;
-/// How deep nested tables are shown.
-const DEEPEST: usize = 2;
+/// The console shows a table on one line if that is no longer.
+const LONGEST_LINE: usize = 100;
+
+/// How much of a table is shown.
+#[derive(Clone, Copy)]
+struct Extent {
+    entries: usize,
+    depth: usize,
+}
+
+const FIELD: Extent = Extent { entries: 12, depth: 2 };
+const CONSOLE: Extent = Extent { entries: 100, depth: 3 };
 
 /// A field's value, as text.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,10 +35,23 @@ impl Game {
         let peeked = self.observe(|call| {
             Ok(call.view(value, |value| match whole_line(value) {
                 Some(text) => Peeked::Text(text.to_owned()),
-                None => Peeked::Preview(preview(call, value, 0)),
+                None => Peeked::Preview(preview(call, value, FIELD)),
             }))
         });
         peeked.unwrap_or_else(|error| Peeked::Preview(error.to_string()))
+    }
+
+    /// As [`Self::eval`], but it shows what a table holds, unless the table has a `__tostring`.
+    pub fn inspect(&mut self, code: &str) -> Result<String> {
+        self.eval_and_show(code, |call, value| {
+            let text = value.display();
+            if value.slot() != Slot::Table || !text.starts_with("table: ") {
+                return text.into_owned();
+            }
+            let entries = entries(call, value, CONSOLE);
+            let line = format!("{{{}}}", entries.join(", "));
+            if line.len() <= LONGEST_LINE { line } else { format!("{{\n  {}\n}}", entries.join(",\n  ")) }
+        })
     }
 }
 
@@ -51,13 +73,13 @@ fn whole_line(value: LuaValue<'_>) -> Option<&str> {
     str::from_utf8(bytes).ok().filter(|text| !text.contains(char::is_control))
 }
 
-fn preview(call: Call, value: LuaValue, depth: usize) -> String {
+fn preview(call: Call, value: LuaValue, extent: Extent) -> String {
     if let Some(bytes) = value.text().map(Text::bytes) {
         let start = quote(&String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]));
         return if bytes.len() > LONGEST_TEXT { start + "…" } else { start };
     }
     match value.slot() {
-        Slot::Table if depth < DEEPEST => preview_table(call, value, depth),
+        Slot::Table if extent.depth > 0 => format!("{{{}}}", entries(call, value, extent).join(", ")),
         Slot::Table => "{…}".to_owned(),
         Slot::Bool(flag) => flag.to_string(),
         Slot::Light(bits) if let Some(id) = Light(bits).entity() => call.cx.world.borrow().describe(id),
@@ -65,20 +87,20 @@ fn preview(call: Call, value: LuaValue, depth: usize) -> String {
     }
 }
 
-fn preview_table(call: Call, table: LuaValue, depth: usize) -> String {
-    let mut entries = Vec::new();
+fn entries(call: Call, table: LuaValue, extent: Extent) -> Vec<String> {
+    let (mut entries, inner) = (Vec::new(), Extent { depth: extent.depth - 1, ..FIELD });
     let listed = table.pairs(|key, value| {
-        if entries.len() == MOST_ENTRIES {
+        if entries.len() == extent.entries {
             return Err(());
         }
         let key = match whole_line(key) {
             Some(name) => format!("{name} = "),
             None if key.slot() == Slot::Number(entries.len() as f64 + 1.0) => String::new(),
-            None => format!("[{}] = ", preview(call, key, DEEPEST)),
+            None => format!("[{}] = ", preview(call, key, Extent { depth: 0, ..inner })),
         };
-        entries.push(key + &preview(call, value, depth + 1));
+        entries.push(key + &preview(call, value, inner));
         Ok(())
     });
     entries.extend(listed.is_err().then(|| "…".to_owned()));
-    format!("{{{}}}", entries.join(", "))
+    entries
 }

@@ -7,10 +7,10 @@ use snout_sim::defs::ScentModel;
 use super::Session;
 
 impl Session {
-    /// Runs Lua, as [`Game::eval`] does. If it changes the game, that counts as an [`edit`](Self::edit).
+    /// Runs Lua, as [`Game::inspect`] does. If it changes the game, that counts as an [`edit`](Self::edit).
     pub fn eval(&mut self, code: &str) -> Result<String> {
         self.check_recording();
-        let (result, has_changed) = self.game.watching_for_changes(|game| game.eval(code));
+        let (result, has_changed) = self.game.watching_for_changes(|game| game.inspect(code));
         if has_changed {
             self.note_edit();
         }

@@ -24,8 +24,10 @@ use crate::timeline::{PlayMode, Timeline};
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
 /// A notice stays for as long as it takes to read.
 const TIME_PER_LETTER: Duration = Duration::from_millis(70);
-const SHORTEST_NOTICE: Duration = Duration::from_secs(2);
-const LONGEST_NOTICE: Duration = Duration::from_secs(10);
+const SHORTEST_NOTICE: Duration = Duration::from_millis(1500);
+/// A maker can read the rest in the log, which a player doesn't have.
+const LONGEST_NOTICE: Duration = Duration::from_secs(4);
+const LONGEST_SHIPPED_NOTICE: Duration = Duration::from_secs(8);
 
 /// Tells a session when to look for changed files.
 pub trait FileWatcher {
@@ -34,6 +36,9 @@ pub trait FileWatcher {
 
     /// The folders that are watched recursively.
     fn folders(&self) -> Vec<PathBuf>;
+
+    /// What has gone wrong with the watching, if that is news.
+    fn take_notice(&mut self) -> Option<String>;
 }
 
 /// Writes an error or a notice to the terminal.
@@ -65,6 +70,8 @@ pub struct Session {
     reload_at: Option<Instant>,
     /// Why the last reload failed, while the old code runs on.
     pub load_error: Option<Error>,
+    /// When that error's banner shrinks to one line.
+    pub banner_shrinks_at: Instant,
     /// The latest notice, and when it expires.
     pub notice: Option<(Vec<String>, Instant)>,
     /// How many reloads have been tried.
@@ -102,6 +109,7 @@ impl Session {
             watcher: None,
             reload_at: None,
             load_error: None,
+            banner_shrinks_at: Instant::now(),
             notice: None,
             reloads: 0,
             error_is_logged: false,
@@ -138,6 +146,7 @@ impl Session {
         self.play(ticks);
         self.log_error();
         let mut lines = self.game.take_notices();
+        lines.extend(self.watcher.as_mut().and_then(|watcher| watcher.take_notice()));
         lines.extend(self.timeline.iter_mut().flat_map(|timeline| timeline.history.notices.drain(..)));
         lines.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
         if !lines.is_empty() {
@@ -146,21 +155,35 @@ impl Session {
     }
 
     /// Reloads after a save. If a range is marked, it seeks to its start first, and replays it with the new code.
+    /// So it does with a tick that has failed, which would otherwise leave its work half done.
     fn reload(&mut self) {
         let files = self.game.changed_files().join(", ");
         let (position, mode, mark) = (self.tick_now(), self.mode(), self.timeline().and_then(Timeline::mark));
-        mark.iter().for_each(|mark| self.seek(*mark.start()));
+        let has_failed = self.timeline().is_some_and(|timeline| timeline.history.has_failed_at(position));
+        let start = mark.as_ref().map(|mark| *mark.start()).or(has_failed.then(|| position - 1));
+        start.into_iter().for_each(|start| self.seek(start));
         self.reloads += 1;
-        if let Some(mut notes) = self.load() {
-            self.tuned.clear();
-            notes.insert(0, format!("reloaded {files}"));
-            notes.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
-            self.announce(notes);
-            mark.iter().for_each(|mark| self.set_mode(PlayMode::Replaying { until: *mark.end() }));
-        } else if mark.is_some() {
-            self.seek(position);
+        let Some(mut notes) = self.load() else {
+            if start.is_some() {
+                self.seek(position);
+                self.set_mode(mode);
+            }
+            return;
+        };
+        self.tuned.clear();
+        notes.insert(0, format!("reloaded {files}"));
+        if let Some(mark) = mark {
+            self.set_mode(PlayMode::Replaying { until: *mark.end() });
+        } else if has_failed {
             self.set_mode(mode);
+            notes.push(if self.tick_now() < position && self.tick_recorded() {
+                format!("tick {position}, which failed, has run again")
+            } else {
+                format!("with no history, tick {position} stays half done; F5 restarts")
+            });
         }
+        notes.extend(self.recorder.iter_mut().flat_map(Recorder::take_notices));
+        self.announce(notes);
     }
 
     /// Switches to the files as they are now. If they load, it returns the reload's notes.
@@ -183,6 +206,7 @@ impl Session {
             Err(error) => {
                 self.log(&format!("error: {error:#}"));
                 (self.load_error, self.notice) = (Some(error), None);
+                self.banner_shrinks_at = Instant::now() + LONGEST_NOTICE;
                 None
             }
         }
@@ -214,7 +238,8 @@ impl Session {
     pub fn announce(&mut self, lines: Vec<String>) {
         lines.iter().for_each(|line| self.log(line));
         let letters: usize = lines.iter().map(String::len).sum();
-        let time = (TIME_PER_LETTER * letters as u32).clamp(SHORTEST_NOTICE, LONGEST_NOTICE);
+        let longest = if self.is_shipped { LONGEST_SHIPPED_NOTICE } else { LONGEST_NOTICE };
+        let time = (TIME_PER_LETTER * letters as u32).clamp(SHORTEST_NOTICE, longest);
         self.notice = Some((lines, Instant::now() + time));
     }
 
@@ -253,8 +278,8 @@ impl Session {
         self.overlay.draw(&game.world(), &game.gallery(), game.font(), screen);
         self.notice.take_if(|(_, until)| *until < Instant::now());
         match (&self.load_error, &self.notice) {
-            (Some(error), _) => notices::banner(screen, game, error),
-            (None, Some((lines, _))) => notices::notice(screen, game.font(), lines),
+            (Some(error), _) => notices::banner(screen, game, error, Instant::now() >= self.banner_shrinks_at),
+            (None, Some((lines, _))) => notices::notice(screen, game.font(), lines, !self.is_shipped),
             (None, None) => {}
         }
         screen

@@ -116,10 +116,13 @@ pub fn report(canvas: &mut Canvas, font: &Font, text: &str) {
     TextLayout { canvas, font, y }.paragraph(text, MOST_LINES, HIGHLIGHT, PANEL);
 }
 
-/// For a save that didn't load.
-pub fn banner(canvas: &mut Canvas, game: &Game, error: &Error) {
+/// For a save that didn't load. It stays until one does, so it is soon brief.
+pub fn banner(canvas: &mut Canvas, game: &Game, error: &Error, is_brief: bool) {
     let mut layout = TextLayout { canvas, font: game.font(), y: 0.0 };
     let place = error.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+    if is_brief {
+        return layout.paragraph(&format!("not reloaded: {place}{}", error.message), 1, Color::WHITE, ERROR);
+    }
     layout.gap(1.0, PANEL);
     layout.paragraph(&format!("{place}not reloaded, the old code plays on"), 2, HIGHLIGHT, PANEL);
     layout.paragraph(&error.message, 4, Color::WHITE, PANEL);
@@ -129,9 +132,13 @@ pub fn banner(canvas: &mut Canvas, game: &Game, error: &Error) {
 }
 
 /// Small, and in a corner, so as not to hide the change that it announces.
-pub fn notice(canvas: &mut Canvas, font: &Font, lines: &[String]) {
+pub fn notice(canvas: &mut Canvas, font: &Font, lines: &[String], has_log: bool) {
     let style = TextStyle { width: f64::from(canvas.size().x) - 4.0, ..Color::WHITE.into() };
-    let lines: Vec<&str> = lines.iter().flat_map(|line| font.lines(line, &style)).take(6).collect();
+    let most = if has_log { 4 } else { 6 };
+    let mut lines: Vec<&str> = lines.iter().flat_map(|line| font.lines(line, &style)).take(most + 1).collect();
+    if lines.len() > most {
+        lines.splice(most - 1.., [if has_log { "... F3 shows the rest" } else { "..." }]);
+    }
     let text = lines.join("\n");
     let size = DVec2::new(font.width(&text, &style) + 4.0, f64::from(font.line_height()) * lines.len() as f64);
     let corner = canvas.size().as_dvec2() - size;

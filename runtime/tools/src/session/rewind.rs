@@ -163,7 +163,7 @@ impl Session {
     }
 
     /// Takes the history's input or, past the end of that, that of the file being replayed. Returns whether it ran.
-    fn tick_recorded(&mut self) -> bool {
+    pub(super) fn tick_recorded(&mut self) -> bool {
         let remembered = self.timeline().and_then(|it| it.history.input_after(self.tick_now())).cloned();
         let is_from_file = remembered.is_none();
         if is_from_file && self.playback.is_none() || !self.can_tick() {

@@ -34,6 +34,8 @@ pub(crate) struct History {
     start: u32,
     /// The last tick whose outcome is known. After a change in the past, there is input beyond it.
     simulated_to: u32,
+    /// The tick that an error has cut short, until it is run again or the code changes.
+    failed_at: Option<u32>,
     /// When a keyframe was last tried, and the time that ticks have taken since.
     tried_at: u32,
     work: Duration,
@@ -62,6 +64,10 @@ impl History {
         self.simulated_to
     }
 
+    pub fn has_failed_at(&self, tick: u32) -> bool {
+        self.failed_at == Some(tick)
+    }
+
     pub fn bytes(&self) -> usize {
         self.keyframes.iter().map(|it| it.snapshot.bytes()).sum::<usize>() + self.inputs.capacity() * size_of::<Frame>()
     }
@@ -81,6 +87,7 @@ impl History {
 
     fn invalidate_after(&mut self, tick: u32) {
         while self.keyframes.pop_back_if(|last| last.snapshot.tick() > tick).is_some() {}
+        self.failed_at.take_if(|failed| *failed > tick);
         (self.simulated_to, self.tried_at) = (tick, self.tried_at.min(tick));
     }
 
@@ -95,6 +102,7 @@ impl History {
         }
         self.work += started.elapsed();
         self.simulated_to = game.world().tick;
+        self.failed_at = game.error().map(|_| self.simulated_to).filter(|tick| *tick > before);
         if self.keyframes.is_empty() {
             self.start = self.simulated_to;
         } else if self.simulated_to > *self.span().end() {
@@ -132,6 +140,7 @@ impl History {
 
     /// Adds a keyframe for a game that has just been reloaded.
     pub fn add_reload(&mut self, game: &mut Game) {
+        self.failed_at = None;
         self.add_keyframe(game);
         self.keyframes.back_mut().into_iter().for_each(|keyframe| keyframe.is_reload = true);
     }
