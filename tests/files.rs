@@ -21,11 +21,12 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
 }
 
-const WAYS: [(&str, Save); 9] = [
+const WAYS: [(&str, Save); 10] = [
     ("clean", |text| text.into()),
     ("a BOM", |text| format!("\u{feff}{text}").into()),
     ("UTF-16 LE", |text| utf16(text, u16::to_le_bytes)),
     ("UTF-16 BE", |text| utf16(text, u16::to_be_bytes)),
+    ("CR", |text| text.replace('\n', "\r").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("UTF-16 and CRLF", |text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes)),
     ("no last newline", |text| text.trim_end_matches('\n').into()),

@@ -183,6 +183,29 @@ fn only_what_aseprite_exports_is_drawn_and_in_its_order() {
 }
 
 #[test]
+fn two_tags_of_one_name_get_a_warning() {
+    let file = counter(&[100; 2], Some(tags(&[("idle", 0, 0, 0, 0), ("idle", 1, 1, 0, 0)])));
+    let warnings = show("a.ase", &file, "").game.take_warnings();
+    assert!(warnings.len() == 1 && warnings[0].message.starts_with("assets/a.ase: two tags are named \"idle\""));
+}
+
+#[test]
+fn slices_give_the_origin_and_the_nine_slice() {
+    let slice = |flags: i32, key: &[i32]| {
+        let dwords = |dwords: &[i32]| dwords.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
+        block(&[&words(&[0x2022]), &dwords(&[1, flags, 0]), &words(&[0]), &dwords(&[0]), &dwords(key)])
+    };
+    let slices = [slice(0, &[0, 0, 1, 1]), slice(3, &[1, 2, 6, 6, 1, 1, 2, 4, -3, 4]), slice(2, &[0, 0, 8, 8, 5, 5])];
+    let file = aseprite([8, 8], &[(100, [&[layer(1, 0, 0), dot(0, 0, 200)], &slices[..]].concat())]);
+    let main = "entity('it', { view = { sprite = 'a.ase' } })
+        entity('game', { init = function() spawn('it', { x = 10, y = 10 }) end })";
+    let mut play = start(main, "a.ase", &file);
+    assert_eq!(red(&mut play, 12, 4), 200);
+    let image = Assets::default().image(&[snout::folder::open(play.folder.path()).unwrap()], "a.ase").unwrap();
+    assert_eq!(image.border(), Some([2, 3, 4, 1]));
+}
+
+#[test]
 fn a_tilemaps_tiles_may_be_flipped() {
     let mut play = show("a.ase", &tilemap([0, 4, 2, 1]), "");
     let reds = [0, 1, 2, 3].map(|y| [0, 1, 2, 3].map(|x| red(&mut play, x, y)));

@@ -596,14 +596,31 @@ export type TextOptions = {
 	font: FontName?,
 	--- A whole number.
 	scale: number?,
+	--- Pixels from one line to the next, before `scale`. The default is the font's.
+	line_height: number?,
+	--- Shows only this many characters, each where it will be in the whole text.
+	reveal: number?,
+	--- A pixel wide, all round the glyphs.
+	outline: Color?,
+	--- A pixel down and to the right.
+	shadow: Color?,
+	--- Reads tags such as `[#f80]this[/]`. A table also names colours for them, as in `[item]key[/]`.
+	markup: (boolean | { [string]: Color })?,
 }
 
---- A font comes from a PNG of equal frames, or from a TrueType or OpenType file.
+--- A font comes from a TrueType, OpenType or BMFont file, or from an image of equal frames.
 export type Font = {
-	file: AssetPath,
-	--- PNG: the size of a frame.
+	--- The default is the built-in font.
+	file: AssetPath?,
+	--- The fonts to search, in order, for a character that this one lacks. The built-in font comes last.
+	fallback: (string | { string })?,
+	--- Pixels from one line to the next. The default fits this font and its fallbacks.
+	line_height: number?,
+	--- TrueType, OpenType and BMFont: `false` ignores the file's kerning.
+	kerning: boolean?,
+	--- An image: the size of a frame.
 	frame: { number }?,
-	--- PNG: the character in each frame. The default is ASCII, from the space on.
+	--- An image: the character in each frame. The default is ASCII, from the space on.
 	characters: string?,
 	--- TrueType and OpenType: pixels to the em.
 	size: number?,
@@ -877,10 +894,14 @@ declare draw: {
 	height: number,
 	--- Draws an image from `assets/`, or one frame of it.
 	sprite: (path: ImagePath, x: number, y: number, options: SpriteOptions?) -> (),
-	--- `y` is the top of the first line. Lines are 10 pixels apart.
+	--- `y` is the top of the first line.
 	text: (text: string | number, x: number, y: number, style: (Color | TextOptions)?) -> (),
 	--- How many pixels wide `text` would draw it.
 	text_width: (text: string | number, style: TextOptions?) -> number,
+	--- Its width and its height.
+	text_size: (text: string | number, style: TextOptions?) -> (number, number),
+	--- How many characters it has, as `reveal` counts them.
+	text_length: (text: string | number, style: TextOptions?) -> number,
 	--- `mode` is `"fill"` (the default) or `"line"`, whose width is 1 unless given.
 	rect: (x: number, y: number, width: number, height: number, color: Color?, mode: string?, line_width: number?) -> (),
 	--- `x, y` is its centre.

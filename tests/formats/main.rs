@@ -3,8 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../common/fuzzer.rs"]
+mod fuzzer;
+
 mod csv;
 mod data;
+mod fuzz;
 mod libraries;
 mod pictures;
 mod sounds;

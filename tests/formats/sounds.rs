@@ -65,6 +65,13 @@ fn an_ogg_that_starts_late_or_has_no_last_page_plays_whole() {
 }
 
 #[test]
+fn an_mp3_that_states_no_length_is_refused_past_the_limit() {
+    let silent_packet = [&b"\xff\xfb\x14\xc0"[..], &[0; 92]].concat();
+    assert_eq!(decode(silent_packet.repeat(10)).unwrap().frames.len(), 10 * 1152);
+    assert!(decode(silent_packet.repeat(30_000)).unwrap_err().message.contains("too long"));
+}
+
+#[test]
 fn a_flac_with_a_wrong_length_plays_whole() {
     let mut bytes = fixture("tone.flac");
     bytes[23] = 1;

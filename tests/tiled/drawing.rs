@@ -75,7 +75,7 @@ fn what_tiled_shows_over_the_entities_covers_them() {
 #[test]
 fn parallax_is_measured_from_the_middle_of_the_view() {
     let body = format!(r#"<group parallaxx="0.5">{}</group>"#, layer(r#"parallaxx="0.5""#, "1"));
-    let map = tmx(40, 4, &body).replace("<map ", r##"<map parallaxoriginx="8" backgroundcolor="#102030" "##);
+    let map = tmx(40, 4, &body).replace("<map ", r##"<map parallaxoriginx="-8" backgroundcolor="#102030" "##);
     let mut play = start(pack("level.tmx", map));
     assert_eq!([play.pixel(0, 0), play.pixel(4, 0)], [&texel(1, 0, 0), "#102030"]);
     play.eval("camera.move(16, 8)");

@@ -3,9 +3,13 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../common/fuzzer.rs"]
+mod fuzzer;
+
 mod drawing;
 mod edits;
 mod formats;
+mod fuzz;
 mod gaps;
 mod meaning;
 mod project;

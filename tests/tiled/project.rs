@@ -2,7 +2,7 @@
 
 use crate::*;
 
-const PROJECT: &str = r##"{ "folders": ["."], "propertyTypes": [
+pub const PROJECT: &str = r##"{ "folders": ["."], "propertyTypes": [
     { "name": "coin", "type": "class", "useAs": ["object"], "members": [{ "name": "worth", "type": "int", "value": 3 }] },
     { "name": "thing", "type": "class", "useAs": ["property", "object"], "members": [
         { "name": "value", "type": "class", "propertyType": "loot", "value": { "count": 2, "glow": "#80ff0000" } }] },

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use snout_gfx::Image;
-use snout_sim::{Result, bail};
+use snout_sim::{Error, Result, bail};
 
 use crate::asset::{Asset, FOLDER, make_name, name_of};
 use crate::pack::{self, Pack};
@@ -19,6 +19,7 @@ pub struct Assets {
     pixels: u64,
     /// Per channel.
     samples: usize,
+    warnings: Vec<Error>,
 }
 
 impl Assets {
@@ -28,6 +29,11 @@ impl Assets {
 
     pub fn sound(&mut self, packs: &[Pack], name: &str) -> Result<Sound> {
         self.sounds.get(name)?.map_or_else(|| self.read_sound(Asset::find(packs, name)?), Ok)
+    }
+
+    /// What was odd in the files that have been decoded since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The sound at a path from the root of the pack, if it has been decoded.
@@ -57,6 +63,11 @@ impl Assets {
         let image = Arc::new(asset.decode(|bytes| picture::decode(&bytes))?);
         if self.pixels + image.pixels().len() as u64 > limits::IMAGE_PIXELS {
             bail!("too many images: the limit is {} pixels in all", limits::IMAGE_PIXELS);
+        }
+        let mut names = FxHashSet::default();
+        for tag in image.animations().iter().filter(|tag| !names.insert(&tag.name)) {
+            let warning = format!("two tags are named \"{:.40}\", and only the last can play; rename one", tag.name);
+            self.warnings.push(Error::new(warning).within(asset.pack.display(&asset.path)));
         }
         self.pixels += image.pixels().len() as u64;
         self.images.entries.insert(name_of(&asset.path), Arc::clone(&image));

@@ -13,6 +13,11 @@ pub const ANIMATION_FRAMES: u64 = 4096;
 /// Of those frames together.
 pub const ANIMATION_PIXELS: u64 = 64 << 20;
 
+/// Images in one BMFont.
+pub const FONT_PAGES: i32 = 256;
+/// Of a BMFont's glyph, and of each of its other lengths, in pixels.
+pub const GLYPH_SIDE: u32 = 1024;
+
 /// Of a data file, or of a BMFont's description.
 pub const DATA_BYTES: usize = 32 << 20;
 /// TOML's parser takes about a hundred times a file's size in memory.

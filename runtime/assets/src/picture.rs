@@ -20,6 +20,10 @@ use crate::{aseprite, limits};
 
 const SUPPORTED: &str = "PNG, Aseprite, JPEG, GIF, BMP or WebP";
 
+pub(crate) fn is_picture(bytes: &[u8]) -> bool {
+    aseprite::is_aseprite(bytes) || image::guess_format(bytes).is_ok()
+}
+
 pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
     if aseprite::is_aseprite(bytes) {
         return aseprite::decode(bytes);

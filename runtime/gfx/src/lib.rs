@@ -30,11 +30,12 @@ mod shapes;
 mod space;
 mod specks;
 mod sprite;
+mod text;
 mod tiles;
 mod wireframe;
 
 pub use canvas::Canvas;
-pub use font::{Align, Font, TextStyle};
+pub use font::{Atlas, AtlasGlyph, Coverage, Face, Font};
 pub use gallery::{Gallery, Sheets};
 pub use image::{Image, Sheet};
 pub use ink::Ink;
@@ -45,3 +46,4 @@ pub use projection::Projection;
 pub use renderer::Renderer;
 pub use snout_sim::Color;
 pub use space::{Space, Transform};
+pub use text::{Align, Layout, Markup, TextStyle};

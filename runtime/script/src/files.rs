@@ -22,7 +22,10 @@ impl Files {
     }
 
     pub fn image(&self, name: &str) -> Result<Arc<Image>> {
-        self.assets.borrow_mut().image(&self.packs, name)
+        let mut assets = self.assets.borrow_mut();
+        let image = assets.image(&self.packs, name);
+        self.warnings.extend(&assets.take_warnings());
+        image
     }
 
     pub fn sound(&self, name: &str) -> Result<Sound> {

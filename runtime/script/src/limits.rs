@@ -23,3 +23,7 @@ pub const NAME_BYTES: usize = 200;
 pub const SIZE: f64 = snout_sim::limits::SIZE;
 pub const ACTIONS: usize = 1024;
 pub const FONTS: usize = 32;
+/// Of text, in pixels.
+pub const LINE_HEIGHT: u32 = 4096;
+/// Colours that the tags of one text can name.
+pub const MARKUP_NAMES: usize = 64;

@@ -45,8 +45,8 @@ pub const ROUTE_BYTES: usize = 256 << 20;
 pub const IMAGE_SIDE: u32 = 8192;
 /// Of a glyph, in pixels.
 pub const FONT_SIZE: u32 = 256;
-/// Inked pixels in all the glyphs of one font.
-pub const FONT_PIXELS: usize = 16_000_000;
+/// In the boxes of all the glyphs that a font has drawn, and again of those that one call draws.
+pub const FONT_PIXELS: usize = 32_000_000;
 /// Alive at once. More are left out, with no error.
 pub const PARTICLES: usize = 200_000;
 pub const PARTICLE_SECONDS: f64 = 600.0;

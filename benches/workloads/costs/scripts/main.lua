@@ -31,6 +31,9 @@ end
 
 local function nothing() end
 
+local SPEECH = "Take the [item]rusty key[/] to the cave beyond the river, and don't come back until the fire has gone out."
+local outlined, spoken = { outline = "#000" }, { width = 228, markup = { item = "#fc0" } }
+
 -- A crowd that calls `update` each tick.
 local function each(update, extra)
 	return function()
@@ -278,6 +281,15 @@ local cases = {
 	end,
 	["draw: draw.text"] = drawing(function(x, y)
 		draw.text("Score 1200", x, y, "#ff8800")
+	end),
+	["draw: draw.text, outlined"] = drawing(function(x, y)
+		draw.text("Score 1200", x, y, outlined)
+	end),
+	["draw: draw.text, 100 characters wrapped and coloured"] = drawing(function(x, y)
+		draw.text(SPEECH, x, y, spoken)
+	end),
+	["draw.text_size, 100 characters wrapped"] = each(function()
+		draw.text_size(SPEECH, spoken)
 	end),
 	["draw: particle"] = function()
 		return nothing, function()

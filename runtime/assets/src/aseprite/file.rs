@@ -10,6 +10,7 @@ use super::bytes::Bytes;
 use super::cel::{Cel, ColorMode, Tileset};
 use super::errors::{MAX_LAYERS, MAX_PIXELS, check_count, damaged};
 use super::palette::Palette;
+use super::slices::Slices;
 use crate::limits;
 
 pub(super) const FILE_MAGIC: u16 = 0xa5e0;
@@ -21,6 +22,7 @@ const LAYER: u16 = 0x2004;
 const CEL: u16 = 0x2005;
 const TAGS: u16 = 0x2018;
 const PALETTE: u16 = 0x2019;
+const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
 pub(super) struct Sprite<'a> {
@@ -33,6 +35,7 @@ pub(super) struct Sprite<'a> {
     pub frames: Vec<SpriteFrame<'a>>,
     pub tilesets: BTreeMap<u32, Tileset<'a>>,
     pub tags: Option<Bytes<'a>>,
+    pub slices: Slices,
 }
 
 pub(super) struct Layer {
@@ -77,6 +80,7 @@ impl<'a> Sprite<'a> {
             frames: Vec::new(),
             tilesets: BTreeMap::new(),
             tags: None,
+            slices: Slices::default(),
         };
         (0..count).try_for_each(|_| sprite.frame(rest.block()?))?;
         Ok(sprite)
@@ -102,6 +106,7 @@ impl<'a> Sprite<'a> {
                     frame.cels.insert(layer, Cel::parse(chunk, linked)?);
                 }
                 TAGS => self.tags = Some(chunk),
+                SLICE => self.slices.add(chunk, self.size)?,
                 TILESET => _ = self.tilesets.insert(chunk.dword()?, Tileset::parse(chunk)?),
                 // Only an indexed sprite needs its palette.
                 _ if !matches!(self.color_mode, ColorMode::Indexed { .. }) => {}

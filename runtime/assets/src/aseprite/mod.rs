@@ -10,6 +10,7 @@ mod errors;
 mod file;
 mod palette;
 mod render;
+mod slices;
 mod tags;
 
 use snout_gfx::Image;
@@ -25,5 +26,6 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let sprite = Sprite::parse(bytes)?;
     let times: Vec<u32> = sprite.frames.iter().map(|frame| frame.milliseconds.into()).collect();
     let image = Image::from_pixels(sprite.size.with_y(sprite.size.y * times.len() as u32), render::frames(&sprite)?);
+    let image = image.with_slices(sprite.slices.origin, sprite.slices.border);
     Ok(image.with_frames(sprite.size, tags::animations(sprite.tags, &times)?))
 }

@@ -42,8 +42,7 @@ impl DataFile {
     }
 
     pub fn new(name: String, text: String) -> Self {
-        let needs_new_line_ends = text.len() <= limits::DATA_BYTES && text.contains('\r');
-        Self { name, text: if needs_new_line_ends { text.replace("\r\n", "\n").replace('\r', "\n") } else { text } }
+        Self { name, text }
     }
 
     pub fn parse(&self, format: Format, options: &CsvOptions) -> Result<Plain<'_>> {

@@ -195,12 +195,12 @@ impl Pack {
         (bytes, FileState { hash, exists: true, stamp, changed_between_reads: false })
     }
 
-    /// Reads UTF-8, or whatever a byte order mark says.
+    /// Reads UTF-8, or whatever a byte order mark says. Every line end becomes LF.
     pub fn read_text(&self, path: &str) -> Result<String> {
         let bytes = self.read(path)?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let Some(bad) = text.find('\0').or_else(|| text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed)) else {
-            return Ok(text.into_owned());
+            return Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() });
         };
         Err(Error::new("this is not UTF-8 text; save the file as UTF-8").at(self.place(path, &text, bad)))
     }

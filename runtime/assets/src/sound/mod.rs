@@ -18,7 +18,8 @@ use container::Container;
 
 /// The mixer steps through every sample, so its work grows with the rate.
 const RATES: RangeInclusive<u32> = 1000..=384_000;
-const SMALL_FILE: usize = 128 << 10;
+/// In samples. Only a sound's first and last packets are shorter, unless it is damaged.
+const SHORTEST_PACKET: u64 = 16;
 const TRUNCATED: &str = "the sound is cut short or damaged";
 const SUPPORTED: &str = "WAV, Ogg Vorbis, MP3 or FLAC";
 
@@ -64,27 +65,31 @@ fn read(mut bytes: Vec<u8>) -> Result<StaticSoundData> {
     // An Ogg file gives the position of its end, and one that was cut from a longer sound starts late.
     let start = track.start_ts.get().max(0).cast_unsigned();
     let declared_length = track.num_frames.unwrap_or(0).saturating_sub(start);
-    // A small file is quick to decode, and its header is more likely wrong than it is long.
-    if bytes.len() > SMALL_FILE {
-        check_length(declared_length)?;
-    }
 
-    let mut decoder = get_codecs().make_audio_decoder(format, &Default::default()).map_err(explain)?;
-    let (mut frames, mut samples, mut last_packet) = (Vec::new(), Vec::<f32>::new(), None);
+    // Packets give their lengths without being decoded, so a long sound is refused quickly, whatever its header says.
     let mut next_packet = || match reader.next_packet() {
         Err(DecodeError::IoError(_)) if container == Container::Ogg && container::has_whole_pages(&bytes) => Ok(None),
         Err(DecodeError::IoError(_)) if container == Container::Packets => Ok(None),
         packet => packet.map_err(explain),
     };
+    let (mut packets, mut length) = (Vec::new(), 0_u64);
     while let Some(packet) = next_packet()? {
         if packet.track_id == track.id {
-            decoder.decode(&packet).map_err(explain)?.copy_to_vec_interleaved(&mut samples);
-            let pairs = samples.chunks_exact(channels);
-            frames.extend(pairs.map(|pair| Frame::new(sanitized(pair[0]), sanitized(pair[channels - 1]))));
-            check_length(frames.len() as u64)?;
-            last_packet = Some(packet);
+            length = length.saturating_add(packet.dur.get().max(SHORTEST_PACKET));
+            check_length(length.saturating_sub(2 * SHORTEST_PACKET))?;
+            packets.push(packet);
         }
     }
+
+    let mut decoder = get_codecs().make_audio_decoder(format, &Default::default()).map_err(explain)?;
+    let (mut frames, mut samples) = (Vec::with_capacity(length as usize), Vec::<f32>::new());
+    for packet in &packets {
+        decoder.decode(packet).map_err(explain)?.copy_to_vec_interleaved(&mut samples);
+        let pairs = samples.chunks_exact(channels);
+        frames.extend(pairs.map(|pair| Frame::new(sanitized(pair[0]), sanitized(pair[channels - 1]))));
+        check_length(frames.len() as u64)?;
+    }
+    let last_packet = packets.into_iter().next_back();
     // Editors cut a sound between packets, and may leave its old length in the header.
     let is_as_declared = frames.len() as u64 >= declared_length;
     let is_whole = match container {

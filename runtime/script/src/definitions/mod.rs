@@ -204,12 +204,7 @@ impl Draft {
                 kinds[index] = kind;
             }
         }
-        for (name, node) in &self.fonts {
-            builder
-                .attempt(font::font(&builder, node))
-                .into_iter()
-                .for_each(|font| builder.gallery.borrow_mut().add_font(name.clone(), font));
-        }
+        font::add_all(&builder, &self.fonts);
         let rules = pair::rules(&builder, &self.pairs, &kinds, &tiles);
         let pairs = builder.attempt(PairTable::new(rules, &kinds, &tiles));
 

@@ -115,5 +115,8 @@ fn fail_unknown(call: Call) -> Result<()> {
     let known: Vec<String> = table_at(call, 3)?.sequence_values().collect::<Result<_, _>>().or_error()?;
     let mut error = Error::unknown(&call.text(1)?, &call.text(2)?, known);
     error.message.push_str(" (a new one is declared by assigning to it at top level, or with `local`)");
+    if call.place().is_none_or(|place| !place.file.contains("main.lua")) {
+        error.message.push_str(". If this module is someone else's library, move it to scripts/lib/");
+    }
     Err(error)
 }

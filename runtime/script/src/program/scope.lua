@@ -123,6 +123,8 @@ local function new_scope(pack: number): Scope
 			return if name == "package" then package else nil
 		elseif name == "game" then
 			natives.fail("game is not there at top level, which only defines things; use it in a callback")
+		elseif name == "package" then
+			natives.fail(`there is no "package", as a pack can't reach outside itself; a library that needs it goes in scripts/lib/`)
 		elseif OUTSIDE[name] then
 			natives.fail(`there is no "{name}", as a pack can't reach outside itself; use require for code, and save for data`)
 		end

@@ -74,7 +74,8 @@ impl Document {
             size,
             tile_size,
             background: map.color("backgroundcolor")?,
-            parallax_origin: map.vector(["parallaxoriginx", "parallaxoriginy"], DVec2::ZERO)?,
+            // Tiled's editor adds this to the middle of its view, though its manual says that it subtracts.
+            parallax_origin: -map.vector(["parallaxoriginx", "parallaxoriginy"], DVec2::ZERO)?,
             draws_backwards: map.choice("renderorder", &RENDER_ORDERS).unwrap_or_default(),
             class: map.non_empty("class").unwrap_or_default().to_owned(),
             properties: property::read_all(&map)?,

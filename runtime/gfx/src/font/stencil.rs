@@ -1,0 +1,43 @@
+//! A glyph's pixels, as horizontal runs of one colour.
+
+use glam::{IVec2, UVec2};
+
+use crate::Color;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    /// From the pen.
+    pub start: IVec2,
+    pub length: i32,
+    pub color: Color,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Stencil {
+    pub corner: IVec2,
+    pub size: UVec2,
+    pub runs: Vec<Run>,
+}
+
+impl Stencil {
+    pub(super) fn new(corner: IVec2, size: UVec2) -> Self {
+        Self { corner, size, runs: Vec::new() }
+    }
+
+    /// Pixels come row by row.
+    pub(super) fn push(&mut self, pixel: UVec2, color: Color) {
+        let start = self.corner + pixel.as_ivec2();
+        match self.runs.last_mut() {
+            _ if color.alpha() == 0 => {}
+            Some(run) if run.color == color && run.start + IVec2::X * run.length == start => run.length += 1,
+            _ => self.runs.push(Run { start, length: 1, color }),
+        }
+    }
+
+    /// The work and memory that it takes, in pixels.
+    #[inline]
+    pub fn cost(&self) -> usize {
+        const PIXELS_PER_RUN: usize = 8;
+        self.size.element_product() as usize + PIXELS_PER_RUN * self.runs.len()
+    }
+}
