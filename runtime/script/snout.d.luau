@@ -452,6 +452,8 @@ export type PathOptions = {
 	through: { TileName }?,
 	--- For each tile, solid or not, what a step into it costs in place of 1. `math.huge` keeps it out.
 	costs: { [string]: number }?,
+	--- Cells, or entities for the cells under them, that it may not enter but as its goal.
+	avoid: ({ Cell } | { Entity })?,
 }
 
 --- The options of `data.load`. All but `format` are for CSV and TSV.

@@ -15,6 +15,17 @@ fn a_path_runs_from_the_first_step_to_the_goal() {
 }
 
 #[test]
+fn a_path_goes_round_the_cells_and_entities_to_avoid_but_may_start_and_end_on_one() {
+    let mut play = Play::new(&format!("{TILES} entity('unit', {{}})"));
+    play.eval("lay({ '=~=', '   ' }) for col = 0, 2 do spawn('unit', { x = col * 8 + 4, y = 4 }) end");
+    for avoid in ["world.all('unit')", "map.find('mud')", "{ { col = 1, row = 0 }, { col = -9, row = 0 } }"] {
+        assert_eq!(play.eval(&format!("show(map.path(0, 0, 2, 0, {{ avoid = {avoid} }}))")), "0,1 1,1 2,1 2,0");
+    }
+    assert_eq!(play.eval("show(map.path(0, 0, 2, 0, { avoid = world.all('unit'), diagonal = true }))"), "1,1 2,0");
+    assert_eq!(play.eval("map.set(1, 1, 'mud') return map.path(0, 0, 2, 0, { avoid = map.find('mud') })"), "nil");
+}
+
+#[test]
 fn a_path_longer_than_one_batch_of_records_is_whole() {
     let mut play = Play::new(TILES);
     play.eval(
@@ -78,6 +89,7 @@ fn wrong_options_are_named() {
         ("{ costs = { mudd = 2 } }", "did you mean \"mud\""),
         ("{ costs = { mud = 0 } }", "costs.mud: expected a cost from 0.01"),
         ("{ costs = { mud = 0 / 0 } }", "expected a cost"),
+        ("{ avoid = { { col = 1 } } }", "avoid[1]: expected an entity, or a cell"),
         ("{ through = 'door' }", "expected a table"),
     ] {
         let message = refusal(&mut play, &format!("map.path(0, 0, 1, 1, {options})"));

@@ -11,7 +11,7 @@ use snout_sim::{Handle, IVec2, Result, TileId, limits};
 use super::query::{tiles, world};
 use crate::maps::{self, Maps};
 use crate::options::{Entry, Setting};
-use crate::vm::{Call, Given, Library, Slot};
+use crate::vm::{Call, Given, Library, Light, Slot};
 
 pub(super) fn add(library: &mut Library, maps: &Rc<Maps>) {
     library.add_with(c"map.load", maps, |call, maps| maps::load(call.playing()?, maps));
@@ -67,18 +67,41 @@ fn find(call: Call) -> Result<()> {
 
 fn path(call: Call) -> Result<()> {
     let (from, to) = (cell(call.reading()?, 1)?, cell(call, 3)?);
-    let (mut diagonal, mut through, mut costs) = (false, SmallVec::new(), Vec::new());
-    call.options(5, "map.path", &["diagonal", "through", "costs"], |key, value| {
+    let (mut diagonal, mut through, mut costs, mut avoid) = (false, SmallVec::new(), Vec::new(), Vec::new());
+    call.options(5, "map.path", &["diagonal", "through", "costs", "avoid"], |key, value| {
         match key {
             "diagonal" => diagonal = value.boolean()?,
             "through" => through = tiles(call, value)?,
-            _ => costs = tile_costs(call, value)?,
+            "costs" => costs = tile_costs(call, value)?,
+            _ => value.each_listed(|item| occupied_cell(call, item).map(|cell| avoid.extend(cell)))?,
         }
         Ok(())
     })?;
-    let path = world(call)?.path(from, to, &PathOptions { diagonal, through: &through, costs: &costs });
+    let path = world(call)?.path(from, to, &PathOptions { diagonal, through: &through, costs: &costs, avoid: &avoid });
     let Some(Path { cells, cost }) = path else { return call.give(Given::NIL) };
     call.give((&hold_cells(call, &cells), cost))
+}
+
+/// Reads a `{ col, row }`, or the cell under an entity. A despawned one has none.
+fn occupied_cell(call: Call, item: &Entry) -> Result<Option<Cell>> {
+    let mut cell = [None; 2];
+    match item.slot() {
+        Slot::Light(bits) if let Some(id) = Light(bits).entity() => {
+            let world = call.read_world()?;
+            return Ok(world.entities.find_alive(id).map(|row| world.map.cell(world.position(row))));
+        }
+        Slot::Table => item.each_named(|key, value| {
+            if let Some(axis) = ["col", "row"].iter().position(|name| *name == key) {
+                cell[axis] = Some(value.number()?).filter(|number| number.fract() == 0.0);
+            }
+            Ok(())
+        })?,
+        _ => {}
+    }
+    let [Some(col), Some(row)] = cell else {
+        return Err(item.expected("an entity, or a cell such as { col = 2, row = 3 }"));
+    };
+    Ok(Some(Cell::new(col as i64, row as i64)))
 }
 
 fn tile_costs(call: Call, table: &Entry) -> Result<Vec<(TileId, f64)>> {

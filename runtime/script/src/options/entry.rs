@@ -104,6 +104,11 @@ impl<'a> Entry<'a> {
         stragglers.iter().try_for_each(|(index, item)| self.call.view(item, |item| visit_at(*index as usize, item)))
     }
 
+    /// Visits the items of a list, in order. Anything else is an error.
+    pub fn each_listed(&self, mut visit: impl FnMut(&Entry) -> Result<()>) -> Result<()> {
+        self.each_entry(|item| visit(item))
+    }
+
     /// The argument's label, and then the steps from it to here.
     fn path(&self) -> Vec<Step<'a>> {
         let mut steps: Vec<_> = std::iter::successors(Some(self), |it| it.parent).map(|it| it.step).collect();
@@ -135,6 +140,6 @@ impl Setting for Entry<'_> {
     }
 
     fn each_item(&self, visit: &mut dyn FnMut(&dyn Setting) -> Result<()>) -> Result<()> {
-        self.each_entry(|item| visit(item))
+        self.each_listed(|item| visit(item))
     }
 }

@@ -16,6 +16,8 @@ pub struct PathOptions<'a> {
     pub through: &'a [TileId],
     /// What entering a tile costs, in place of 1, solid or not. Each is in [`crate::limits::PATH_COSTS`], or infinite.
     pub costs: &'a [(TileId, f64)],
+    /// Cells that it may not enter, but as its goal.
+    pub avoid: &'a [Cell],
 }
 
 pub struct Path {
@@ -28,9 +30,8 @@ impl World {
     /// A path stays on the map. It never enters its first cell, which may therefore be solid.
     pub fn path(&mut self, from: Cell, to: Cell, options: &PathOptions) -> Option<Path> {
         let (map, search) = (&self.map, &mut self.scratch.path);
-        let [Some(from), Some(to)] = [from, to].map(|cell| Some(map.cell_of(map.index(cell)?).as_ivec2())) else {
-            return None;
-        };
+        let on_map = |cell: Cell| Some(map.cell_of(map.index(cell)?).as_ivec2());
+        let (from, to) = (on_map(from)?, on_map(to)?);
         let tiles = (0..self.defs.tiles.len()).map(TileId::new);
         let plain = |tile| if self.defs.is_wall(tile, options.through) { f64::INFINITY } else { 1.0 };
         let mut costs: Vec<f64> = tiles.clone().map(plain).collect();
@@ -45,6 +46,8 @@ impl World {
 
         let graph = Graph::new(map, options.diagonal, least, cost_of);
         search.start(map, from, to);
+        let avoided = options.avoid.iter().filter_map(|cell| on_map(*cell));
+        avoided.filter(|cell| *cell != from && *cell != to).for_each(|cell| search.exclude(cell));
         if !search.reach(&graph, to) {
             return None;
         }

@@ -88,6 +88,12 @@ impl Search {
         self.frontier.push(0.0, origin);
     }
 
+    /// Keeps the search out of a node, though a diagonal may still pass its corner.
+    pub(super) fn exclude(&mut self, node: IVec2) {
+        // No cost is less than this one, which doesn't count as settled either.
+        self.costs.set(node, 0.0);
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>() + self.costs.bytes() + self.frontier.bytes()
     }
