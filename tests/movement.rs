@@ -273,7 +273,7 @@ fn a_blocker_pushes_but_never_into_a_wall() {
         e = spawn('e', { x = 20, y = 4 }) slab = spawn('slab', { y = 4, vx = 60 })",
     );
     assert_eq!(play.ticks(12).eval("e.x, slab.x"), "24 12");
-    assert_eq!(play.ticks(60).eval("e.x, slab.x"), "38 30");
+    assert_eq!(play.ticks(60).eval("e.x, slab.x"), "38 26");
 }
 
 #[test]
@@ -287,7 +287,7 @@ fn one_way_stops_only_what_comes_down() {
 #[test]
 fn bounce_turns_the_blocked_axis_round() {
     let mut play = scene("bounce", "slab = spawn('slab') e = spawn('e', { y = -5, vx = 6, vy = 120 })");
-    assert_eq!(play.ticks(2).eval("e.vx, e.vy, e.y"), "6 -120 -6");
+    assert_eq!(play.ticks(2).eval("e.vx, e.vy, e.y"), "6 -120 -7");
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 --- A game object. Besides these members it has the fields of its kind's `model`.
 export type Entity = {
-	--- The centre. Setting it teleports.
+	--- The centre. Changing it teleports, and ends any knockback.
 	x: number,
 	y: number,
 	--- Pixels per second.
@@ -45,6 +45,12 @@ export type Entity = {
 	impulse: (self: Entity, vx: number, vy: number) -> (),
 	--- Whether a tile or another entity would stop it from moving this far.
 	blocked: (self: Entity, dx: number, dy: number) -> boolean,
+	--- Keeps it at an offset from `parent`, which is the present one if none is given, until it despawns with that.
+	attach: (self: Entity, parent: Entity, dx: number?, dy: number?) -> Entity,
+	--- Lets it go, with its parent's velocity.
+	detach: (self: Entity) -> (),
+	--- Its parent, if it is attached.
+	attached_to: (self: Entity) -> Entity?,
 	--- Eases numeric fields, and under `view` its `alpha`, `scale` and `rotation`, to new values.
 	tween: (self: Entity, goals: { [string]: any }, seconds: number, options: TweenOptions?) -> (),
 	--- Whether the entity matches a selector.
@@ -356,8 +362,9 @@ export type Kind = {
 	pausable: boolean?,
 }
 
---- Where two parties met. The normal points at the first, and the velocity is from before the stop.
-export type Contact = { x: number, y: number, nx: number, ny: number, vx: number, vy: number }
+--- Where two parties met. The normal points at the first, and the velocity is from before the stop. `time` is the
+--- share of the tick at which they met.
+export type Contact = { x: number, y: number, nx: number, ny: number, vx: number, vy: number, time: number }
 
 --- A tile as a party to a contact.
 export type Tile = { name: string, col: number, row: number }
@@ -372,12 +379,16 @@ export type Handler = (first: Party, second: Party, contact: Contact) -> ()
 export type Pair = {
 	--- `"block"`, `"one_way"`, `"bounce"`, `"separate"` or `"pass"`. It acts on the first party.
 	response: string?,
+	--- The share of their closing speed that a `"bounce"` gives back, from 0 to 10. The default is 1.
+	restitution: number?,
 	--- Runs when the contact begins.
 	enter: Handler?,
 	--- Runs while it lasts.
 	stay: Handler?,
 	--- Runs when it ends.
 	exit: Handler?,
+	--- Runs on each tick that the second party pushes the first, which has nowhere to go.
+	crush: Handler?,
 	--- Only the matching rules of the highest priority count. The default is 0.
 	priority: number?,
 	--- Replaces the rules registered earlier for the same two selectors.

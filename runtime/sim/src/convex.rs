@@ -204,6 +204,17 @@ impl Convex {
         enter.filter(|_| leave > 0.0)
     }
 
+    /// As [`crate::geometry::impact`], for a point that goes by `travel`.
+    pub(crate) fn impact(&self, from: DVec2, travel: DVec2) -> Option<Impact> {
+        let gap = self.gap(from);
+        if gap.distance < -SKIN {
+            return Some(Impact { time: 0.0, normal: gap.normal });
+        }
+        let deep = (travel != DVec2::ZERO).then(|| self.entry_below(SKIN, from, travel))?.filter(|it| it.time < 1.0)?;
+        let flush = self.entry(from, travel).filter(|flush| flush.time >= 0.0);
+        Some(flush.unwrap_or(Impact { time: 0.0, normal: deep.normal }))
+    }
+
     /// When a point that goes by `travel` comes to the outline, unless it is leaving or would only graze it.
     pub(crate) fn cast(&self, from: DVec2, travel: DVec2) -> Option<Impact> {
         let deep = self.entry_below(if self.radius == 0.0 { SKIN } else { GRAZE }, from, travel)?;

@@ -90,6 +90,9 @@ impl World {
                     look.scale,
                     look.alpha,
                 ]);
+                if let Some(shape) = table.last_shapes.get(row) {
+                    hasher.write_numbers([shape.half().x, shape.half().y, shape.arm().x, shape.arm().y]);
+                }
                 for value in &table.fields[row * table.field_count..][..table.field_count] {
                     std::mem::discriminant(value).hash(hasher);
                     match value {
@@ -105,6 +108,7 @@ impl World {
         self.time.hash(hasher);
         self.contacts.hash(hasher);
         self.tweens.hash(hasher);
+        self.attachments.hash(hasher);
         (self.map.cols(), self.map.wraps(), self.map.tiles()).hash(hasher);
         // A distance field follows from the rest, and may be waiting for a reader to bring it up to date.
         let is_derived = |scent: &usize| matches!(self.defs.scents[*scent].model, ScentModel::Distance { .. });

@@ -88,6 +88,8 @@ pub struct Contact {
     pub normal: DVec2,
     /// The first argument's, before anything stopped it; if that is a tile, the entity's.
     pub velocity: DVec2,
+    /// The share of the tick at which they met.
+    pub time: f64,
 }
 
 impl World {

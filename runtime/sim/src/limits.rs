@@ -16,6 +16,11 @@ pub const PAIR_CLASSES: usize = 4096;
 /// Matches between a pair rule and two classes, which is the work of building the pair table.
 pub const PAIR_MATCHES: usize = 20_000_000;
 pub const CONTACTS_PER_TICK: usize = 500_000;
+/// In one tick, after which a body stands still until the next. The bodies of a numerous kind share
+/// `COLLISIONS_PER_KIND`, and each has at least the low end of this.
+pub const COLLISIONS_PER_BODY: [usize; 2] = [16, 4096];
+pub const COLLISIONS_PER_KIND: usize = 4_000_000;
+pub const RESTITUTION: f64 = 10.0;
 /// Callbacks within callbacks, and states pushed over one another.
 pub const NESTING: usize = 64;
 pub const FASTEST_SPEED: f64 = 16.0;

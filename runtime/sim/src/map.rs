@@ -44,6 +44,8 @@ pub struct Map {
     edits: Option<Vec<u32>>,
     /// Goes up with each cell that changes.
     revision: u64,
+    /// Whether a tile has been laid since movement last asked.
+    has_new_tiles: bool,
 }
 
 impl Default for Map {
@@ -81,6 +83,7 @@ impl Map {
             counts,
             edits: None,
             revision: 0,
+            has_new_tiles: true,
         })
     }
 
@@ -126,6 +129,10 @@ impl Map {
     /// Says which tiles can stop anything, which [`Self::obstacles`] needs to know.
     pub(crate) fn define_obstacles(&mut self, tiles: &[bool]) {
         self.obstacles.define(tiles, &self.tiles);
+    }
+
+    pub(crate) fn take_has_new_tiles(&mut self) -> bool {
+        std::mem::take(&mut self.has_new_tiles)
     }
 
     #[inline(always)]
@@ -202,6 +209,7 @@ impl Map {
             self.counts.resize(self.counts.len().max(tile.index() + 1), 0);
             self.obstacles.set(index, tile);
             self.revision += 1;
+            self.has_new_tiles |= tile != TileId::EMPTY;
             self.counts[old] -= 1;
             self.counts[tile] += 1;
             self.edits.take_if(|edits| edits.len() > self.tiles.len() / 16);

@@ -41,6 +41,15 @@ impl Shape {
         }
     }
 
+    /// Smaller by `margin` on each side.
+    pub(crate) fn shrunk(self, margin: DVec2) -> Self {
+        const LEAST: f64 = 2.0 * SKIN;
+        match self {
+            Self::Box(half) => Self::Box((half - margin.abs()).max(DVec2::splat(LEAST))),
+            Self::Round { radius, arm } => Self::Round { radius: (radius - margin.length()).at_least(LEAST), arm },
+        }
+    }
+
     /// Like [`Self::half`], for a shape that may be turning.
     #[inline]
     pub(crate) fn reach(self, turn: f64) -> DVec2 {
@@ -138,6 +147,15 @@ impl Turning {
     #[inline]
     pub fn surface_rate(self, other: Shape, offset: DVec2, normal: DVec2) -> DVec2 {
         if self.spin == 0.0 { DVec2::ZERO } else { self.shape.touch_point(other, offset, normal).perp() * self.spin }
+    }
+
+    /// As [`geometry::impact`], for two shapes between two times.
+    pub fn impact(self, other: Self, [start, end]: [f64; 2], offset: DVec2, travel: DVec2) -> Option<Impact> {
+        let [this, that] = [self, other].map(|it| Self { spin: it.spin * (end - start), ..it.after(start) });
+        if this.spin == 0.0 && that.spin == 0.0 {
+            return Convex::of(that.shape).grown_by(this.shape).impact(offset, travel);
+        }
+        this.first_touch(that, (offset, travel), 1.0, |gap, _| gap.distance < -SKIN)
     }
 
     /// The first gap within `duration` that is closed and that `counts`, given how fast it is closing. It uses

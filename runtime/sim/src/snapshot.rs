@@ -20,6 +20,7 @@ impl World {
             scents: self.scents.clone(),
             contacts: self.contacts.clone(),
             tweens: self.tweens.clone(),
+            attachments: self.attachments.clone(),
             input: self.input.clone(),
             camera: self.camera.clone(),
             rng: self.rng.clone(),
@@ -41,6 +42,7 @@ impl World {
     /// The host's values in the fields and the scripts of living entities.
     pub fn each_held(&self, mut visit: impl FnMut(&Handle)) {
         self.each_held_by_scripts(&mut visit);
+        self.contacts.held().for_each(&mut visit);
         self.each_held_by_fields(visit);
     }
 
@@ -79,11 +81,12 @@ impl World {
                 + shown
                 + scripts
                 + members
+                + size_of_val(&*table.last_shapes)
                 + table.covered_bytes()
                 + table.len() * (ROW + look + body + slots)
         };
         let entities = self.entities.id_bytes() + self.entities.tables.iter().map(table_bytes).sum::<usize>();
-        let effects = self.particles.population() * PARTICLE + self.tweens.count() * TWEEN;
+        let effects = self.particles.population() * PARTICLE + self.tweens.count() * TWEEN + self.attachments.bytes();
         size_of::<Self>() + entities + self.map.bytes() + self.scents.bytes() + self.contacts.bytes() + effects
     }
 }

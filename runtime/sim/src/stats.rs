@@ -119,6 +119,13 @@ impl Stopwatch {
         }
     }
 
+    /// Splits a lap evenly between entities of these kinds.
+    pub(crate) fn lap_shared(&mut self, stats: &mut Stats, kinds: impl ExactSizeIterator<Item = KindId>) {
+        if let Some(each) = self.split().and_then(|time| time.checked_div(kinds.len() as u32)) {
+            kinds.for_each(|kind| *stats.kinds.entry(kind).or_default() += each);
+        }
+    }
+
     pub(crate) fn lap_kind(&mut self, stats: &mut Stats, kind: KindId) {
         if let Some(time) = self.split() {
             *stats.kinds.entry(kind).or_default() += time;

@@ -26,11 +26,6 @@ pub(crate) struct Blocker {
     pub response: Response,
 }
 
-impl Blocker {
-    /// More than can fit round a slow body without overlapping it.
-    pub const MOST: usize = 256;
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
     pub obstacle: Obstacle,
@@ -42,8 +37,6 @@ pub(crate) struct Hit {
     pub sign: f64,
     /// Where the obstacle's face is on `axis`.
     pub face: f64,
-    /// How far the obstacle moves in a tick.
-    pub travel: DVec2,
 }
 
 /// What one entity can run into.
@@ -121,7 +114,7 @@ impl<'a> Surroundings<'a> {
             let walls = cells.filter(|cell| self.response(*cell).stops(axis, sign));
             if let Some(cell) = walls.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                 let (obstacle, response, face) = (Obstacle::Tile(cell), self.response(cell), face(axis, &lines[axis]));
-                return Some(Hit { obstacle, response, time, axis, sign, face, travel: DVec2::ZERO });
+                return Some(Hit { obstacle, response, time, axis, sign, face });
             }
             let line = &mut lines[axis];
             entered[axis] = Some(line.next);
@@ -163,7 +156,7 @@ impl<'a> Surroundings<'a> {
             };
             let face = center[axis] + blocker.travel[axis] * time - sign * blocker.half[axis];
             let (obstacle, response) = (Obstacle::Entity(blocker.row), blocker.response);
-            let hit = Hit { obstacle, response, time, axis, sign, face, travel: blocker.travel };
+            let hit = Hit { obstacle, response, time, axis, sign, face };
             (now + time < 1.0 && response.stops(axis, sign) && counts(&hit)).then_some((depth_time, hit))
         });
         hits.min_by(|(a_depth, a), (b_depth, b)| a.time.total_cmp(&b.time).then(a_depth.total_cmp(b_depth)))

@@ -9,7 +9,10 @@ use crate::defs::{Builtin, Defs};
 pub use crate::ease::{EASES, Ease};
 use crate::entities::Row;
 use crate::math::canonical_bits;
+use crate::motion::TweenStep;
 use crate::{EntityId, FieldId, Name, Value, World, limits};
+
+const PARTS_PER_TICK: u64 = 1 << 30;
 
 /// Which of an entity's numbers a tween changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +28,8 @@ pub enum Tweened {
 pub struct Tween {
     pub from: f64,
     pub to: f64,
-    pub elapsed: u32,
+    /// In parts of a tick, as the world may run at any speed.
+    pub elapsed: u64,
     pub ticks: u32,
     pub ease: Ease,
     /// Sent to the entity at the end.
@@ -80,12 +84,21 @@ impl World {
             if !def.runs(paused) {
                 return true;
             }
-            tween.elapsed += 1;
-            let share = (tween.ease)(f64::from(tween.elapsed) / f64::from(tween.ticks));
-            let finished = tween.elapsed == tween.ticks;
+            // Rounding up lets ten ticks at a speed of 0.1 make a whole one.
+            tween.elapsed += (table.pace.ticks * PARTS_PER_TICK as f64).ceil() as u64;
+            let duration = u64::from(tween.ticks) * PARTS_PER_TICK;
+            let (share, finished) = ((tween.ease)(tween.elapsed as f64 / duration as f64), tween.elapsed >= duration);
             let number = if finished { tween.to } else { tween.from + (tween.to - tween.from) * share };
             let number = number.clamp(-limits::MAGNITUDE, limits::MAGNITUDE);
             match *what {
+                Tweened::Builtin(builtin @ (Builtin::X | Builtin::Y)) => {
+                    let (axis, mut position) = (usize::from(builtin == Builtin::Y), table.position(index));
+                    let from = std::mem::replace(&mut position[axis], number);
+                    if defs.pairs.kinds[row.kind].blocks {
+                        self.scratch.mover.tween_steps.push(TweenStep { id: *id, axis, from, to: number });
+                    }
+                    table.place(index, position);
+                }
                 Tweened::Builtin(builtin) => table.set_builtin(index, builtin, number),
                 Tweened::Field(field) => {
                     *table.field_mut(index, field) = Value::Number(number);

@@ -11,6 +11,7 @@ use crate::entities::{Entities, Row, Table};
 use crate::input::Input;
 use crate::map::Map;
 use crate::map_id::MapIds;
+use crate::motion::Attachments;
 use crate::pairs::Contacts;
 use crate::particles::Particles;
 use crate::scent::Scents;
@@ -30,6 +31,7 @@ pub struct World {
     pub scents: Scents,
     pub(crate) contacts: Contacts,
     pub(crate) tweens: Tweens,
+    pub(crate) attachments: Attachments,
     pub input: Input,
     pub camera: Camera,
     pub rng: Rng,
@@ -59,6 +61,7 @@ impl World {
             scents: Scents::default(),
             contacts: Contacts::default(),
             tweens: Tweens::default(),
+            attachments: Attachments::default(),
             input: Input::default(),
             camera: Camera::new(view),
             rng: Rng::with_seed(seed),

@@ -23,6 +23,9 @@ pub(super) fn install(call: Call, screen: &Rc<Screen>) -> Result<()> {
     methods.add(c"turn", turn);
     methods.add(c"impulse", impulse);
     methods.add(c"blocked", blocked);
+    methods.add(c"attach", attach);
+    methods.add(c"detach", detach);
+    methods.add(c"attached_to", attached_to);
     methods.add(c"tween", |call| this_row(call.playing()?).and_then(|(id, row)| effects::tween(call, id, row)));
     methods.add(c"is", is);
     methods.add(c"despawn", despawn);
@@ -220,6 +223,26 @@ fn impulse(call: Call) -> Result<()> {
     let ((_, row), velocity) = (this_row(call.playing()?)?, call.point(2)?);
     call.cx.world.borrow_mut().impulse(row, velocity);
     Ok(())
+}
+
+fn attach(call: Call) -> Result<()> {
+    let (id, child) = this_row(call.playing()?)?;
+    let (parent, offset) = (call.entity(2)?, call.optional(3, Call::point)?);
+    let mut world = call.cx.world.borrow_mut();
+    let parent = row_of(&world, parent)?;
+    world.attach(child, parent, offset)?;
+    call.give(Light::give_entity(id))
+}
+
+fn detach(call: Call) -> Result<()> {
+    let id = this(call.playing()?)?;
+    call.cx.world.borrow_mut().detach(id);
+    Ok(())
+}
+
+fn attached_to(call: Call) -> Result<()> {
+    let parent = call.cx.world.borrow().attachment(this_row(call)?.0).map(|(parent, _)| parent);
+    call.give(parent.map_or(Given::NIL, Light::give_entity))
 }
 
 fn map_id(call: Call) -> Result<()> {

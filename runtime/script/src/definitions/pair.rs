@@ -2,7 +2,7 @@
 
 use snout_sim::defs::{KindDef, Selector, TileDef};
 use snout_sim::pairs::{PairRule, Response};
-use snout_sim::{Error, Result};
+use snout_sim::{Error, Result, limits};
 
 use super::{Builder, DraftPair};
 use crate::options::{Data, Node, Setting};
@@ -41,18 +41,34 @@ fn rule(builder: &Builder, pair: &DraftPair, kinds: &[KindDef], tiles: &[TileDef
     {
         return Err(Error::new("two tiles never touch, so one side of a pair must be an entity").at(place));
     }
-    let mut rule = PairRule { selectors, priority: 0.0, response: None, enter: None, stay: None, exit: None, place };
+    let mut rule = PairRule::new(selectors, place);
     match node.data {
         Data::Function(_) => rule.enter = Some(builder.function(node)?),
         Data::Table(_) => {
-            node.record(&["response", "enter", "stay", "exit", "priority", "replace"])?;
+            node.record(&["response", "restitution", "enter", "stay", "exit", "crush", "priority", "replace"])?;
             rule.priority = node.read("priority", Node::number)?.unwrap_or_default();
             rule.response = node.read("response", |response| response.choice("response", &RESPONSES))?;
             rule.enter = builder.callback(node, "enter")?;
             rule.stay = builder.callback(node, "stay")?;
             rule.exit = builder.callback(node, "exit")?;
+            rule.crush = builder.callback(node, "crush")?;
+            rule.restitution = node.read("restitution", |it| it.between(0.0, limits::RESTITUTION))?;
+            check_response(node, rule.response)?;
         }
         _ => return Err(node.expected("a function or a table")),
     }
     Ok((rule, node.flag("replace")?))
+}
+
+/// A rule with no response of its own may inherit the one that these keys need.
+fn check_response(node: &Node, response: Option<Response>) -> Result<()> {
+    match (response, node.get("restitution"), node.get("crush")) {
+        (Some(response), Some(key), _) if response != Response::Bounce => {
+            Err(key.error("this is only for response = \"bounce\""))
+        }
+        (Some(Response::Pass | Response::Separate), _, Some(key)) => {
+            Err(key.error("this needs a response that pushes: \"block\", \"one_way\" or \"bounce\""))
+        }
+        _ => Ok(()),
+    }
 }

@@ -212,8 +212,9 @@ impl Call<'_> {
     }
 }
 
-fn contact_record(Contact { point, normal, velocity }: &Contact) -> [[Given<'static>; 2]; 6] {
-    [("x", point.x), ("y", point.y), ("nx", normal.x), ("ny", normal.y), ("vx", velocity.x), ("vy", velocity.y)]
+fn contact_record(&Contact { point, normal, velocity, time }: &Contact) -> [[Given<'static>; 2]; 7] {
+    let ([x, y], [nx, ny], [vx, vy]) = (point.to_array(), normal.to_array(), velocity.to_array());
+    [("x", x), ("y", y), ("nx", nx), ("ny", ny), ("vx", vx), ("vy", vy), ("time", time)]
         .map(|(key, number)| number_entry(key, number))
 }
 

@@ -51,7 +51,18 @@ pub fn spawn(host: &impl Host, defs: &Defs, kind: KindId, fill: impl FnOnce(Row)
     Ok(id)
 }
 
+/// Despawns an entity, and then all that is attached to it.
 pub fn despawn(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
+    let mut orphans = Vec::new();
+    let mut result = despawn_one(host, defs, id, &mut orphans);
+    while let Some(orphan) = orphans.pop() {
+        result = result.and(despawn_one(host, defs, orphan, &mut orphans));
+    }
+    result
+}
+
+#[inline(always)]
+fn despawn_one(host: &impl Host, defs: &Defs, id: EntityId, orphans: &mut Vec<EntityId>) -> Result<()> {
     let mut world = host.world().borrow_mut();
     let Some(row) = world.entities.find_alive(id) else { return Ok(()) };
     if row.kind == KindId::GAME {
@@ -59,7 +70,10 @@ pub fn despawn(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
     }
     world.entities.kill(row);
     drop(world);
-    notify(host, &defs.kinds[row.kind].on_despawn, id)
+    // It may `detach` what should outlive it.
+    let result = notify(host, &defs.kinds[row.kind].on_despawn, id);
+    host.world().borrow_mut().attachments.release(id, orphans);
+    result
 }
 
 /// Tells the game that its map and the entities on it are ready.
@@ -79,13 +93,16 @@ pub fn replace_map(host: &impl Host, defs: &Defs, map: Map) -> Result<()> {
 
     let world = &mut *host.world().borrow_mut();
     // What `on_despawn` spawned, such as loot, belongs to the old map too.
-    for id in transient(world) {
-        world.entities.find(id).into_iter().for_each(|row| world.entities.kill(row));
+    let mut late = transient(world);
+    late.reverse();
+    while let Some(id) = late.pop() {
+        world.entities.find_alive(id).into_iter().for_each(|row| world.entities.kill(row));
+        world.attachments.release(id, &mut late);
     }
     world.map = map;
     world.map_ids.forget_removed(&world.entities);
     world.scents.clear(&world.map);
-    world.contacts.forget_tiles();
+    world.contacts.end_with_tiles(&defs.pairs.rules);
     world.particles.clear();
     world.camera.enter_map(&world.entities, &world.map);
     Ok(())

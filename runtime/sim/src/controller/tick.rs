@@ -62,7 +62,10 @@ impl World {
         self.scratch.progress.exiting.clear();
         self.advance_time(defs);
         self.begin_presses();
-        self.entities.tables.iter_mut().for_each(|table| table.first_new_row = table.len());
+        for (table, def) in self.entities.tables.iter_mut().zip(&defs.kinds) {
+            table.first_new_row = table.len();
+            table.remember_new_shapes(def);
+        }
     }
 
     fn spread_scent(&mut self, defs: &Defs) {
@@ -74,6 +77,7 @@ impl World {
 
     fn end_tick(&mut self) {
         self.end_presses();
+        self.place_attached();
         self.entities.remove_despawned(&mut self.scratch.kept_rows);
         self.camera.advance(&self.entities, &self.map);
         self.particles.age(if self.paused() { 0.0 } else { self.time.pace * DT });

@@ -21,16 +21,20 @@ pub(super) fn resolve(rules: &[PairRule], candidates: &mut [Candidate]) -> Outco
         // An override inherits the response of the best rule that it displaced.
         responding = winners(rules, candidates.iter().copied().filter(|candidate| responds(&candidate.matched)));
     }
-    let mut responses = [None; 2];
-    for matched in responding {
+    let (mut responses, mut restitutions) = ([None; 2], [None; 2]);
+    for matched in &responding {
         responses[usize::from(matched.swapped)] = rules[matched.rule].response;
+    }
+    for matched in responding.iter().chain(&winning) {
+        let restitution = &mut restitutions[usize::from(matched.swapped)];
+        *restitution = rules[matched.rule].restitution.map(f64::to_bits).or(*restitution);
     }
 
     let mut handlers: Vec<Match> =
         winning.iter().copied().filter(|matched| rules[matched.rule].has_handler()).collect();
     // A rule that fits both ways round still runs once.
     handlers.dedup_by_key(|matched| matched.rule);
-    Outcome { winners: winning, handlers, responses }
+    Outcome { winners: winning, handlers, responses, restitutions }
 }
 
 /// Those of the highest priority that no other dominates, by being more specific on one side and no less on the other.

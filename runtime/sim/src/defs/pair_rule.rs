@@ -10,13 +10,22 @@ pub struct PairRule {
     pub selectors: [Selector; 2],
     pub priority: f64,
     pub response: Option<Response>,
+    pub restitution: Option<f64>,
     pub enter: Option<Callback>,
     pub stay: Option<Callback>,
     pub exit: Option<Callback>,
+    pub crush: Option<Callback>,
     pub place: Option<Place>,
 }
 
 impl PairRule {
+    /// One that does nothing.
+    pub fn new(selectors: [Selector; 2], place: Option<Place>) -> Self {
+        let [enter, stay, exit, crush] = Default::default();
+        Self { selectors, priority: 0.0, response: None, restitution: None, enter, stay, exit, crush, place }
+    }
+
+    /// Whether it needs to hear of touches, as `crush` doesn't.
     pub fn has_handler(&self) -> bool {
         self.enter.is_some() || self.stay.is_some() || self.exit.is_some()
     }
@@ -75,4 +84,14 @@ pub struct Outcome {
     pub handlers: Vec<Match>,
     /// What happens to the movement of each party, if a rule says.
     pub responses: [Option<Response>; 2],
+    /// The bits of each party's restitution, if a rule says.
+    pub(super) restitutions: [Option<u64>; 2],
+}
+
+impl Outcome {
+    /// For a party that bounces.
+    #[inline]
+    pub(crate) fn restitution(&self, party: usize) -> f64 {
+        self.restitutions[party].or(self.restitutions[1 - party]).map_or(1.0, f64::from_bits)
+    }
 }

@@ -34,7 +34,7 @@ pub struct PairTable {
     square_responses: Vec<Vec<Response>>,
     pub(crate) slopes: Vec<TileId>,
     pub(crate) kinds: Vec<KindPairs>,
-    /// Blockers before what they block, so that a platform has moved by the time its rider does.
+    /// Blockers before what they block, so that a grid mover sees where they have gone.
     pub(crate) move_order: Vec<KindId>,
     /// For each tile, whether it can stop something.
     pub(crate) obstacles: Vec<bool>,
@@ -46,7 +46,15 @@ pub(crate) struct KindPairs {
     /// Kinds that it has a handler with.
     pub partners: FixedBitSet,
     pub blockers: Vec<KindId>,
+    /// Its blockers, and the kinds that it blocks.
+    pub neighbours: Vec<KindId>,
+    /// Whether it blocks any kind.
+    pub blocks: bool,
     pub separators: Vec<KindId>,
+    /// Whether some tile stops it in one state and not in another.
+    pub tiles_vary: bool,
+    /// Whether it bounces off some tile faster than it came.
+    pub gains_from_tiles: bool,
     /// Tiles that it has a handler with.
     pub handled_tiles: FixedBitSet,
     /// Whether it can overlap one of those.
@@ -111,6 +119,11 @@ impl PairTable {
     pub(crate) fn square_responses(&self, kind: KindId, state: StateId) -> &[Response] {
         let class = self.class(kind, state).0;
         self.square_responses.get(class).unwrap_or(&self.tile_responses[class])
+    }
+
+    #[inline]
+    pub(crate) fn tile_restitution(&self, class: Class, tile: TileId) -> f64 {
+        self.outcome(class, self.tile_classes[tile]).restitution(0)
     }
 
     /// A tile never moves, so a response acts on the entity whichever way round its rule is.
@@ -192,8 +205,18 @@ impl PairTable {
                     pairs.partners.grow_and_insert(other);
                 }
                 pairs.blockers.extend(responses().any(Response::can_stop).then_some(KindId::new(other)));
-                pairs.separators.extend(responses().any(|it| it == Response::Separate).then_some(KindId::new(other)));
+                let blocks = outcomes().any(|outcome| outcome.responses[1].is_some_and(Response::can_stop));
+                pairs.neighbours.extend((blocks || responses().any(Response::can_stop)).then_some(KindId::new(other)));
+                pairs.blocks |= blocks;
+                // Two that have masses share a push, whichever way round the rule is.
+                let parties = if kind.mass.is_some() && kinds[other].mass.is_some() { 2 } else { 1 };
+                let separates = |outcome: &Outcome| outcome.responses[..parties].contains(&Some(Response::Separate));
+                pairs.separators.extend(outcomes().any(separates).then_some(KindId::new(other)));
             }
+            pairs.tiles_vary = own.windows(2).any(|two| self.tile_responses[two[0].0] != self.tile_responses[two[1].0]);
+            let gains =
+                |own: &Class| self.tile_classes.iter().any(|tile| self.outcome(*own, *tile).restitution(0) > 1.0);
+            pairs.gains_from_tiles = own.iter().any(gains);
             for (tile, class) in self.tile_classes.iter().enumerate().filter(|_| kind.movement != Movement::Through) {
                 for own in own.iter().filter(|own| !self.outcome(**own, *class).handlers.is_empty()) {
                     pairs.handled_tiles.grow_and_insert(tile);

@@ -4,8 +4,8 @@ use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 use super::Table;
-use crate::DT;
-use crate::geometry::{Impact, impact};
+use crate::defs::{KindDef, Outline};
+use crate::geometry::Impact;
 use crate::math::Bound;
 use crate::spatial::Bounds;
 
@@ -18,23 +18,28 @@ pub(crate) struct Paths {
     pub starts: Vec<DVec2>,
     /// No path goes further than this from its end, on either axis.
     pub farthest: f64,
+    /// How far each row's capsule turned, if the kind's shapes vary.
+    pub spins: Vec<f64>,
+    /// The tick's length in seconds.
+    dt: f64,
     bent: FixedBitSet,
-    /// In the order of the rows.
+    /// For each row that is bent, its place in `bends`.
+    places: Vec<u32>,
     bends: Vec<Bend>,
     turns: Vec<(f64, DVec2)>,
 }
 
 struct Bend {
-    row: usize,
     start: DVec2,
     turns: std::ops::Range<usize>,
     velocity: DVec2,
 }
 
 impl Paths {
-    pub fn clear(&mut self) {
+    pub fn reset(&mut self, dt: f64) {
         self.starts.clear();
-        (self.farthest, self.straight_rows) = (0.0, 0);
+        self.spins.clear();
+        (self.farthest, self.straight_rows, self.dt) = (0.0, 0, dt);
         if !self.bends.is_empty() {
             self.bent.clear();
             self.bends.clear();
@@ -42,69 +47,102 @@ impl Paths {
         }
     }
 
-    /// Takes a swept row's path. `shift` moves all of it, so that it stays in one piece when its end is
-    /// wrapped round the map.
-    pub fn record(&mut self, row: usize, start: DVec2, shift: DVec2, velocity: DVec2, turns: &mut Vec<(f64, DVec2)>) {
-        if let Some(start) = self.starts.get_mut(row).filter(|_| turns.is_empty()) {
-            return *start += shift;
-        }
-        let first = self.turns.len();
-        self.turns.extend(turns.drain(..).map(|(time, point)| (time, point + shift)));
-        self.bends.push(Bend { row, start: start + shift, turns: first..self.turns.len(), velocity });
-        self.bent.grow_and_insert(row);
+    /// False only if every row stood still.
+    pub fn any_moved(&self) -> bool {
+        self.straight_rows + self.starts.len() + self.bends.len() > 0
     }
 
     #[inline(always)]
     fn bend(&self, row: usize) -> Option<&Bend> {
-        self.bent.contains(row).then(|| self.find_bend(row))
+        self.bent.contains(row).then(|| &self.bends[self.places[row] as usize])
     }
 
-    #[inline(never)]
-    fn find_bend(&self, row: usize) -> &Bend {
-        &self.bends[self.bends.partition_point(|bend| bend.row < row)]
+    #[inline(always)]
+    fn each_bent(&self, rows: std::ops::Range<usize>, mut visit: impl FnMut(usize)) {
+        const WORD: usize = usize::BITS as usize;
+        for (index, word) in
+            self.bent.as_slice().iter().enumerate().take(rows.end.div_ceil(WORD)).skip(rows.start / WORD)
+        {
+            let mut word = *word;
+            while word != 0 {
+                let row = index * WORD + word.trailing_zeros() as usize;
+                if rows.contains(&row) {
+                    visit(row);
+                }
+                word &= word - 1;
+            }
+        }
     }
 }
 
 impl Table {
+    /// Takes the path of a row that has arrived, which had `velocity` as it set out. `shift` moves all of it, so that
+    /// it stays in one piece when its end is wrapped round the map.
+    #[inline]
+    pub(crate) fn record_path(
+        &mut self,
+        row: usize,
+        start: DVec2,
+        shift: DVec2,
+        velocity: DVec2,
+        turns: &[(f64, DVec2)],
+    ) {
+        let paths = &mut self.scratch.paths;
+        if turns.is_empty() && velocity == self.velocities[row] && row < paths.starts.len() && !paths.bent.contains(row)
+        {
+            paths.starts[row] = start + shift;
+        } else {
+            let first = paths.turns.len();
+            paths.turns.extend(turns.iter().map(|(time, point)| (*time, *point + shift)));
+            paths.places.resize(self.ids.len(), 0);
+            paths.places[row] = paths.bends.len() as u32;
+            paths.bends.push(Bend { start: start + shift, turns: first..paths.turns.len(), velocity });
+            paths.bent.grow_and_insert(row);
+        }
+        let ([low, high], end) = (self.path(row).bounds(DVec2::ZERO), self.positions[row]);
+        self.scratch.paths.farthest = self.scratch.paths.farthest.at_least((end - low).max(high - end).max_element());
+    }
+
     /// Valid from movement until a script next runs.
     #[inline(always)]
     pub(crate) fn path(&self, row: usize) -> Path<'_> {
         let end = self.positions[row];
         if let Some(bend) = self.scratch.paths.bend(row) {
-            return self.bent_path(bend);
+            return Path { start: bend.start, turns: &self.scratch.paths.turns[bend.turns.clone()], end };
         }
         let stored = || self.scratch.paths.starts.get(row).copied().unwrap_or(end);
         Path {
-            start: if row < self.scratch.paths.straight_rows { end - self.velocities[row] * DT } else { stored() },
+            start: if row < self.scratch.paths.straight_rows {
+                end - self.velocities[row] * self.scratch.paths.dt
+            } else {
+                stored()
+            },
             turns: &[],
             end,
         }
     }
 
-    /// For the rows from `first` on, what [`Path::bounds`] gives.
+    /// For the rows from `first` on, all that their shapes cover on the way, and a margin.
     #[inline(always)]
-    pub(crate) fn swept_bounds(&self, first: usize, half: DVec2, bounds: &mut [Bounds]) {
-        let (rows, Paths { straight_rows, starts, bends, .. }) = (first..first + bounds.len(), &self.scratch.paths);
+    pub(crate) fn swept_bounds(&self, first: usize, def: &KindDef, margin: DVec2, bounds: &mut [Bounds]) {
+        let (rows, Paths { straight_rows, starts, dt, .. }) = (first..first + bounds.len(), &self.scratch.paths);
+        if def.outline == Outline::Varying {
+            let of_row = |row: usize| Bounds::new(self.path(row).bounds(self.reach(row, def) + margin));
+            return rows.zip(bounds).for_each(|(row, bounds)| *bounds = of_row(row));
+        }
+        let half = def.half.unwrap_or_default() + margin;
         let ends = &self.positions[rows.clone()];
         let straight = |start: DVec2, end: DVec2| Bounds::new(Path { start, turns: &[], end }.bounds(half));
         let mut done = 0;
         for (bounds, (end, velocity)) in
             bounds.iter_mut().zip(ends.iter().zip(&self.velocities[first.min(*straight_rows)..*straight_rows]))
         {
-            (*bounds, done) = (straight(*end - *velocity * DT, *end), done + 1);
+            (*bounds, done) = (straight(*end - *velocity * *dt, *end), done + 1);
         }
         for (place, bounds) in bounds.iter_mut().enumerate().skip(done) {
             *bounds = straight(starts.get(first + place).copied().unwrap_or(ends[place]), ends[place]);
         }
-        let bends = &bends[bends.partition_point(|bend| bend.row < first)..];
-        for bend in bends.iter().take_while(|bend| bend.row < rows.end) {
-            bounds[bend.row - first] = Bounds::new(self.bent_path(bend).bounds(half));
-        }
-    }
-
-    #[inline(always)]
-    fn bent_path(&self, bend: &Bend) -> Path<'_> {
-        Path { start: bend.start, turns: &self.scratch.paths.turns[bend.turns.clone()], end: self.positions[bend.row] }
+        self.scratch.paths.each_bent(rows, |row| bounds[row - first] = Bounds::new(self.path(row).bounds(half)));
     }
 
     #[inline]
@@ -116,7 +154,7 @@ impl Table {
 #[derive(Clone, Copy)]
 pub(crate) struct Path<'a> {
     pub start: DVec2,
-    turns: &'a [(f64, DVec2)],
+    pub turns: &'a [(f64, DVec2)],
     pub end: DVec2,
 }
 
@@ -152,15 +190,21 @@ impl Path<'_> {
         [low - half, high + half]
     }
 
-    /// When this path, moved by `shift`, first comes within `reach` of another.
+    /// When this path, moved by `shift`, first meets another. `impact` is tried on each stretch in which both go
+    /// straight: it gets the times of that, their offset at its start, and how much the offset changes.
     #[inline]
-    pub fn first_impact(&self, other: &Path, shift: DVec2, reach: DVec2) -> Option<Impact> {
+    pub fn first_impact(
+        &self,
+        other: &Path,
+        shift: DVec2,
+        impact: impl Fn([f64; 2], DVec2, DVec2) -> Option<Impact>,
+    ) -> Option<Impact> {
         let offset = |time| self.at(time) + shift - other.at(time);
         let (mut start, mut from) = (0.0, offset(0.0));
         while start < 1.0 {
             let end = self.leg_after(start)[1].0.at_most(other.leg_after(start)[1].0);
             let to = offset(end);
-            if let Some(hit) = impact(from, to - from, reach) {
+            if let Some(hit) = impact([start, end], from, to - from) {
                 return Some(Impact { time: start + (end - start) * hit.time, ..hit });
             }
             (start, from) = (end, to);

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Table;
 use crate::defs::{KindDef, Outline};
-use crate::shape::Shape;
+use crate::shape::{Shape, Turning};
 use crate::{FieldId, limits};
 
 impl Table {
@@ -26,6 +26,39 @@ impl Table {
     #[inline(always)]
     pub fn half(&self, row: usize, def: &KindDef) -> DVec2 {
         self.shape(row, def).map_or(DVec2::ZERO, Shape::half)
+    }
+
+    /// Its shape at the start of this tick's movement, and how that turns.
+    #[inline(always)]
+    pub(crate) fn turning(&self, row: usize, def: &KindDef) -> Turning {
+        let spin = self.scratch.paths.spins.get(row).copied().unwrap_or_default();
+        Turning { shape: self.shape(row, def).unwrap_or(Shape::Box(DVec2::ZERO)).turned(-spin), spin }
+    }
+
+    /// Half a box that holds a row's shape throughout this tick's movement.
+    #[inline(always)]
+    pub(crate) fn reach(&self, row: usize, def: &KindDef) -> DVec2 {
+        let spin = || self.scratch.paths.spins.get(row).copied().unwrap_or_default();
+        self.shape(row, def)
+            .map_or(DVec2::ZERO, |shape| if let Shape::Box(half) = shape { half } else { shape.reach(spin()) })
+    }
+
+    /// The same, for every row.
+    pub(crate) fn largest_reach(&self, def: &KindDef) -> DVec2 {
+        match def.outline {
+            Outline::Varying => self.living().fold(DVec2::ZERO, |most, row| most.max(self.reach(row, def))),
+            Outline::Box | Outline::Circle => def.half.unwrap_or_default(),
+        }
+    }
+
+    /// Gives the newest rows their `last_shapes`.
+    pub(crate) fn remember_new_shapes(&mut self, def: &KindDef) {
+        if def.outline != Outline::Varying {
+            return self.last_shapes.clear();
+        }
+        for row in self.last_shapes.len()..self.len() {
+            self.last_shapes.push(self.shape(row, def).unwrap_or(Shape::Box(DVec2::ZERO)));
+        }
     }
 
     /// A field that holds 0 or less gives no mass.

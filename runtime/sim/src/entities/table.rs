@@ -15,6 +15,7 @@ use super::steps::Before;
 use super::{Activation, Course, Covered, Overdue, Timer};
 use crate::defs::{Amount, Builtin, KindDef, Look, Movement, Showing, Style};
 use crate::math::Bound;
+use crate::shape::Shape;
 use crate::time::Pace;
 use crate::{EntityId, FieldId, StateId, Value};
 
@@ -57,6 +58,8 @@ pub struct Table {
     /// For each state, the living rows that are in it.
     pub(crate) members: Vec<Members>,
     pub(crate) grounded: FixedBitSet,
+    /// If shapes vary, the one that each row last moved with. The newest rows have none.
+    pub(crate) last_shapes: Vec<Shape>,
     /// The states under pushed ones, lowest first.
     pub(crate) covered: FxHashMap<EntityId, Vec<Covered>>,
     pub(crate) overdue: Vec<(EntityId, Overdue)>,
@@ -86,6 +89,8 @@ pub struct Table {
 pub(crate) struct TableScratch {
     pub paths: Paths,
     pub locator: Locator,
+    /// Rows that are known to overlap no wall.
+    pub in_the_open: FixedBitSet,
 }
 
 impl Clone for TableScratch {
@@ -185,9 +190,11 @@ impl Table {
     pub fn set_builtin(&mut self, row: usize, builtin: Builtin, number: f64) {
         match builtin {
             Builtin::X | Builtin::Y => {
-                self.positions[row][usize::from(builtin == Builtin::Y)] = number;
-                self.scratch.locator.note_teleport(row);
-                self.revision += 1;
+                let old = std::mem::replace(&mut self.positions[row][usize::from(builtin == Builtin::Y)], number);
+                if let Some(bodies) = self.bodies.as_mut().filter(|_| old != number) {
+                    bodies[row].impulse = DVec2::ZERO;
+                }
+                self.note_teleport(row);
             }
             Builtin::Vx | Builtin::Vy => {
                 let axis = usize::from(builtin == Builtin::Vy);
@@ -201,6 +208,21 @@ impl Table {
             Builtin::Gravity => self.body_mut(row).gravity = number,
             Builtin::Drag => self.body_mut(row).drag = number.at_least(0.0),
         }
+    }
+
+    /// Unlike a script's teleport, this leaves knockback alone.
+    pub(crate) fn place(&mut self, row: usize, position: DVec2) {
+        self.positions[row] = position;
+        self.note_teleport(row);
+    }
+
+    #[inline(always)]
+    fn note_teleport(&mut self, row: usize) {
+        self.scratch.locator.note_teleport(row);
+        if row < self.scratch.in_the_open.len() {
+            self.scratch.in_the_open.remove(row);
+        }
+        self.revision += 1;
     }
 
     pub fn body(&self, row: usize) -> Body {
@@ -306,6 +328,9 @@ impl Table {
         keep_runs(&mut self.timers, self.timer_count, kept);
         self.bodies.iter_mut().for_each(|bodies| keep(bodies, kept));
         self.looks.iter_mut().for_each(|looks| keep(looks, kept));
+        let shaped = kept.partition_point(|row| (*row as usize) < self.last_shapes.len());
+        keep(&mut self.last_shapes, &kept[..shaped]);
+        keep_leading(&mut self.scratch.in_the_open, kept);
         if !self.grounded.is_clear() {
             self.grounded.grow(alive.len());
             kept.iter().enumerate().for_each(|(new, old)| self.grounded.copy_bit(*old as usize, new));
@@ -342,6 +367,12 @@ fn keep<T: Copy>(column: &mut Vec<T>, kept: &[u32]) {
     let items = &mut column[..];
     (0..items.len()).zip(kept).for_each(|(new, old)| items[new] = items[*old as usize]);
     column.truncate(kept.len());
+}
+
+/// The same for a set that mostly holds its first rows, and is only a cache: it forgets all from the first that it lacks.
+fn keep_leading(rows: &mut FixedBitSet, kept: &[u32]) {
+    let leading = rows.zeroes().next().unwrap_or(rows.len());
+    rows.remove_range(kept.partition_point(|row| (*row as usize) < leading)..);
 }
 
 /// The same, for a column with `width` items a row.

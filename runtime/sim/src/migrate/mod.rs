@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::defs::{Builtin, Defs, FieldDef, KindDef, Look, LookKey, Movement, Showing, ViewDef};
 use crate::entities::Table;
 use crate::map::Map;
-use crate::{FieldId, KindId, Rng, StateId, Value, World};
+use crate::{FieldId, Rng, StateId, Value, World};
 
 /// Given a field's value, its old definition (if it had one) and its new one, returns the value to
 /// put in its place, if any. Only the host can compare and copy what it holds.
@@ -27,9 +27,7 @@ impl World {
         }
         self.entities.recount();
         self.renumber_tweens(&old);
-        self.contacts.renumber_states(|kind: KindId, state| {
-            Migration { old: &old.kinds[kind], new: &defs.kinds[kind] }.state(state)
-        });
+        self.contacts.redefine(&old.pairs.rules, &defs.pairs.rules);
         self.scents.redefine(defs.scents.len(), &mut self.map);
         self.input.redefine(&old.actions, &defs.actions);
         notes
@@ -87,6 +85,7 @@ impl Migration<'_> {
         table.updates = self.new.has_update();
         table.on_grid = self.new.movement == Movement::Grid;
         table.scratch.locator.invalidate();
+        table.scratch.in_the_open.clear();
         table.revision += 1;
         self.fields(table, revalue);
         self.builtins(table);

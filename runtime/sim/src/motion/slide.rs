@@ -1,7 +1,8 @@
-//! A free mover's tick: go until something is in the way, stop on that axis, and slide along the other.
+//! The short cut for a box with only square tiles near it: go until one is in the way, and slide or bounce.
 
 use glam::DVec2;
 
+use super::drive::Drive;
 use super::{Stop, Trajectory};
 use crate::defs::pair_rule::Response;
 use crate::entities::Row;
@@ -9,37 +10,42 @@ use crate::geometry::{Impact, along};
 use crate::math::Bound;
 use crate::sweep::{Hit, Obstacle, Surroundings};
 
-/// Two axes, and room to be pushed and squeezed along each.
-const MOST_STOPS: usize = 8;
+/// A box with less room than this between two walls doesn't rattle from one to the other.
+const LEAST_ROOM: f64 = 0.25;
 
-/// Moves the trajectory on by `travel`, or as much of it as there is room for.
+/// Moves the trajectory through a tick. `restitution` gives that of a tile that it bounces off.
 #[inline]
-pub(super) fn slide(row: Row, around: &Surroundings, travel: DVec2, trajectory: &mut Trajectory) {
-    let (mut rate, mut now, mut carried) = (travel, 0.0, false);
-    while trajectory.stops.len() < MOST_STOPS {
-        let tile = around.first_tile(trajectory.position, rate, 1.0 - now);
-        let blocker = around.first_blocker(trajectory.position, rate, now, |hit| trajectory.yields_to(hit));
-        let hit = match (tile, blocker) {
-            (Some(tile), Some(blocker)) if blocker.time < tile.time => blocker,
-            (Some(hit), _) | (None, Some(hit)) => hit,
-            (None, None) => {
-                trajectory.position += rate * (1.0 - now);
-                return;
-            }
+pub(super) fn slide(
+    row: Row,
+    around: &Surroundings,
+    mut drive: Drive,
+    most_collisions: usize,
+    restitution: impl Fn(Obstacle) -> f64,
+    trajectory: &mut Trajectory,
+) {
+    let (mut now, mut rate) = (0.0, around.map.limit_laps(drive.travel));
+    while trajectory.stops.len() < most_collisions {
+        let Some(hit) = around.first_tile(trajectory.position, rate, 1.0 - now) else {
+            trajectory.position += rate * (1.0 - now);
+            break;
         };
+        let (axis, normal) = (hit.axis, along(hit.axis, -hit.sign));
+        let has_just_bounced = trajectory.stops.last().is_some_and(|stop| stop.impact.normal[axis] != 0.0);
+        let is_squeezed = has_just_bounced && (rate[axis] * hit.time).abs() < LEAST_ROOM;
         now = (now + hit.time).at_most(1.0);
         trajectory.position += rate * hit.time;
         trajectory.stop(row, around, &hit, now);
-
-        let speed = &mut trajectory.velocity[hit.axis];
-        if *speed * hit.sign > 0.0 {
-            *speed = if hit.response == Response::Bounce { -*speed } else { 0.0 };
+        rate[axis] = 0.0;
+        if hit.response != Response::Bounce {
+            drive.stop(normal, DVec2::ZERO);
+            continue;
         }
-        rate[hit.axis] = hit.travel[hit.axis];
-        if hit.axis == 1 && hit.sign > 0.0 && !std::mem::replace(&mut carried, true) {
-            rate.x += hit.travel.x;
+        drive.rebound(normal, DVec2::ZERO, restitution(hit.obstacle), now);
+        if !is_squeezed && drive.travel.dot(normal) > 0.0 {
+            rate[axis] = around.map.limit_laps(drive.travel)[axis];
         }
     }
+    trajectory.velocity = drive.velocity;
 }
 
 impl Trajectory {
@@ -50,13 +56,5 @@ impl Trajectory {
         let point = self.position + along(hit.axis, hit.sign * around.half[hit.axis]);
         self.turns.push((time, self.position));
         self.stops.push(Stop { row, obstacle: hit.obstacle, impact, point });
-    }
-
-    /// Each blocker acts once, and none can push the mover into a tile: the blocker passes through it instead.
-    fn yields_to(&self, hit: &Hit) -> bool {
-        self.stops.iter().all(|stop| {
-            let is_backstop = matches!(stop.obstacle, Obstacle::Tile(_)) && stop.impact.normal[hit.axis] == hit.sign;
-            stop.obstacle != hit.obstacle && !is_backstop
-        })
     }
 }

@@ -10,7 +10,7 @@ use crate::geometry::SKIN;
 use crate::map::Map;
 use crate::math::Bound;
 use crate::workers::PartLists;
-use crate::{DT, Workers, limits};
+use crate::{Workers, limits};
 
 /// Rows to a vector.
 const ROWS: usize = 4;
@@ -22,6 +22,9 @@ pub(super) struct StraightPass<'a> {
     half: DVec2,
     /// Zero for a kind that tiles can't stop.
     cells_per_pixel: DVec2,
+    /// Whether it is a box among squares, which can meet one only by crossing a grid line.
+    is_plain: bool,
+    dt: f64,
     /// A position outside these must be wrapped or clamped.
     low: DVec2,
     high: DVec2,
@@ -29,11 +32,19 @@ pub(super) struct StraightPass<'a> {
 
 impl<'a> StraightPass<'a> {
     /// `half` is the box of a kind that tiles can stop.
-    pub fn new(map: &'a Map, half: Option<DVec2>) -> Self {
+    pub fn new(map: &'a Map, half: Option<DVec2>, is_plain: bool, dt: f64) -> Self {
         let limit = DVec2::splat(limits::MAGNITUDE);
         let (low, high) = if map.wraps() { (DVec2::ZERO, map.extent()) } else { (-limit, limit) };
         let cells_per_pixel = half.map_or(DVec2::ZERO, |_| map.tile_size().recip());
-        Self { map, half: half.unwrap_or_default(), cells_per_pixel, low, high }
+        Self {
+            map,
+            half: half.unwrap_or_default(),
+            cells_per_pixel,
+            is_plain: is_plain || half.is_none(),
+            dt,
+            low,
+            high,
+        }
     }
 
     /// Moves each position at its rate, lists the rows that need sweeping after all with where they
@@ -86,6 +97,9 @@ impl<'a> StraightPass<'a> {
                 crossing.add_bits(block * BLOCK, either_of_each_pair(lanes));
             }
             rest.copy_from_slice(&last[..rest.len()]);
+            if !self.is_plain {
+                crossing.choose(0..positions.len(), |_| true);
+            }
             unclear.choose(
                 crossing.iter(),
                 #[inline(always)]
@@ -100,7 +114,7 @@ impl<'a> StraightPass<'a> {
     #[inline(always)]
     fn step<S: Simd>(&self, simd: S, positions: &mut [DVec2; ROWS], rate: f64x8<S>) -> u64 {
         let (from, half) = (vector(simd, positions), vector(simd, &[self.half; ROWS]));
-        let to = from + rate * DT;
+        let to = from + rate * self.dt;
         to.store_slice(bytemuck::cast_slice_mut(positions));
 
         let sign = f64x8::splat(simd, 1.0).copysign(rate);
@@ -113,7 +127,7 @@ impl<'a> StraightPass<'a> {
 
     /// Whether a move kept to four cells of the map with no obstacle in them, as most that cross a line do.
     #[inline(always)]
-    fn is_clear(&self, start: DVec2, end: DVec2) -> bool {
+    pub fn is_clear(&self, start: DVec2, end: DVec2) -> bool {
         let (low, high) = (start.min(end) - self.half - SKIN, start.max(end) + self.half + SKIN);
         let ((first, left, low_inside), (last, right, high_inside)) =
             (self.map.layout().locate(low), self.map.layout().locate(high));

@@ -63,6 +63,21 @@ impl<'a> Terrain<'a> {
         Convex::of_tile(self.map.tile_size(), self.slope(cell))
     }
 
+    /// The top of a tile at `x`.
+    pub fn surface(&self, cell: Cell, x: f64) -> f64 {
+        let ([left, right], size) = (self.slope(cell).unwrap_or([1.0; 2]), self.map.tile_size());
+        (cell.y as f64 + 1.0 - left - (right - left) * (x / size.x - cell.x as f64)) * size.y
+    }
+
+    /// A box may sink into a slope by the skin, and then clip the side of the next tile. This is how far it must rise
+    /// to clear that.
+    pub fn seam(&self, shape: Shape, hit: &TileHit) -> Option<f64> {
+        let (Shape::Box(half), normal) = (shape, hit.impact.normal) else { return None };
+        let most = 2.0 * SKIN * (1.0 + self.steepest?);
+        let depth = hit.position.y + half.y - self.surface(hit.cell, hit.position.x - normal.x * half.x);
+        (normal.y == 0.0 && depth > 0.0 && depth < most).then_some(depth)
+    }
+
     /// Whether a surface is ground that a body walks up at its own horizontal speed.
     pub fn is_walkable(&self, normal: DVec2) -> bool {
         self.steepest.is_some_and(|steepest| normal.y < 0.0 && normal.x.abs() <= -normal.y * steepest + 1e-6)
@@ -73,6 +88,12 @@ impl<'a> Terrain<'a> {
     pub fn cells(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = Cell> + use<> {
         let cols = self.map.span(0, low.x, high.x);
         self.map.span(1, low.y, high.y).flat_map(move |row| cols.clone().map(move |col| Cell::new(col, row)))
+    }
+
+    /// Whether an area is small, and has no tile in it that can stop the body.
+    pub fn is_open(&self, [low, high]: [DVec2; 2]) -> bool {
+        const MOST_CELLS: usize = 64;
+        self.cells(low, high).enumerate().all(|(count, cell)| count < MOST_CELLS && !self.response(cell).can_stop())
     }
 
     /// The first tile that stops a shape within `duration`.

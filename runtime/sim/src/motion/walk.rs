@@ -3,34 +3,97 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use super::{Stop, Trajectory};
-use crate::defs::StateDef;
+use super::forces::Fading;
+use super::scene::{Glide, Scene};
+use super::{Mover, Stop, Trajectory, scene_of};
+use crate::defs::{Defs, StateDef};
 use crate::entities::{Course, Intent, Row, Side};
 use crate::geometry::{Impact, along};
 use crate::map::Cell;
 use crate::math::Bound;
 use crate::scent::{Gradient, Scents};
-use crate::sweep::{Hit, Obstacle, Surroundings};
-use crate::{DT, limits};
+use crate::sweep::{Blocker, Hit, Obstacle, Surroundings};
+use crate::{KindId, World, limits};
+
+impl World {
+    pub(super) fn walk_kind(&mut self, defs: &Defs, kind: KindId) {
+        let table = &mut self.entities.tables[kind];
+        table.scratch.paths.starts.extend_from_slice(&table.positions);
+        table.moving = true;
+        table.note_moved();
+        for index in 0..table.first_new_row {
+            if self.entities.tables[kind].alive[index] && !self.scratch.mover.plan.kinds[kind].taken.contains(index) {
+                self.walk_one(defs, Row::new(kind, index));
+            }
+        }
+    }
+
+    fn walk_one(&mut self, defs: &Defs, row: Row) {
+        self.gather_blockers(defs, row);
+        let (def, table, index) = (&defs.kinds[row.kind], &mut self.entities.tables[row.kind], row.index());
+        let Mover { blockers, trajectory, .. } = &mut self.scratch.mover;
+        let (start, state, pace) = (table.positions[index], table.states[index], table.pace);
+        let around = Surroundings {
+            half: table.half(index, def),
+            ..Surroundings::new(defs, &self.map, row.kind, state, blockers)
+        };
+        (trajectory.position, trajectory.velocity) = (start, table.velocities[index]);
+        let body = table.body_mut(index);
+        let senses = (&self.scents, &def.states[state]);
+        let impulse = body.take_impulse(Fading::new(pace));
+        body.course.run(row, &around, senses, (impulse, pace.dt), &mut self.rng, trajectory);
+        self.finish_trajectory(defs, row, start);
+    }
+
+    /// Lists the entities that could stop a grid mover, to which each is the box round its shape.
+    fn gather_blockers(&mut self, defs: &Defs, row: Row) {
+        let scene = scene_of!(self, defs);
+        let (broad, blockers) = (&mut self.scratch.mover.group.broad, &mut self.scratch.mover.blockers);
+        blockers.clear();
+        if !broad.has(row.kind) {
+            return;
+        }
+        // It looks into the next cell before it sets out.
+        let ([low, high], ahead) = (broad.area(row), 2.0 * scene.map.tile_size());
+        for kind in &defs.pairs.kinds[row.kind].blockers {
+            broad.search(&scene, *kind, [low - ahead, high + ahead], |other, _, shift| {
+                let response =
+                    defs.pairs.outcome(scene.class(row), scene.class(other)).responses[0].unwrap_or_default();
+                if other != row && response.can_stop() {
+                    let (Glide { start, travel }, shape) = (scene.course(other), scene.body(other).shape);
+                    let middle = shape.arm() / 2.0;
+                    let (start, half) = (start + middle - shift, shape.half() - middle.abs());
+                    blockers.push(Blocker { row: other, start, travel, half, response });
+                }
+                true
+            });
+        }
+        // On a wrapped map, one entity can be listed once for each of its copies.
+        blockers.sort_unstable_by(|a, b| {
+            let by_copy = || b.start.y.total_cmp(&a.start.y).then(b.start.x.total_cmp(&a.start.x));
+            scene.entities.serial(a.row).cmp(&scene.entities.serial(b.row)).then_with(by_copy)
+        });
+    }
+}
 
 impl Course {
     /// While an impulse is faster than the mover's own speed, the mover goes its way and makes no choices.
-    pub(super) fn run(
+    fn run(
         &mut self,
         row: Row,
         around: &Surroundings,
         senses: (&Scents, &StateDef),
-        impulse: DVec2,
+        (impulse, dt): (DVec2, f64),
         rng: &mut Rng,
         trajectory: &mut Trajectory,
     ) {
         let speed = impulse.abs().max_element();
         if speed <= self.speed {
-            return self.walk(row, around, senses, rng, trajectory);
+            return self.walk(row, around, senses, dt, rng, trajectory);
         }
         let side = Side::of(impulse, self.heading.map_or(0, Side::axis));
         let mut knocked_back = Self { heading: self.heading, queued_turn: side, speed, ..Self::default() };
-        knocked_back.walk(row, around, senses, rng, trajectory);
+        knocked_back.walk(row, around, senses, dt, rng, trajectory);
         *self = Self {
             heading: knocked_back.heading,
             queued_turn: self.queued_turn.or(self.heading),
@@ -44,6 +107,7 @@ impl Course {
         row: Row,
         around: &Surroundings,
         (scents, state): (&Scents, &StateDef),
+        dt: f64,
         rng: &mut Rng,
         trajectory: &mut Trajectory,
     ) {
@@ -66,7 +130,7 @@ impl Course {
         let map = around.map;
         let laps = if map.wraps() { limits::LAPS_PER_TICK * map.extent().min_element() } else { f64::INFINITY };
         let distance =
-            (self.speed * DT).at_most(laps).at_most(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
+            (self.speed * dt).at_most(laps).at_most(limits::GRID_CELLS_PER_TICK as f64 * map.tile_size().min_element());
         let mut left = distance;
         for _ in 0..limits::GRID_CELLS_PER_TICK + 2 {
             let now = 1.0 - left / distance;

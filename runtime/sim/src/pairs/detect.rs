@@ -5,18 +5,23 @@
 //! the small kinds share one. When few search for a crowd, a [`CellFilter`] keeps most of it out of its grid. A grid
 //! whose kinds haven't moved is kept from tick to tick.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::contacts::{Other, Touch};
+use super::ContactLists;
+use super::touch::{Other, Touch};
 use crate::batch::{BATCH, GRAIN, Selected};
-use crate::defs::Defs;
+use crate::convex::Convex;
+use crate::defs::{Defs, Outline};
 use crate::entities::{Entities, Path, Row};
 use crate::geometry::{Impact, SKIN, impact, meeting_point, overlaps, passage};
-use crate::map::{Map, cell_on};
+use crate::map::{Cell, Map, cell_on};
 use crate::math::Bound;
+use crate::shape::{Shape, Turning};
 use crate::spatial::{Bounds, CellFilter, Grid, Item};
 use crate::stats::FastPaths;
 use crate::sweep::Obstacle;
@@ -54,10 +59,10 @@ struct KindGrid {
 }
 
 impl Detector {
-    /// A kind is a crowd if it is more than this share of all that is kind_grid.
+    /// A kind is a crowd if it is more than this share of all that is indexed.
     const CROWD_SHARE: usize = 8;
 
-    /// Decides who searches for whom, and where each target is kind_grid.
+    /// Decides who searches for whom, and where each target is indexed.
     fn plan(&mut self, defs: &Defs, entities: &Entities, paused: bool) {
         let population =
             |kind: usize| if defs.kinds[kind].runs(paused) { entities.tables[kind].population() } else { 0 };
@@ -114,6 +119,7 @@ impl Detector {
 struct Swept<'a> {
     row: Row,
     path: Path<'a>,
+    /// Half a box that holds its shape throughout.
     half: DVec2,
 }
 
@@ -124,13 +130,33 @@ struct Context<'a> {
     defs: &'a Defs,
     entities: &'a Entities,
     map: &'a Map,
+    /// The touches found so far, on all threads.
+    found: AtomicUsize,
 }
 
 impl<'a> Context<'a> {
     #[inline(always)]
     fn swept(&self, row: Row) -> Swept<'a> {
-        let half = self.defs.kinds[row.kind].half.unwrap_or_default();
-        Swept { row, path: self.entities.tables[row.kind].path(row.index()), half }
+        let table = &self.entities.tables[row.kind];
+        Swept { row, path: table.path(row.index()), half: table.reach(row.index(), &self.defs.kinds[row.kind]) }
+    }
+
+    #[inline]
+    fn turning(&self, row: Row) -> Turning {
+        self.entities.tables[row.kind].turning(row.index(), &self.defs.kinds[row.kind])
+    }
+
+    #[inline(always)]
+    fn is_box(&self, row: Row) -> bool {
+        self.defs.kinds[row.kind].outline == Outline::Box || matches!(self.turning(row).shape, Shape::Box(_))
+    }
+
+    /// Counts touches, and says whether the tick is still within its limit.
+    #[inline]
+    fn count(&self, more: usize) -> bool {
+        let before =
+            if more > 0 { self.found.fetch_add(more, Ordering::Relaxed) } else { self.found.load(Ordering::Relaxed) };
+        before + more <= limits::CONTACTS_PER_TICK
     }
 
     #[inline(always)]
@@ -162,15 +188,15 @@ impl<'a> Context<'a> {
         if self.map.wraps() || 3 * count > tables[crowd].population() {
             return false;
         }
-        let reach = self.defs.kinds[crowd].half.unwrap_or_default() + tables[crowd].scratch.paths.farthest + SKIN;
+        let reach = tables[crowd].largest_reach(&self.defs.kinds[crowd]) + tables[crowd].scratch.paths.farthest + SKIN;
         let largest = seekers().filter_map(|kind| self.defs.kinds[kind].half).fold(DVec2::ZERO, DVec2::max);
         filter.reset(count, (reach + largest).max_element() * 0.75);
         let (mut areas, mut living) = ([Bounds::default(); BATCH], Selected::new());
         for kind in seekers() {
-            let (table, half) = (&tables[kind], self.defs.kinds[kind].half.unwrap_or_default() + reach);
+            let table = &tables[kind];
             for (batch, alive) in table.alive.chunks(BATCH).enumerate() {
                 living.choose_flagged(bytemuck::cast_slice(alive));
-                table.swept_bounds(batch * BATCH, half, &mut areas[..alive.len()]);
+                table.swept_bounds(batch * BATCH, &self.defs.kinds[kind], reach, &mut areas[..alive.len()]);
                 if !filter.mark(&areas[..alive.len()], &living) {
                     return false;
                 }
@@ -216,7 +242,7 @@ impl<'a> Context<'a> {
         let rows = self.entities.tables[kind].len();
         let (share, simd) = (workers.share(rows, GRAIN / SEARCH_WEIGHT), workers.simd);
         workers.run(found.with((0..rows).step_by(share)), |(start, touches)| {
-            for first in (start..rows.min(start + share)).step_by(BATCH) {
+            for first in (start..rows.min(start + share)).step_by(BATCH).take_while(|_| self.count(0)) {
                 dispatch!(simd, _ => self.search_batch(kind, first..rows.min(first + BATCH), targets, grid, touches));
             }
         });
@@ -231,24 +257,21 @@ impl<'a> Context<'a> {
         grid: &Grid,
         touches: &mut Vec<Touch>,
     ) {
-        let (table, half) = (&self.entities.tables[kind], self.defs.kinds[kind].half.unwrap_or_default());
+        let (table, def) = (&self.entities.tables[kind], &self.defs.kinds[kind]);
         let mut areas = [Bounds::default(); BATCH];
         let areas = &mut areas[..rows.len()];
-        table.swept_bounds(rows.start, half, areas);
+        table.swept_bounds(rows.start, def, DVec2::ZERO, areas);
         let mut near: SmallVec<[Candidate; PREFETCHED]> = SmallVec::new();
         let mut visit = |seeker: usize, row: Row, shift: DVec2| {
             // Within one kind, both parties find each other.
             if targets.contains(row.kind.index()) && !(row.kind == kind && row.index() <= seeker) {
                 near.push((Row::new(kind, seeker), row, shift));
             }
-            if near.len() == PREFETCHED {
-                self.meet_all(&mut near, touches);
-            }
-            touches.len() <= limits::CONTACTS_PER_TICK
+            near.len() < PREFETCHED || self.meet_all(&mut near, touches)
         };
         grid.search_all(areas, |offset, row| visit(rows.start + offset, row, DVec2::ZERO));
         for seeker in rows.take_while(|_| self.map.wraps()) {
-            let area = table.path(seeker).bounds(half);
+            let area = table.path(seeker).bounds(table.reach(seeker, def));
             self.map.shifts(area, grid.extent, |shift| {
                 if shift != DVec2::ZERO {
                     grid.search(area.map(|corner| corner + shift), |row| visit(seeker, row, shift));
@@ -258,22 +281,63 @@ impl<'a> Context<'a> {
         self.meet_all(&mut near, touches);
     }
 
+    /// Says whether the tick is still within its limit.
     #[inline(never)]
-    fn meet_all(&self, near: &mut SmallVec<[Candidate; PREFETCHED]>, touches: &mut Vec<Touch>) {
+    fn meet_all(&self, near: &mut SmallVec<[Candidate; PREFETCHED]>, touches: &mut Vec<Touch>) -> bool {
+        if !self.count(0) {
+            near.clear();
+        }
         self.prefetch(near.iter().flat_map(|(seeker, other, _)| [*seeker, *other]));
-        let is_alive = |row: Row| self.entities.tables[row.kind].alive[row.index()];
+        let (before, is_alive) = (touches.len(), |row: Row| self.entities.tables[row.kind].alive[row.index()]);
         let living = near.drain(..).filter(|(seeker, other, _)| is_alive(*seeker) && is_alive(*other));
         touches.extend(
             living.filter_map(|(seeker, other, shift)| self.meet(&self.swept(seeker), &self.swept(other), shift)),
         );
+        self.count(touches.len() - before)
     }
 
     fn meet(&self, a: &Swept, b: &Swept, shift: DVec2) -> Option<Touch> {
+        if !(self.is_box(a.row) && self.is_box(b.row)) {
+            return self.meet_shapes(a, b, shift);
+        }
         let reach = a.half + b.half;
-        let impact = a.path.first_impact(&b.path, shift, reach)?;
+        let impact = a.path.first_impact(&b.path, shift, |_, offset, travel| impact(offset, travel, reach))?;
         let point = meeting_point(a.path.at(impact.time) + shift, a.half, b.path.at(impact.time), b.half);
         let lasting = overlaps(self.map.offset(b.path.end, a.path.end), reach);
         Some(self.touch(a, Other::Entity(b.row), impact, self.map.wrap(point), lasting))
+    }
+
+    #[inline(never)]
+    fn meet_shapes(&self, a: &Swept, b: &Swept, shift: DVec2) -> Option<Touch> {
+        let [this, that] = [a.row, b.row].map(|row| self.turning(row));
+        let impact =
+            a.path.first_impact(&b.path, shift, |times, offset, travel| this.impact(that, times, offset, travel))?;
+        let (time, place) = (impact.time, a.path.at(impact.time) + shift);
+        let point =
+            place + this.after(time).shape.touch_point(that.after(time).shape, place - b.path.at(time), impact.normal);
+        let lasting = this.after(1.0).shape.overlaps(that.after(1.0).shape, self.map.offset(b.path.end, a.path.end));
+        Some(self.touch(a, Other::Entity(b.row), impact, self.map.wrap(point), lasting))
+    }
+
+    /// When and where one leg of a path meets a cell's tile, and whether the path ends in that.
+    #[inline]
+    fn meet_cell(&self, body: &Swept, cell: Cell, from: DVec2, travel: DVec2) -> Option<(Impact, DVec2, bool)> {
+        let (center, size, slope) =
+            (self.map.center(cell), self.map.tile_size(), self.defs.tiles[self.map.get(cell)].slope);
+        let end = || self.map.offset(center, body.path.end);
+        if slope.is_none() && self.is_box(body.row) {
+            let reach = body.half + size / 2.0;
+            let hit = impact(from - center, travel, reach)?;
+            return Some((
+                hit,
+                meeting_point(from + travel * hit.time, body.half, center, size / 2.0),
+                overlaps(end(), reach),
+            ));
+        }
+        let shape = self.turning(body.row).after(1.0).shape;
+        let outline = Convex::of_tile(size, slope).grown_by(shape);
+        let hit = outline.impact(from - center, travel)?;
+        Some((hit, from + travel * hit.time + shape.foremost(-hit.normal), outline.gap(end()).distance < -SKIN))
     }
 
     /// Walks each leg column by column, so a fast diagonal costs its length and not its area.
@@ -296,16 +360,22 @@ impl<'a> Context<'a> {
                 for cell in
                     map.span(1, y0.at_most(y1) - inner.y, y0.at_least(y1) + inner.y).map(|row| cell_on(0, col, row))
                 {
-                    let (tile, center) = (map.get(cell), map.center(cell));
+                    let tile = map.get(cell);
                     if handled.contains(tile.index())
                         && !responses[tile].can_stop()
-                        && touches.len() <= limits::CONTACTS_PER_TICK
-                        && let Some(hit) = impact(from - center, travel, reach)
+                        && let Some((hit, point, lasting)) = self.meet_cell(body, cell, from, travel)
                     {
-                        let point = map.wrap(meeting_point(from + travel * hit.time, body.half, center, tile_half));
-                        let lasting = overlaps(map.offset(center, body.path.end), reach);
+                        if !self.count(1) {
+                            return;
+                        }
                         let impact = Impact { time: start + (end - start) * hit.time, ..hit };
-                        touches.push(self.touch(body, Other::Cell(map.tile_at(cell)), impact, point, lasting));
+                        touches.push(self.touch(
+                            body,
+                            Other::Cell(map.tile_at(cell)),
+                            impact,
+                            map.wrap(point),
+                            lasting,
+                        ));
                     }
                 }
             }
@@ -317,12 +387,26 @@ impl World {
     pub(crate) fn detect_touches(&mut self, defs: &Defs) -> Result<()> {
         let (running, paused) = (self.running_kinds(defs), self.paused());
         self.scratch.detector.plan(defs, &self.entities, paused);
-        let context = Context { defs, entities: &self.entities, map: &self.map };
+        let context = Context { defs, entities: &self.entities, map: &self.map, found: AtomicUsize::new(0) };
         self.scratch.detector.build_grids(&context, &self.workers, &mut self.stats.fast_paths);
-        let touches = &mut self.scratch.contacts.touches;
+        let ContactLists { touches, crushes, .. } = &mut self.scratch.contacts;
         touches.clear();
+        crushes.clear();
+        for stop in &self.scratch.mover.crushes {
+            if let Obstacle::Entity(pusher) = stop.obstacle {
+                let point = self.map.wrap(stop.point);
+                crushes.push(Touch::in_order(
+                    &self.entities,
+                    stop.row,
+                    Other::Entity(pusher),
+                    stop.impact,
+                    point,
+                    true,
+                ));
+            }
+        }
 
-        for stop in &self.scratch.mover.stops {
+        for stop in self.scratch.mover.stops.iter().take_while(|_| context.count(1)) {
             let other = match stop.obstacle {
                 Obstacle::Tile(cell) => Other::Wall(self.map.tile_at(cell)),
                 Obstacle::Entity(row) => Other::Entity(row),
@@ -336,13 +420,13 @@ impl World {
                 self.scratch.detector.grids.iter().filter(|kind_grid| !kind_grid.kinds.is_disjoint(targets))
             {
                 context.search(kind, targets, &kind_grid.grid, &self.workers, &mut self.scratch.detector.touches);
-                touches.extend(self.scratch.detector.touches.drain());
+                touches.extend(self.scratch.detector.touches.drain().take_while(|_| context.count(0)));
             }
             if defs.pairs.kinds[kind].handles_open_tiles {
                 bodies().for_each(|body| context.cross_open_tiles(&body, touches));
             }
-            if touches.len() > limits::CONTACTS_PER_TICK {
-                touches.clear();
+            if !context.count(0) {
+                (*touches, self.scratch.detector.touches) = Default::default();
                 return too_many_contacts(&def.name).map_err(|error| error.at(def.place.clone()));
             }
         }
@@ -352,5 +436,5 @@ impl World {
 
 fn too_many_contacts(kind: &str) -> Result<()> {
     let limit = limits::CONTACTS_PER_TICK;
-    bail!("too many contacts in one tick: the limit is {limit}; are many \"{kind}\" entities in one offset?")
+    bail!("too many contacts in one tick: the limit is {limit}; are many \"{kind}\" entities in one place?")
 }

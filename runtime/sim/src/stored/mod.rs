@@ -3,6 +3,7 @@
 //! Games put this in their saves, so every later release must read it. Things go by name, and whatever is still at its
 //! default is left out. So data from an older version of a game is treated as a reload would treat it.
 
+mod attachments;
 mod states;
 
 use glam::DVec2;
@@ -13,6 +14,7 @@ use crate::entities::{Row, Side};
 use crate::map_id::{MapId, Spot};
 use crate::world::is_quantity;
 use crate::{EntityId, KindId, Result, World, bail};
+use attachments::StoredAttachment;
 use states::StoredState;
 
 const FORMAT: u32 = 1;
@@ -21,6 +23,7 @@ const FORMAT: u32 = 1;
 pub struct Stored {
     format: u32,
     entities: Vec<StoredEntity>,
+    attachments: Option<Vec<StoredAttachment>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,7 +65,8 @@ impl World {
         if rows.iter().any(|row| row.kind == KindId::GAME) {
             bail!("the game can't be stored, as it can't be spawned; save the fields that you need");
         }
-        Ok(Stored { format: FORMAT, entities: rows.iter().map(|row| self.store_entity(*row)).collect() })
+        let attachments = Some(self.store_attachments(ids)?).filter(|list| !list.is_empty());
+        Ok(Stored { format: FORMAT, entities: rows.iter().map(|row| self.store_entity(*row)).collect(), attachments })
     }
 
     fn store_entity(&self, row: Row) -> StoredEntity {
@@ -115,13 +119,14 @@ impl World {
                 &mut self.rng,
             )?;
         }
-        Ok(())
+        stored.attachments.iter().flatten().try_for_each(|attachment| self.restore_attachment(attachment, ids))
     }
 
     /// Removes what a failed restore has added, with no callback.
     pub fn abandon_restoring(&mut self, ids: &[Option<EntityId>]) {
         for id in ids.iter().flatten() {
             self.entities.find_alive(*id).into_iter().for_each(|row| self.entities.kill(row));
+            self.attachments.release(*id, &mut Vec::new());
         }
     }
 

@@ -72,7 +72,7 @@ fn response_name(response: Response) -> &'static str {
 }
 
 fn handlers(rule: &PairRule) -> impl Iterator<Item = &'static str> {
-    let handlers = [("enter", &rule.enter), ("stay", &rule.stay), ("exit", &rule.exit)];
+    let handlers = [("enter", &rule.enter), ("stay", &rule.stay), ("exit", &rule.exit), ("crush", &rule.crush)];
     handlers.into_iter().filter(|it| it.1.is_some()).map(|it| it.0)
 }
 

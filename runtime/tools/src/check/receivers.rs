@@ -54,7 +54,7 @@ impl<'a> Receivers<'a> {
                 let possible_kinds = self.matching(&selector.to_string()).filter(|_| !is_tile);
                 let possible_kinds: Option<Vec<_>> =
                     possible_kinds.map(|possible_kinds| possible_kinds.iter().copied().collect());
-                for callback in [&rule.enter, &rule.stay, &rule.exit].into_iter().flatten() {
+                for callback in [&rule.enter, &rule.stay, &rule.exit, &rule.crush].into_iter().flatten() {
                     self.bind(game, callback, index, possible_kinds.as_deref())?;
                 }
             }
