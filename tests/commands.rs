@@ -430,12 +430,13 @@ fn a_new_game_passes_its_check_and_its_tests() {
     let (folder, dir) = (Folder::new(&[]), "games/Über pig's day");
     expect(&folder, &["new", dir], true, &[]);
     expect(&folder, &["check", dir], true, &["0 errors, 0 warnings"]);
-    expect(&folder, &["test", dir], true, &["3 passed, 0 failed"]);
+    expect(&folder, &["test", dir], true, &["4 passed, 0 failed"]);
     expect(&folder, &[dir, "--headless", "--render", "--ticks", "2"], true, &[]);
 
     let read = |path: &str| std::fs::read_to_string(folder.path().join(dir).join(path)).unwrap();
     assert!(read("pack.toml").starts_with("name = \"über-pig-s-day\""), "{}", read("pack.toml"));
     assert_eq!(read("snout.d.luau"), snout_script::API_DEFINITIONS);
+    assert!(read(".luaurc").contains(".snout-modules") && read(".snout-modules/menu.luau").contains("menu.state"));
     assert!(read(".vscode/settings.json").contains("\"snout.d.luau\""));
 }
 

@@ -718,6 +718,116 @@ export type MusicOptions = {
 --- A finger on the screen, in canvas pixels. It is `pressed` in its first tick, and `released` in its last.
 export type Touch = { id: number, x: number, y: number, pressed: boolean, released: boolean }
 
+--- Gives a setting, and with an argument changes it first, as `window.fullscreen` does.
+export type Setting<T> = (value: T?) -> T
+
+--- Words for a menu or dialogue, or a function that gives them. They go through the style's `translate`.
+export type MenuText = string | () -> string
+
+--- One frame of a sprite sheet, in a menu or dialogue.
+export type MenuPicture = { sprite: ImagePath, frame: { number }, index: number? }
+
+--- How menus and dialogue look, sound and read.
+export type MenuStyle = {
+	font: FontName?,
+	--- Allows colours inside a text, as in `draw.text`.
+	markup: (boolean | { [string]: Color })?,
+	text: Color?,
+	--- Headings, hints and disabled items.
+	dim: Color?,
+	--- The selected item, and a speaker's name.
+	accent: Color?,
+	--- The bar behind the selected item.
+	highlight: Color?,
+	panel: Color?,
+	border: Color?,
+	--- Covers the screen behind a menu.
+	shade: Color?,
+	--- Pixels inside a panel's edge (6).
+	padding: number?,
+	--- Pixels between rows (3).
+	spacing: number?,
+	--- `"left"` or `"center"`. The default centres a page whose items show no values.
+	align: string?,
+	--- Characters of dialogue a second (45).
+	reveal_speed: number?,
+	--- Draws a panel, in place of `panel` and `border`.
+	draw_panel: ((x: number, y: number, width: number, height: number) -> ())?,
+	sounds: { move: SoundPath?, confirm: SoundPath?, back: SoundPath?, letter: SoundPath? }?,
+	--- Gets each text, and gives the words to show, or nil to leave it.
+	translate: ((text: string) -> string?)?,
+}
+
+--- A row of a menu. With only a label, it is a heading.
+export type MenuItem = {
+	label: MenuText,
+	--- Shown at the right.
+	value: MenuText?,
+	--- Shown under the list while it is selected.
+	hint: MenuText?,
+	icon: MenuPicture?,
+	enabled: (boolean | () -> boolean)?,
+	--- Makes it a button.
+	run: (() -> ())?,
+	--- Makes it a button that opens a page.
+	open: MenuPage?,
+	--- Makes it a button that goes back.
+	back: boolean?,
+	toggle: Setting<boolean>?,
+	--- From `min` (0) to `max` (1), by `step` (a tenth of the way).
+	slider: Setting<number>?,
+	min: number?,
+	max: number?,
+	step: number?,
+	--- A `Setting` that is one of the list `values`.
+	choice: ((value: never) -> any)?,
+	values: any?,
+	--- Gives the words for a slider's or a choice's value.
+	format: ((value: never) -> string)?,
+}
+
+--- What `menu.state` and `menu.open` take.
+export type MenuPage = {
+	title: MenuText?,
+	--- A function is called for each tick and frame, so its list can follow the game.
+	items: { MenuItem } | () -> { MenuItem },
+	--- Runs when the player goes back from it.
+	back: (() -> ())?,
+	--- Runs each tick, in place of the page's own handling of input.
+	update: (() -> ())?,
+	--- Its centre. The default is the screen's.
+	x: number?,
+	y: number?,
+	--- The default fits its items.
+	width: number?,
+	style: MenuStyle?,
+}
+
+--- The options of `dialogue.say` and `dialogue.show`.
+export type DialogueOptions = {
+	speaker: MenuText?,
+	portrait: MenuPicture?,
+	choices: ({ MenuText } | { string })?,
+	--- Puts the box at the top of the screen.
+	top: boolean?,
+	style: MenuStyle?,
+	--- Runs when the line is dismissed, with the choice and its index.
+	run: ((choice: any, index: number?) -> ())?,
+}
+
+--- An action that the options page lets the player rebind.
+export type OptionsControl = { action: ActionName, label: MenuText?, player: number? }
+
+--- What `options.page` takes.
+export type OptionsPage = {
+	--- The default is the standard actions. An empty list leaves rebinding out.
+	controls: { OptionsControl }?,
+	--- The game's own, which follow the built-in ones.
+	items: { MenuItem }?,
+	--- Runs when the player goes back from it.
+	back: (() -> ())?,
+}
+
 --- What a test drives its game with.
 export type Test = {
 	--- Runs some ticks, or one.

@@ -98,3 +98,25 @@ fn the_window_has_the_packs_icon() {
     RgbImage::from_pixel(16, 16, Rgb([1, 2, 3])).save(folder.path().join("assets/icon.png")).unwrap();
     assert_eq!(Desktop::play(folder, Adapter::None).icon(), [&[64, 64][..], &[0xff010203; 64 * 64]].concat());
 }
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_new_games_options_resize_its_window_and_outlast_the_run() {
+    let (home, size) = (Folder::new(&[]), |desktop: &Desktop| desktop.screenshot().dimensions());
+    assert!(common::snout().arg("new").arg(home.path().join("game")).output().unwrap().status.success());
+    let start = || {
+        let mut command = common::snout();
+        command.arg(home.path().join("game")).arg("--saves").arg(home.path());
+        Desktop::run(command, Folder::new(&[]), Adapter::None)
+    };
+    let mut desktop = start();
+    assert_eq!(size(&desktop), (960, 576));
+    desktop.keep_screenshot("title");
+    desktop.xdotool("mousemove --window WINDOW 480 320 sleep 0.5 click 1 sleep 0.5");
+    desktop.xdotool("key --delay 500 Down Down Down Down Left");
+    desktop.wait("a smaller window", || (size(&desktop) == (720, 432)).then_some(()));
+    desktop.keep_screenshot("options");
+    desktop.xdotool("key alt+F4");
+    desktop.expect_clean_exit();
+    assert_eq!(size(&start()), (720, 432));
+}

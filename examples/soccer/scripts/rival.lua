@@ -1,6 +1,7 @@
 -- A second person joins the blue team by pressing O, or a second pad's A.
 
-for action, key in { left = "j", right = "l", up = "i", down = "k" } do
+local KEYS: { [string]: string } = { left = "j", right = "l", up = "i", down = "k" }
+for action, key in KEYS do
 	input.bind(action, { key, `pad_{action}` }, { player = 2 })
 end
 input.bind("a", { "o", "pad_south" }, { player = 2 })

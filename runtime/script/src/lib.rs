@@ -25,6 +25,7 @@ mod vm;
 mod warnings;
 
 pub use game::{Game, Options, snapshot};
+pub use program::STANDARD_MODULES;
 pub use requests::{Requests, Rumble};
 pub use snout_assets::Pack;
 pub use snout_sim::{Error, Result};

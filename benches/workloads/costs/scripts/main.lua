@@ -155,6 +155,35 @@ local cases = {
 			end
 		end
 	end,
+	["input.down, for a player"] = each(function()
+		return input.down("a", 2)
+	end),
+	["input.keys and label"] = each(function()
+		return input.label(input.keys("a")[1])
+	end),
+	["input.last_key, device and wheel"] = each(function()
+		return input.last_key(), input.device(), input.wheel()
+	end),
+	["input.aim and trigger"] = each(function()
+		return input.aim(1), input.trigger("left", 1)
+	end),
+	["input.touches"] = each(function()
+		return input.touches()
+	end),
+	["input.rumble"] = each(function()
+		input.rumble(0.5, 0.1)
+	end),
+	["window.scale and focused"] = each(function()
+		return window.scale(), window.focused()
+	end),
+	["draw: item of a menu"] = function()
+		local items = {}
+		for index = 1, N do
+			items[index] = { label = `Item {index}`, run = nothing }
+		end
+		local state = require("@snout/menu").state({ items = items })
+		return state.enter, state.update, state.view.draw
+	end,
 	["world.count and first"] = each(function()
 		return world.count("e"), world.first("e")
 	end),

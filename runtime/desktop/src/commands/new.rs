@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use heck::{ToKebabCase, ToTitleCase};
-use snout_script::API_DEFINITIONS;
+use snout_script::{API_DEFINITIONS, STANDARD_MODULES};
 
 use crate::{load, log};
 
@@ -28,6 +28,7 @@ const TEMPLATE: &[(&str, &[u8])] = &template![
     "scripts/pig.lua",
     "scripts/bee.lua",
     "scripts/garden.lua",
+    "scripts/menus.lua",
     "assets/garden.txt",
     "assets/sprites.png",
     "tests/game.lua",
@@ -43,8 +44,11 @@ pub fn run(Args { dir }: &Args) -> Result<()> {
     let words = Some(load::name_of(dir).to_kebab_case()).filter(|words| !words.is_empty()).unwrap_or("game".into());
     let manifest = MANIFEST.replace("my-game", &words).replace("My Game", &words.to_title_case());
     let made = [("pack.toml", manifest.as_bytes()), ("snout.d.luau", API_DEFINITIONS.as_bytes())];
+    // These copies are only for the editor, which `.luaurc` sends to them.
+    let standard =
+        STANDARD_MODULES.iter().map(|(name, text)| (dir.join(format!(".snout-modules/{name}.luau")), text.as_bytes()));
     let files: Vec<(PathBuf, &[u8])> =
-        made.iter().chain(TEMPLATE).map(|(path, bytes)| (dir.join(path), *bytes)).collect();
+        made.iter().chain(TEMPLATE).map(|(path, bytes)| (dir.join(path), *bytes)).chain(standard).collect();
 
     for (path, _) in &files {
         if let Some(file) =

@@ -58,6 +58,12 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| bail!("{fault}"))
     }
 
+    /// Does what a reset of the driver does.
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn lose_device(&self) {
+        self.pixels.device().destroy();
+    }
+
     fn render(&mut self, size: UVec2, picture: Picture, fit: Fit, window: &Window) -> Result<()> {
         if size != self.surface_size {
             self.pixels.resize_surface(size.x, size.y)?;

@@ -102,11 +102,15 @@ impl App {
     }
 
     fn run_frame(&mut self) {
-        let step = self.clock.step(Instant::now(), self.events.borrow().frame_interval());
+        let interval = self.events.borrow().frame_interval();
+        let step = self.clock.step(Instant::now(), interval);
         if step.ticks > 0 {
             self.run_ticks(step.ticks);
         }
         let (window, session) = (&self.window, &mut self.session);
+        // A paused or slowed game would otherwise rock between its last two ticks.
+        let keeps_time = session.timeline().is_none_or(|timeline| !timeline.is_paused() && timeline.speed() == 1.0);
+        session.game.set_tick_share(if keeps_time && interval.is_some() { step.share } else { 1.0 });
         let settings = session.game.world().input.window;
         let needs_cursor = session.game.error().is_some();
         let picture = match &mut self.tools {

@@ -73,3 +73,41 @@ impl Presenter {
 fn log_fallback(error: &anyhow::Error) {
     log::diagnostic(format_args!("drawing without a GPU ({error})"));
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::process::Command;
+
+    use winit::event_loop::EventLoop;
+    use winit::platform::x11::EventLoopBuilderExtX11;
+
+    use super::*;
+
+    /// winit finds its display in the environment, so the test runs itself again on one of its own.
+    const HAS_OWN_DISPLAY: &str = "SNOUT_TEST_HAS_OWN_DISPLAY";
+
+    #[test]
+    #[ignore = "needs Xvfb and Mesa"]
+    fn a_lost_device_is_made_again() {
+        if std::env::var_os(HAS_OWN_DISPLAY).is_none() {
+            let mut command = Command::new("xvfb-run");
+            command.arg("-a").arg(std::env::current_exe().unwrap()).arg("--ignored");
+            command.arg(std::thread::current().name().unwrap()).env(HAS_OWN_DISPLAY, "1");
+            let said = String::from_utf8(command.output().unwrap().stdout).unwrap();
+            return assert!(said.contains("ok. 1 passed"), "{said}");
+        }
+        let event_loop = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
+        #[expect(deprecated, reason = "the test needs no running loop")]
+        let window = Arc::new(event_loop.create_window(Window::default_attributes()).unwrap());
+        let (size, picture) = (UVec2::new(800, 600), Picture { size: UVec2::ONE, pixels: &[[255; 4]] });
+        let (fit, mut presenter) = (Fit::new(picture.size, size), Presenter::new(&window, picture.size));
+        for _ in 0..3 {
+            let gpu = presenter.gpu.as_mut().expect("a GPU");
+            gpu.present(size, picture, fit, &window).unwrap();
+            gpu.lose_device();
+            assert!(gpu.present(size, picture, fit, &window).is_err());
+            presenter.present(size, picture, fit).unwrap();
+        }
+        assert!(presenter.software.is_none());
+    }
+}

@@ -3,6 +3,7 @@
 require("./pig")
 require("./bee")
 local garden = require("./garden")
+local menus = require("./menus")
 
 local function start(self: Entity)
 	self.score = 0
@@ -34,16 +35,14 @@ entity("game", {
 	init = start,
 	initial = "ready",
 	states = {
-		ready = {
-			pause = true,
-			view = { draw = banner("Eat the apples!", "Enter starts, arrows move") },
-			on = { { pressed = "start", go = "play" } },
-		},
+		ready = menus.title,
+		paused = menus.paused,
 		play = {
 			view = { draw = draw_score },
 			on = {
 				{ when = all_eaten, go = "won" },
 				{ message = "stung", go = "lost" },
+				{ pressed = "pause", push = "paused" },
 			},
 		},
 		won = {

@@ -22,3 +22,12 @@ test("the bee finds a pig that stands still", function(t: Test)
 		return game.state == "lost"
 	end, 1200)
 end)
+
+test("the pause menu stops the game until it is closed", function(t: Test)
+	t:tap("enter")
+	t:tap("escape")
+	t:step(1200)
+	t:equal(game.state, "paused")
+	t:tap("escape")
+	t:equal(game.state, "play")
+end)

@@ -5,6 +5,7 @@ mod chunks;
 mod modules;
 mod natives;
 mod prelude;
+mod standard;
 
 use std::rc::Rc;
 
@@ -15,15 +16,13 @@ use snout_sim::{EntityId, Handle, Result, Value, bail};
 
 pub(crate) use modules::module_path;
 pub(crate) use prelude::Prelude;
+pub use standard::STANDARD_MODULES;
 
 use crate::definitions::{Draft, Origin, Problems};
 use crate::services::Services;
 use crate::vm::{Call, Light, OrError, Stage};
 
 const ENTRY: &str = "main";
-
-/// The modules that come with Snout, each with its source. `require("@snout/NAME")` runs one.
-const STANDARD: &[(&str, &str)] = &[];
 
 pub(crate) struct Program {
     /// The prelude's record of this load, which leads to all of the scripts' own data.

@@ -7,7 +7,7 @@ use snout_assets::pack::{self, Pack};
 use snout_luau::mlua::{Function, Table};
 use snout_sim::{Error, Name, Place, Result, bail};
 
-use super::STANDARD;
+use super::STANDARD_MODULES;
 use super::chunks::Chunks;
 use crate::files::Files;
 use crate::vm::{Call, Given, Stage};
@@ -60,14 +60,14 @@ pub(super) fn exists(pack: &Pack, path: &str) -> bool {
 
 fn standard_source(path: &str) -> Option<&'static str> {
     let name = path.strip_prefix(STANDARD_PREFIX)?.strip_suffix(".luau")?;
-    STANDARD.iter().find(|(known, _)| *known == name).map(|(_, source)| *source)
+    STANDARD_MODULES.iter().find(|(known, _)| *known == name).map(|(_, source)| *source)
 }
 
 /// Takes `ghost`, `ai.ghost` and `ai/ghost` from `scripts/` or else `scripts/lib/`, `./ghost` from the asking script's
 /// folder, and `@snout/menu` from Snout itself.
 pub(crate) fn module_path(pack: &Pack, name: &str, asker: impl FnOnce() -> Option<Place>) -> Result<String> {
     if name.starts_with(STANDARD_PREFIX) {
-        let known = STANDARD.iter().map(|(name, _)| format!("{STANDARD_PREFIX}{name}"));
+        let known = STANDARD_MODULES.iter().map(|(name, _)| format!("{STANDARD_PREFIX}{name}"));
         let path = Some(format!("{name}.luau")).filter(|path| standard_source(path).is_some());
         return path.ok_or_else(|| Error::unknown("module", name, known));
     }
