@@ -42,7 +42,13 @@ fn the_hash_is_the_same_at_any_thread_count_and_vector_width() {
 
 #[test]
 fn the_picture_is_the_same_at_any_thread_count_and_vector_width() {
-    for case in ["draw: sprite", "draw: translucent sprite", "draw: rotated sprite"] {
+    for case in [
+        "draw: sprite",
+        "draw: translucent sprite",
+        "draw: rotated sprite",
+        "draw: additive sprite",
+        "draw: spinning sprite",
+    ] {
         let picture = |threads, vectors| {
             let workers = workers(threads, vectors);
             let mut play = workload("costs", &[("case", case), ("size", "15100")], 0, &workers);

@@ -115,3 +115,14 @@ fn lights_and_shadows_agree_with_a_ray_to_each_pixel() {
     }
     assert!(lit > 10_000 && shaded > 10_000, "{lit} lit and {shaded} shaded");
 }
+
+#[test]
+fn lights_past_the_limit_are_left_out() {
+    let mut play = play(
+        "tile('lava', { view = { light = { radius = 1024, color = '#f00' } } })
+        tile('ice', { view = { light = { radius = 1024, color = '#0f0' } } })
+        entity('game', { view = { background = '#fff', ambient = '#000' } })",
+    );
+    play.eval("map.load({ size = { 320, 180 }, tile_size = 1, legend = { [' '] = 'lava' } }) map.set(319, 179, 'ice')");
+    assert_eq!(play.pixel(9, 9), "#ff0000");
+}

@@ -25,3 +25,13 @@ fn it_outlines_each_bodys_own_shape_and_slopes() {
     play.eval("camera.zoom(2) camera.move(0, 0)");
     assert_eq!(overlaid(&mut play, &[[180, 100], [181, 100], [120, 100]]), ["#40ff80", "#000000", "#40ff80"]);
 }
+
+#[test]
+fn it_shows_the_route_to_a_goal() {
+    let mut play =
+        play("entity('ant', { size = { 2, 2 }, model = { goal = none }, steer = { to = 'goal', speed = 1 } })");
+    play.eval(
+        "map.load({ size = { 40, 23 } }) camera.move(0, 0) spawn('ant', { x = 20, y = 20 }).goal = { x = 100, y = 20 }",
+    );
+    assert_eq!(overlaid(play.ticks(2), &[[30, 20], [100, 20], [110, 20]]), ["#40c0ff", "#40c0ff", "#000000"]);
+}

@@ -1,11 +1,11 @@
-//! Copies the opaque pixels of a rectangle, in strips as wide as a vector.
+//! Copies the opaque pixels of a rectangle, or adds them all, in strips as wide as a vector.
 //!
 //! The loop down a strip has no branch between one row and the next, which is what makes the
 //! small sprites of pixel art fast.
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, prelude::*, u32x4, u32x8, u32x16};
+use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64, u32x4, u32x8, u32x16};
 use glam::USizeVec2;
 
 use crate::Color;
@@ -27,24 +27,46 @@ pub(crate) struct Blit<'a> {
 impl Blit<'_> {
     /// Each pixel must be either opaque or clear.
     #[inline(always)]
-    pub fn copy<S: Simd>(mut self, simd: S) {
+    pub fn copy<S: Simd>(self, simd: S) {
+        self.run::<S, false>(simd);
+    }
+
+    /// Each channel stops at 255.
+    #[inline(always)]
+    pub fn add<S: Simd>(self, simd: S) {
+        self.run::<S, true>(simd);
+    }
+
+    #[inline(always)]
+    fn run<S: Simd, const ADDS: bool>(mut self, simd: S) {
         let mut done = 0;
         macro_rules! strips {
-            ($($lanes:literal $vector:ident),*) => {$(
+            ($($lanes:literal $vector:ident $bytes:ident),*) => {$(
                 while self.size.x - done >= $lanes {
                     self.strip::<$lanes>(done, #[inline(always)] |colors, pixels| {
                         let pixels: &mut [u32] = bytemuck::cast_slice_mut(pixels);
                         let colors = $vector::from_slice(simd, bytemuck::cast_slice(&colors));
-                        let is_clear = (colors & Color::BLACK.0).simd_eq(0);
-                        is_clear.select($vector::from_slice(simd, pixels), colors).store_slice(pixels);
+                        let under = $vector::from_slice(simd, pixels);
+                        let result: $vector<S> = match ADDS {
+                            true => colors.bitcast::<$bytes<S>>().saturating_add(under.bitcast::<$bytes<S>>()).bitcast(),
+                            false => (colors & Color::BLACK.0).simd_eq(0).select(under, colors),
+                        };
+                        result.store_slice(pixels);
                     });
                     done += $lanes;
                 }
             )*};
         }
-        strips!(16 u32x16, 8 u32x8, 4 u32x4);
+        strips!(16 u32x16 u8x64, 8 u32x8 u8x32, 4 u32x4 u8x16);
         for column in done..self.size.x {
-            self.strip(column, |[color], [pixel]| *pixel = select_unpredictable(color.alpha() == 0, *pixel, color));
+            self.strip(column, |[color], [pixel]| {
+                *pixel = match ADDS {
+                    true => {
+                        Color::new(std::array::from_fn(|it| color.channels()[it].saturating_add(pixel.channels()[it])))
+                    }
+                    false => select_unpredictable(color.alpha() == 0, *pixel, color),
+                }
+            });
         }
     }
 

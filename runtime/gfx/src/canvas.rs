@@ -7,6 +7,7 @@ use glam::{I64Vec2, UVec2};
 
 use crate::ink::{Colors, LANES, paint_row};
 use crate::mask::Mask;
+use crate::sprite::PoseCache;
 use crate::{Color, Ink, Space};
 use snout_sim::defs::Blend;
 use snout_sim::{Error, Result, Workers};
@@ -25,18 +26,29 @@ pub struct Canvas {
     pub(crate) sheets: Vec<Vec<Color>>,
     pub(crate) open_layers: usize,
     pub(crate) mask: Mask,
+    pub(crate) poses: PoseCache,
 }
 
 impl Canvas {
     pub fn new(size: UVec2, workers: &Workers) -> Self {
+        Self::filled(size, Color::BLACK, workers.simd)
+    }
+
+    /// A layer with nothing under it.
+    pub(crate) fn clear_layer(size: UVec2, simd: Level) -> Self {
+        Self { open_layers: 1, ..Self::filled(size, Color::CLEAR, simd) }
+    }
+
+    fn filled(size: UVec2, color: Color, simd: Level) -> Self {
         Self {
             size,
-            pixels: vec![Color::BLACK; size.element_product() as usize + LANES],
+            pixels: vec![color; size.element_product() as usize + LANES],
             space: Space::of_screen(size.as_i64vec2()),
-            simd: workers.simd,
+            simd,
             sheets: Vec::new(),
             open_layers: 0,
             mask: Mask::default(),
+            poses: PoseCache::default(),
         }
     }
 

@@ -14,7 +14,7 @@ use snout_sim::entities::Row;
 use snout_sim::geometry::floor;
 use snout_sim::map::Cell;
 use snout_sim::math::Bound;
-use snout_sim::{KindId, TileId, World};
+use snout_sim::{KindId, TileId, World, limits};
 
 /// A pushed state that has none of its own, such as a menu, keeps that of the scene under it.
 fn ambient(world: &World) -> Color {
@@ -38,12 +38,13 @@ impl Canvas {
             return;
         }
         let outside = self.begin_layer(ambient).expect("no layer is open between two entities");
-        self.add_entity_lights(scene);
-        self.add_tile_lights(scene.world);
+        let budget = &mut { limits::LIGHT_PIXELS };
+        self.add_entity_lights(scene, budget);
+        self.add_tile_lights(scene.world, budget);
         self.end_layer(outside, 1.0, Blend::Multiply);
     }
 
-    fn add_entity_lights(&mut self, Scene { world, motion, .. }: Scene) {
+    fn add_entity_lights(&mut self, Scene { world, motion, .. }: Scene, budget: &mut i64) {
         for (def, table) in world.defs.kinds.iter().zip(&world.entities.tables).skip(1) {
             if !table.has_own_styles() && def.states.iter().all(|state| state.view.style.light.is_none()) {
                 continue;
@@ -54,14 +55,14 @@ impl Canvas {
                     for shift in
                         self.space.laps(self.space.screen_bounds([-1.0, 1.0].map(|it| position + it * light.radius)))
                     {
-                        self.add_light(world, position + shift, light);
+                        self.add_light(world, position + shift, light, budget);
                     }
                 }
             }
         }
     }
 
-    fn add_tile_lights(&mut self, world: &World) {
+    fn add_tile_lights(&mut self, world: &World, budget: &mut i64) {
         let (map, [low, high]) = (&world.map, self.visible());
         let light_of = |view: &ViewDef| view.style.light.filter(|_| view.look.visible);
         let present = world.defs.tiles.iter().enumerate().filter(|(id, _)| map.count(TileId::new(*id)) > 0);
@@ -72,14 +73,21 @@ impl Canvas {
         let (low, high) = (map.cell(low - reach).max(-margin), (map.cell(high + reach) + 1).min(map.size() + margin));
         for cell in (low.y..high.y).flat_map(|row| (low.x..high.x).map(move |col| Cell::new(col, row))) {
             if let Some(light) = light_of(&world.defs.tiles[map.get(cell)].view) {
-                self.add_light(world, map.center(cell), light);
+                self.add_light(world, map.center(cell), light, budget);
             }
         }
     }
 
-    fn add_light(&mut self, world: &World, position: DVec2, light: Light) {
+    /// It takes from `budget` each pixel that it may light, and each cell that may shade it.
+    fn add_light(&mut self, world: &World, position: DVec2, light: Light, budget: &mut i64) {
         let (pixel, reach) = (self.pixel_at(position), floor(light.radius + 0.5));
         let Some(area) = self.clipped([pixel - reach, pixel + reach]) else { return };
+        let cells =
+            if light.shadows { (light.radius * 2.0 / world.map.tile_size() + 1.0).element_product() } else { 0.0 };
+        *budget = budget.saturating_sub((area[1] - area[0]).element_product() + floor(cells));
+        if *budget < 0 {
+            return;
+        }
         let mut shadows = std::mem::take(&mut self.mask);
         shadows.reset(area);
         if light.shadows {

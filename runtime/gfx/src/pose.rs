@@ -68,6 +68,12 @@ impl<'a> Pose<'a> {
         DVec2::select(self.flips, size - self.origin, self.origin)
     }
 
+    /// From the point that is rounded to a pixel, to the position. Rotating a picture doesn't shift it.
+    #[inline(always)]
+    pub(crate) fn snap(&self, size: DVec2) -> DVec2 {
+        if self.is_upright() { self.anchor(size) } else { self.origin }
+    }
+
     /// How far from its position a picture of this size can reach.
     #[inline(always)]
     pub(crate) fn reach(&self, size: DVec2) -> DVec2 {

@@ -1,37 +1,53 @@
-//! The overlay's outlines of bodies and slopes, and its names of states.
+//! The overlay's outlines of bodies, slopes and routes, and its names of states.
 
 use std::f64::consts::PI;
 
 use glam::DVec2;
 
 use crate::{Align, Canvas, Color, Font, Projection, Space, TextStyle};
+use snout_sim::entities::Row;
 use snout_sim::shape::Shape;
-use snout_sim::{World, math};
+use snout_sim::{KindId, World, math};
 
 const BODY: Color = Color::rgb(0x40ff80);
 const SLOPE: Color = Color::rgb(0xffc040);
+const ROUTE: Color = Color::rgb(0x40c0ff);
 /// One pixel of the screen, at any zoom.
 const THINNEST: f64 = 0.0;
-/// More names than this would hide the game.
-const MOST_LABELS: usize = 200;
+/// More names, or more routes, than this would hide the game.
+const MOST_SHOWN: usize = 200;
 
 /// The canvas is in the world's coordinates.
 pub(crate) fn draw(world: &World, projection: &Projection, font: &Font, canvas: &mut Canvas) {
     projection.each_map(canvas, |canvas| slopes(world, canvas));
-    let mut labels = 0;
-    for (def, table) in world.defs.kinds.iter().zip(&world.entities.tables).skip(1).filter(|(def, _)| !def.dormant) {
+    let (mut labels, mut routes) = (0, 0);
+    let kinds = world.defs.kinds.iter().zip(&world.entities.tables).enumerate().skip(1);
+    for (kind, (def, table)) in kinds.filter(|(_, (def, _))| !def.dormant) {
         for row in table.living() {
             let (position, state) = (table.position(row), &def.states[table.states[row]].name);
             let shape = table.shape(row, def).unwrap_or(Shape::Box(DVec2::splat(0.5)));
+            let on_screen = projection.to_screen(&world.map, position);
+            if routes < MOST_SHOWN && projection.shows(on_screen) {
+                routes += usize::from(route(world, Row::new(KindId::new(kind), row), canvas));
+            }
             body(canvas, position, shape);
-            let top = projection.to_screen(&world.map, position - DVec2::Y * shape.half().y);
-            if labels < MOST_LABELS && !state.is_empty() && projection.shows(projection.to_screen(&world.map, position))
-            {
+            if labels < MOST_SHOWN && projection.shows(on_screen) && !state.is_empty() {
                 labels += 1;
-                label(canvas, font, state, top - DVec2::Y * f64::from(font.line_height()));
+                let height = shape.half().y * projection.zoom + f64::from(font.line_height());
+                label(canvas, font, state, on_screen - DVec2::Y * height);
             }
         }
     }
+}
+
+/// Returns whether the entity has one.
+fn route(world: &World, row: Row, canvas: &mut Canvas) -> bool {
+    let (points, mut from) = (world.route(row), world.position(row));
+    for point in &points {
+        let to = from + world.map.offset(from, *point);
+        canvas.line(std::mem::replace(&mut from, to), to, ROUTE, THINNEST);
+    }
+    !points.is_empty()
 }
 
 fn slopes(world: &World, canvas: &mut Canvas) {

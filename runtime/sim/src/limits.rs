@@ -60,6 +60,8 @@ pub const PARTICLE_SIZE: f64 = 64.0;
 pub const PARTICLE_COLORS: usize = 64;
 pub const PALETTE_COLORS: usize = 256;
 pub const LIGHT_RADIUS: f64 = 1024.0;
+/// Under all the lights of one viewport. More lights are left out.
+pub const LIGHT_PIXELS: i64 = 1 << 27;
 pub const POLYGON_POINTS: usize = 4096;
 /// Calls of `draw.layer` within one another.
 pub const LAYERS: usize = 8;

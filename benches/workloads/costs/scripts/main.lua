@@ -49,9 +49,9 @@ local function each(update, extra)
 	end
 end
 
-local function view(look)
+local function view(look, update)
 	return function()
-		entity("e", { view = look })
+		entity("e", { view = look, update = update })
 		return function()
 			map.load({ size = { 80, 45 }, wrap = true })
 			scatter("e", 640, 60)
@@ -266,6 +266,9 @@ local cases = {
 	["draw: flipped sprite"] = view({ sprite = "ball.png", flip_x = true }),
 	["draw: translucent sprite"] = view({ sprite = "ball.png", alpha = 0.5 }),
 	["draw: rotated sprite"] = view({ sprite = "ball.png", rotation = 0.5 }),
+	["draw: spinning sprite"] = view({ sprite = "ball.png" }, function(self)
+		self.view.rotation = self.x
+	end),
 	["draw: scaled sprite"] = view({ sprite = "ball.png", scale = 1.5 }),
 	["draw: additive sprite"] = view({ sprite = "ball.png", blend = "add" }),
 	["draw: turned, scaled, additive sprite"] = view({ sprite = "ball.png", rotation = 0.5, scale = 1.5, blend = "add" }),

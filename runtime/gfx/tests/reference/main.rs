@@ -5,7 +5,7 @@ mod model;
 mod random;
 mod step;
 
-use snout_gfx::{Canvas, Pose};
+use snout_gfx::{Canvas, Color, Image, Ink, Pose, Sheet};
 use snout_sim::{DVec2, UVec2, Vectors, Workers};
 
 use model::Model;
@@ -84,6 +84,45 @@ fn arcs() {
 #[test]
 fn sprites() {
     check(Random::sprite);
+}
+
+#[test]
+fn a_sprite_that_is_drawn_again_and_again_is_cached_and_looks_the_same() {
+    let (before, mut hits) = (noisy_canvas(0, Vectors::Widest), 0);
+    let mut warm = [Vectors::Widest, Vectors::Bits256, Vectors::Bits128].map(|vectors| noisy_canvas(0, vectors));
+    for seed in 0..4 * SEEDS {
+        let (mut random, warm) = (Random::new(seed), &mut warm[seed as usize % 3]);
+        let (step, bytes) = (random.grouped(Random::sprite), warm.cached_bytes());
+        let mut cold = before.clone();
+        step.draw(&mut cold);
+        for _ in 0..5 {
+            warm.copy_from(&before);
+            step.draw(warm);
+            assert!(warm.pixels() == cold.pixels(), "seed {seed}: {step:?}");
+        }
+        hits += u64::from(warm.cached_bytes() != bytes);
+    }
+    assert!(hits > SEEDS / 2, "{hits}");
+}
+
+#[test]
+fn poses_of_one_sprite_are_told_apart_in_a_cache_of_bounded_size() {
+    let (before, mut most) = (noisy_canvas(0, Vectors::Widest), 0);
+    let (mut warm, mut random) = (before.clone(), Random::new(1));
+    let pixels = (0..48 * 48).map(|_| random.color().opaque()).collect();
+    let sheet = Sheet::new(Image::from_pixels(UVec2::splat(48), pixels).into(), None).unwrap();
+    for step in 0..1500 {
+        let palette = [[sheet.image().pixels()[24 * 49], Color::rgb(step % 3)]];
+        let ink = Ink { palette: &palette, ..Ink::PLAIN };
+        let pose = Pose { origin: DVec2::splat(24.0), rotation: f64::from(step / 3), ink, ..Pose::PLAIN };
+        let mut cold = before.clone();
+        cold.sprite(&sheet, 0, DVec2::splat(20.0), &pose);
+        warm.copy_from(&before);
+        (0..4).for_each(|_| warm.sprite(&sheet, 0, DVec2::splat(20.0), &pose));
+        assert!(warm.pixels() == cold.pixels(), "step {step}");
+        most = most.max(warm.cached_bytes());
+    }
+    assert!((8 << 20..9 << 20).contains(&most), "{most} bytes");
 }
 
 #[test]

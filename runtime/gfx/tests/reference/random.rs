@@ -60,7 +60,11 @@ impl Random {
     }
 
     fn scale(&mut self) -> DVec2 {
-        let side = |it: &mut Self| it.number(0.6, 2.6) * if it.rng.u8(..8) == 0 { -1.0 } else { 1.0 };
+        let side = |it: &mut Self| {
+            it.number(0.6, 2.6)
+                * if it.rng.u8(..6) == 0 { 0.4 } else { 1.0 }
+                * if it.rng.u8(..8) == 0 { -1.0 } else { 1.0 }
+        };
         self.sometimes(|it| DVec2::new(side(it), side(it))).unwrap_or(DVec2::ONE)
     }
 

@@ -1,7 +1,9 @@
 //! Draws a posed frame of a sheet, or a posed box: row by row if it is upright, else by sampling.
 
+mod cache;
+
 use fearless_simd::{Simd, dispatch, prelude::*, u32x8};
-use glam::{DVec2, UVec2};
+use glam::{BVec2, DVec2, UVec2};
 
 use crate::blit::Blit;
 use crate::canvas::Pixel;
@@ -9,6 +11,7 @@ use crate::ink::{Colors, LANES, load, paint_row};
 use crate::sampling::Texels;
 use crate::space::pixel_under;
 use crate::{Canvas, Color, Ink, Pose, Sheet};
+pub(crate) use cache::{MOST_REACH, PoseCache};
 
 /// The pixels of one frame of a sheet.
 #[derive(Clone, Copy)]
@@ -49,6 +52,10 @@ impl Texels for FramePixels<'_> {
         self.is_cutout
     }
 
+    fn rows(&self) -> Option<(&[Color], u32)> {
+        Some((self.colors, self.stride))
+    }
+
     #[inline(always)]
     fn gather<S: Simd>(&self, xs: u32x8<S>, ys: u32x8<S>) -> Colors<S> {
         let indices = ys * self.stride + xs;
@@ -62,7 +69,10 @@ impl Texels for FramePixels<'_> {
 
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
-        self.frame(&FramePixels::new(sheet, frame), position, pose);
+        let frame = &FramePixels::new(sheet, frame);
+        if !self.cached_frame(sheet, frame, position, pose) {
+            self.frame(frame, position, pose);
+        }
     }
 
     #[inline(never)]
@@ -77,7 +87,7 @@ impl Canvas {
             |canvas| {
                 dispatch!(canvas.simd, simd => if ink.is_plain() && frame.is_cutout {
                     canvas.copy_frame(simd, frame, position, pose);
-                } else if let Some(blit) = canvas.blit(frame, position, pose) {
+                } else if let Some(blit) = canvas.blit(frame, canvas.pixel_at(corner), pose.flips) {
                     ink_rows(simd, blit, &ink);
                 });
             },
@@ -87,16 +97,16 @@ impl Canvas {
     /// Draws the opaque pixels of an upright frame once, in a space with no transform or ink.
     #[inline(always)]
     pub(crate) fn copy_frame<S: Simd>(&mut self, simd: S, frame: &FramePixels, position: DVec2, pose: &Pose) {
-        if let Some(blit) = self.blit(frame, position, pose) {
+        let low = pixel_under(position - pose.anchor(frame.size.as_dvec2()) - self.space.corner + 0.5);
+        if let Some(blit) = self.blit(frame, low, pose.flips) {
             blit.copy(simd);
         }
     }
 
-    /// What shows of an upright frame, in a space with no transform.
+    /// What shows of an upright frame whose top left is at `low`.
     #[inline(always)]
-    fn blit<'a>(&'a mut self, frame: &FramePixels<'a>, position: DVec2, pose: &Pose) -> Option<Blit<'a>> {
-        let (stride, size, flips) = (frame.stride as usize, frame.size.as_i64vec2(), pose.flips);
-        let low = pixel_under(position - pose.anchor(frame.size.as_dvec2()) - self.space.corner + 0.5);
+    fn blit<'a>(&'a mut self, frame: &FramePixels<'a>, low: Pixel, flips: BVec2) -> Option<Blit<'a>> {
+        let (stride, size) = (frame.stride as usize, frame.size.as_i64vec2());
         let area = self.clipped([low, low + size])?;
         // The part of the frame that shows starts this far in, from whichever side is drawn first.
         let skip = Pixel::select(flips, low + size - area[1], area[0] - low).as_usizevec2();
