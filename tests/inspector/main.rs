@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod panels;
+mod states;
 
 use egui::{Key, PointerButton, pos2};
 use panels::Panels;

@@ -15,7 +15,7 @@ pub struct Panels {
     pub size: UVec2,
     scale: f32,
     time: f64,
-    _folder: Folder,
+    pub folder: Folder,
 }
 
 impl Panels {
@@ -27,7 +27,7 @@ impl Panels {
             (Inspector::default(), snout::session::watched(game).with_journal(Journal::keeping()));
         inspector.watch(&mut session);
         inspector.toggle(&mut session);
-        let mut panels = Self { inspector, session, size: Self::SIZE.into(), scale, time: 0.0, _folder: folder };
+        let mut panels = Self { inspector, session, size: Self::SIZE.into(), scale, time: 0.0, folder };
         panels.frame();
         panels
     }
@@ -107,12 +107,17 @@ impl Panels {
         self.click_at(self.find(words).center())
     }
 
+    #[track_caller]
+    pub fn right_click(&mut self, words: &str) -> &mut Self {
+        let point = self.find(words).center();
+        self.drag(PointerButton::Secondary, point, point)
+    }
+
     pub fn click_world(&mut self, x: f64, y: f64) -> &mut Self {
-        let (corner, size) = {
-            let mut canvas = self.session.game.canvas();
-            (canvas.corner_in(&self.session.game.world(), &self.session.game.gallery()), canvas.size())
-        };
-        let point = self.inspector.fit(size).to_window(DVec2::new(x, y) - corner).as_vec2() / self.scale;
+        let (game, size) = (&self.session.game, self.session.game.canvas().size());
+        let projection = snout_gfx::Projection::new(&game.world(), &game.gallery(), 0);
+        let on_canvas = projection.to_screen(&game.world().map, DVec2::new(x, y));
+        let point = self.inspector.fit(size).to_window(on_canvas).as_vec2() / self.scale;
         self.click_at(pos2(point.x, point.y))
     }
 

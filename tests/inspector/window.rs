@@ -163,6 +163,79 @@ fn keys_and_clicks_go_to_the_panels_or_to_the_game_and_never_both() {
     assert_eq!(desktop.lines("click "), ["23 39"]);
 }
 
+const CUTSCENE: &str = r##"local function say(line)
+	wait("next")
+	print("said", line)
+end
+entity("elder", { size = { 12, 12 }, view = { color = "#ff3090" }, initial = "scene", states = {
+	scene = { initial = "talk", on = { { message = "skip", go = "idle" } }, states = {
+		talk = { script = function(self)
+			say("hello")
+			say("listen")
+			say("farewell")
+			self:go("leave")
+		end },
+		leave = { on = { { after = 9, go = "idle" } } },
+	} },
+	idle = { on = { { message = "next", go = "scene" } } },
+} })
+entity("game", {
+	init = function() spawn("elder", { x = 160, y = 90 }) end,
+	update = function() if world.tick() % 10 == 0 then print("tick", world.tick()) end end,
+	on = { { pressed = "a", run = function() world.send("elder", "next") end } },
+})
+"##;
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_cutscene_survives_an_edit_an_error_and_its_fix_and_a_rewind_into_its_middle() {
+    let files = folder();
+    files.write("scripts/main.lua", CUTSCENE);
+    let desktop = Desktop::play(files, Adapter::None);
+    let save = |from: &str, to: &str| {
+        let before = desktop.lines("reloaded ").len();
+        desktop.folder.edit("scripts/main.lua", from, to);
+        desktop.wait("the reload", || (desktop.lines("reloaded ").len() > before).then_some(()));
+    };
+    let next = |line: &str| {
+        let before = desktop.lines("said ").len();
+        desktop.xdotool("key z");
+        assert_eq!(desktop.wait(line, || desktop.lines("said ").get(before).cloned()), line);
+    };
+    open_the_inspector(&desktop);
+    desktop.click(desktop.spot(GHOST));
+    next("hello");
+
+    // It goes on, at its new line. The call that is under way ends with the old code, and the next has the fault.
+    save("local function say", "-- Waits for the player.\nlocal function say");
+    desktop.read("main.lua:10");
+    save("\"said\", line", "\"said\", lime");
+    next("listen");
+    desktop.xdotool("key z");
+    desktop.read("failed");
+    desktop.keep_screenshot("cutscene-1-failed");
+
+    save("lime", "line:upper()");
+    desktop.expect("the script of ", "\"elder:talk\" starts again");
+    desktop.read("say(\"hello\")");
+    next("HELLO");
+    next("LISTEN");
+    let leave = desktop.read("leave");
+    desktop.xdotool(&format!("mousemove --window WINDOW {} {} click 3", leave.x, leave.y));
+    desktop.read("elder #1 enters leave");
+    next("FAREWELL");
+    desktop.expect("paused: ", "elder #1 enters leave");
+    desktop.keep_screenshot("cutscene-2-paused");
+
+    desktop.xdotool("key F7");
+    desktop.read("say(\"farewell\")");
+    desktop.keep_screenshot("cutscene-3-rewound");
+    desktop.xdotool("key F8");
+    desktop.read("live");
+    next("FAREWELL");
+    desktop.read("talk → leave");
+}
+
 #[test]
 #[ignore = "needs Xvfb, Openbox and xdotool"]
 fn f12_saves_the_games_picture_and_with_shift_a_gif() {

@@ -12,7 +12,9 @@ mod faults;
 mod merging;
 mod random;
 mod saves;
+mod scripts;
 mod steady;
+mod tutorial;
 mod watching;
 
 use live::{Live, MAIN};

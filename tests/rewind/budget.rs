@@ -16,7 +16,9 @@ fn the_last_minute_is_kept() {
 
 #[test]
 fn a_large_game_keeps_its_minute_within_the_budget_and_many_edits_shorten_it() {
-    let mut live = Live::new("local bytes = buffer.create(30e6) entity('game', { model = { bytes = bytes } })");
+    let main = "local bytes = buffer.create(30e6)
+        entity('game', { update = function() buffer.writeu32(bytes, 0, world.tick()) end })";
+    let mut live = Live::new(main);
     live.ticks(4000);
     assert!(live.timeline().span() == (400..=4000) && live.timeline().bytes() <= MOST_BYTES);
     for _ in 0..10 {
@@ -26,6 +28,22 @@ fn a_large_game_keeps_its_minute_within_the_budget_and_many_edits_shorten_it() {
     let start = *live.timeline().span().start();
     assert!((4001..4010).contains(&start), "{start}");
     live.seek(start);
+}
+
+#[test]
+fn keyframes_share_what_has_not_changed() {
+    let main = "bytes, grid, bags = buffer.create(4e6), table.create(2e5, 0), {}
+        for index = 1, 2000 do bags[index] = table.create(200, 0) end
+        entity('game', { update = function() bags[world.tick()][1] += 1 end })";
+    let mut live = Live::new(main);
+    let (estimate, used) = (live.timeline().bytes(), live.session.game.lua_memory().unwrap());
+    (0..20).for_each(|_| live.ticks(1).session.edit(|_| {}));
+    assert!(live.timeline().bytes() < estimate + estimate / 2);
+    assert!(live.session.game.lua_memory().unwrap() < used + estimate / 2);
+    for tick in [3, 17, 0, 20] {
+        let changed = live.seek(tick).eval("local sum = 0 for _, bag in bags do sum += bag[1] end return sum");
+        assert_eq!(changed, tick.to_string());
+    }
 }
 
 #[test]

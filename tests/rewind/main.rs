@@ -10,6 +10,7 @@ mod code;
 mod games;
 mod lua;
 mod outside;
+mod scripts;
 mod timeline;
 
 use live::{Live, MAIN};

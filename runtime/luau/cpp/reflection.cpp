@@ -5,6 +5,8 @@
 #include "Luau/BytecodeUtils.h"
 #include "lualib.h"
 
+#include <algorithm>
+
 using namespace snout;
 
 namespace
@@ -124,6 +126,13 @@ int bodyOf(lua_State* L)
     return 1;
 }
 
+// Null unless `coroutine.wrap` made the function.
+lua_State* wrappedBy(Closure* function)
+{
+    bool isWrapper = function->isC && function->nupvalues > 0 && ttisthread(&function->c.upvals[0]);
+    return isWrapper ? thvalue(&function->c.upvals[0]) : nullptr;
+}
+
 int coroutineOf(lua_State* L)
 {
     return !toLuaFunction(L, 1) && lua_getupvalue(L, 1, 1) && lua_isthread(L, -1);
@@ -200,6 +209,58 @@ int codeDigest(lua_State* L)
     return 1;
 }
 
+// Whether a frame of one function can go on in the other. Digests alone may collide.
+bool areInterchangeable(lua_State* L, const Proto* a, const Proto* b)
+{
+    if (a->sizecode != b->sizecode || a->maxstacksize != b->maxstacksize || a->numparams != b->numparams ||
+        a->is_vararg != b->is_vararg || a->nups != b->nups)
+        return false;
+    for (int at = 0; at < a->sizecode; at += Luau::getOpLength(LuauOpcode(LUAU_INSN_OP(a->code[at]))))
+        if (hashInstruction(a->code + at) != hashInstruction(b->code + at))
+            return false;
+    return hashCode(L, a, 0) == hashCode(L, b, 0);
+}
+
+// Moves each frame of a suspended coroutine into the function that a table gives for its own, if that has the same code.
+int moveFrames(lua_State* L)
+{
+    lua_State* thread = lua_tothread(L, 1);
+    luaL_argexpected(L, thread, 1, "thread");
+    luaL_checktype(L, 2, LUA_TTABLE);
+    for (CallInfo* frame = thread->base_ci + 1; thread->status == LUA_YIELD && frame <= thread->ci; frame++)
+    {
+        const TValue* replacement = luaH_get(hvalue(L->base + 1), frame->func);
+        if (!isLua(frame) || !isLfunction(replacement) || !areInterchangeable(L, frame->p, clvalue(replacement)->l.p))
+            continue;
+        Proto* proto = clvalue(replacement)->l.p;
+        frame->savedpc = proto->code + (frame->savedpc - frame->p->code);
+        frame->p = proto;
+        // Native code relies on type annotations, which may differ. So this call goes on in the interpreter.
+        frame->flags &= ~LUA_CALLINFO_NATIVE;
+        setobj(L, frame->func, replacement);
+        luaC_threadbarrier(thread);
+    }
+    return 0;
+}
+
+// False only for a value that leads to no object but strings. A large table isn't searched.
+int mayHoldObjects(lua_State* L)
+{
+    constexpr int kMostSlots = 32;
+    luaL_checkany(L, 1);
+    auto isObject = [](const auto& value) { return iscollectable(&value) && !ttisstring(&value); };
+    auto hasObject = [=](const LuaNode& node) { return !ttisnil(&node.val) && (isObject(node.key) || isObject(node.val)); };
+    LuaTable* table = ttistable(L->base) ? hvalue(L->base) : nullptr;
+    lua_pushboolean(
+        L,
+        table ? table->metatable || table->sizearray + sizenode(table) > kMostSlots ||
+                    std::any_of(table->array, table->array + table->sizearray, isObject) ||
+                    std::any_of(table->node, table->node + sizenode(table), hasObject)
+              : ttisfunction(L->base) || ttisthread(L->base)
+    );
+    return 1;
+}
+
 } // namespace
 
 // The coroutine that has failed inside the function at a level of the stack, if `coroutine.wrap` made that function.
@@ -207,11 +268,13 @@ extern "C" lua_State* snout_failed_coroutine(lua_State* L, int level)
 {
     if (level >= L->ci - L->base_ci)
         return nullptr;
-    Closure* function = ci_func(L->ci - level);
-    if (!function->isC || function->nupvalues == 0 || !ttisthread(&function->c.upvals[0]))
-        return nullptr;
-    lua_State* coroutine = thvalue(&function->c.upvals[0]);
-    return lua_costatus(L, coroutine) == LUA_COERR ? coroutine : nullptr;
+    lua_State* coroutine = wrappedBy(ci_func(L->ci - level));
+    return coroutine && lua_costatus(L, coroutine) == LUA_COERR ? coroutine : nullptr;
+}
+
+extern "C" lua_State* snout_wrapped_coroutine(const SnoutValue* value)
+{
+    return value->type == LUA_TFUNCTION ? wrappedBy(pointerIn<Closure>(*value)) : nullptr;
 }
 
 extern "C" void snout_push_reflection(lua_State* L, const char* ownSource)
@@ -230,6 +293,8 @@ extern "C" void snout_push_reflection(lua_State* L, const char* ownSource)
         {"code_digest", codeDigest},
         {"body_of", bodyOf},
         {"coroutine_of", coroutineOf},
+        {"move_frames", moveFrames},
+        {"may_hold_objects", mayHoldObjects},
     };
     lua_rawcheckstack(L, 2);
     lua_newtable(L);

@@ -2,13 +2,15 @@
 //
 // Objects are restored in place, so whatever refers to one stays right, and one that was made since drops out of
 // reach. A snapshot is one Lua array, so the collector keeps all that it needs. It is the roots' values, and then a
-// record for each object:
+// record for each object, with tables and buffers first:
 //
-//   table      the table, a copy, whether it was frozen
+//   table      the table, a copy
+//   buffer     the buffer, a copy
 //   function   the function, its environment, its upvalues
 //   upvalue    the upvalue, its value
-//   buffer     the buffer, a copy
 //   coroutine  the coroutine, a buffer with its `Outline` and `Frame`s, its stack, its open upvalues and their slots
+//
+// A copy is never written to, so a later snapshot shares it if its original hasn't changed.
 #include "walk.h"
 
 #include "lbuffer.h"
@@ -44,6 +46,31 @@ TValue* upvaluesOf(Closure* closure)
     return closure->isC ? closure->c.upvals : closure->l.uprefs;
 }
 
+bool haveSameShape(const LuaTable* a, const LuaTable* b)
+{
+    return a->sizearray == b->sizearray && a->lsizenode == b->lsizenode &&
+           (a->node == &luaH_dummynode) == (b->node == &luaH_dummynode);
+}
+
+// It compares bytes, since free slots and chains decide where new keys go. Stale padding only costs a needless copy.
+bool isUnchanged(LuaTable* table, LuaTable* copy)
+{
+    return haveSameShape(table, copy) && table->lastfree == copy->lastfree && table->metatable == copy->metatable &&
+           luaH_getreadonly(table) == luaH_getreadonly(copy) &&
+           (table->sizearray == 0 || memcmp(table->array, copy->array, table->sizearray * sizeof(TValue)) == 0) &&
+           memcmp(table->node, copy->node, sizenode(table) * sizeof(LuaNode)) == 0;
+}
+
+bool isCopied(const GCObject* object)
+{
+    return object->gch.tt == LUA_TTABLE || object->gch.tt == LUA_TBUFFER;
+}
+
+bool isUnchanged(GCObject* object, GCObject* copy)
+{
+    return object->gch.tt == LUA_TTABLE ? isUnchanged(&object->h, &copy->h) : memcmp(object->buf.data, copy->buf.data, object->buf.len) == 0;
+}
+
 class Writer
 {
 public:
@@ -57,6 +84,23 @@ public:
         values.insert(values.end(), first, first + count);
     }
 
+    // Takes over an earlier snapshot's records of the objects that a walk has found unchanged, and clears their marks.
+    // Returns the bytes that this saves.
+    uint64_t shareRecords(const TValue* record, const TValue* end)
+    {
+        uint64_t saved = 0;
+        for (; record < end && isCopied(gcvalue(record)); record += 2)
+        {
+            GCObject* object = gcvalue(record);
+            if (!(object->gch.marked & kVisited) || !isUnchanged(object, gcvalue(record + 1)))
+                continue;
+            object->gch.marked &= ~kVisited;
+            write(record, 2);
+            saved += Walk::sizeOf(object);
+        }
+        return saved;
+    }
+
     void writeRecord(GCObject* object)
     {
         if (object->gch.tt == LUA_TSTRING || object->gch.tt == LUA_TUSERDATA)
@@ -65,8 +109,11 @@ public:
         switch (object->gch.tt)
         {
         case LUA_TTABLE:
-            writeCopy(reinterpret_cast<GCObject*>(copyTable(L, &object->h)));
-            return writeNumber(luaH_getreadonly(&object->h));
+        {
+            LuaTable* copy = copyTable(L, &object->h);
+            copy->readonly = object->h.readonly & kFrozen;
+            return writeCopy(obj2gco(copy));
+        }
         case LUA_TFUNCTION:
             write(obj2gco(object->cl.env));
             return write(upvaluesOf(&object->cl), object->cl.nupvalues);
@@ -143,14 +190,10 @@ private:
 
 static_assert(sizeof(Outline) % alignof(Frame) == 0);
 
-bool haveSameShape(const LuaTable* a, const LuaTable* b)
+void restoreTable(lua_State* L, LuaTable* table, LuaTable* copy)
 {
-    return a->sizearray == b->sizearray && a->lsizenode == b->lsizenode &&
-           (a->node == &luaH_dummynode) == (b->node == &luaH_dummynode);
-}
-
-void restoreTable(lua_State* L, LuaTable* table, LuaTable* copy, bool isFrozen)
-{
+    if (isUnchanged(table, copy))
+        return;
     luaH_setreadonly(L, table, false);
     if (!haveSameShape(table, copy))
         swapContents(L, table, luaH_clone(L, copy));
@@ -160,7 +203,7 @@ void restoreTable(lua_State* L, LuaTable* table, LuaTable* copy, bool isFrozen)
     table->metatable = copy->metatable;
     invalidateTMcache(table);
     luaC_barrierfast(L, table);
-    luaH_setreadonly(L, table, isFrozen);
+    luaH_setreadonly(L, table, luaH_getreadonly(copy));
 }
 
 // Undoes `luaF_closeupval`. The thread's own list is the caller's business.
@@ -224,8 +267,8 @@ const TValue* restoreRecord(lua_State* L, const TValue* record)
     switch (object->gch.tt)
     {
     case LUA_TTABLE:
-        restoreTable(L, &object->h, hvalue(record), nvalue(record + 1) != 0);
-        return record + 2;
+        restoreTable(L, &object->h, hvalue(record));
+        return record + 1;
     case LUA_TFUNCTION:
     {
         Closure* closure = &object->cl;
@@ -254,7 +297,7 @@ bool haveSameEntries(LuaTable* a, LuaTable* b)
         TValue key = {b.key.value, {b.key.extra[0]}, int(b.key.tt)};
         return isIdentical(&a.val, &b.val) && (ttisnil(&a.val) || luaO_rawequalKey(&a.key, &key));
     };
-    return haveSameShape(a, b) && a->metatable == b->metatable &&
+    return haveSameShape(a, b) && a->metatable == b->metatable && a->readonly == b->readonly &&
            std::equal(a->array, a->array + a->sizearray, b->array, isSameValue) &&
            std::equal(a->node, a->node + sizenode(a), b->node, isSameNode);
 }
@@ -278,24 +321,30 @@ LuaTable* snapshotAt(lua_State* L, int reference)
 
 } // namespace
 
-// Returns a reference into the registry, or `LUA_NOREF` if the snapshot would take over `*bytes`, which it then sets.
-extern "C" int snout_capture(lua_State* L, const int* roots, size_t count, uint64_t* bytes)
+// Returns a reference into the registry, or `LUA_NOREF` if the snapshot would take over `*bytes`. It sets that, and how
+// much of it is shared with `earlier`, which is a snapshot of `earlierRoots` roots or `LUA_NOREF`.
+extern "C" int snout_capture(lua_State* L, const int* roots, size_t count, int earlier, size_t earlierRoots, uint64_t* bytes, uint64_t* shared)
 {
     lua_rawcheckstack(L, 1);
     luaC_checkGC(L);
     Walk walk(L, Walk::Follows::everything);
     walk.fromRoots(roots, count, *bytes);
-    uint64_t size = walk.bytes + sizeof(TValue) * (count + 3 * uint64_t(walk.objects.size()));
-    if (size > *bytes)
+    uint64_t length = count + 2 * uint64_t(walk.objects.size());
+    if (walk.bytes + sizeof(TValue) * length > *bytes)
         return LUA_NOREF;
-    *bytes = size;
+    *bytes = walk.bytes + sizeof(TValue) * length;
 
     // The copies are anchored nowhere until the end, and nothing before then runs the collector.
     Writer writer(L);
+    writer.values.reserve(size_t(length));
     for (size_t index = 0; index < count; index++)
         writer.write(held(L, roots[index]), 1);
-    for (GCObject* object : walk.objects)
-        writer.writeRecord(object);
+    if (LuaTable* base = earlier == LUA_NOREF ? nullptr : snapshotAt(L, earlier))
+        *shared = writer.shareRecords(base->array + earlierRoots, base->array + base->sizearray);
+    for (bool copied : {true, false})
+        for (GCObject* object : walk.objects)
+            if (isCopied(object) == copied && (object->gch.marked & kVisited))
+                writer.writeRecord(object);
     LuaTable* snapshot = luaH_new(L, int(std::min<size_t>(writer.values.size(), INT32_MAX)), 0);
     std::copy(writer.values.begin(), writer.values.end(), snapshot->array);
     luaC_threadbarrier(L);

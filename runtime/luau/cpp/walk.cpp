@@ -25,6 +25,14 @@ bool Walk::hasFound(GCObject* object)
     return (object->gch.marked & (kVisited | kConstant)) || (hasSerial && serialOf(object) < kFirstGameSerial);
 }
 
+uint64_t Walk::sizeOf(const GCObject* object)
+{
+    if (object->gch.tt == LUA_TBUFFER)
+        return 24 + object->buf.len;
+    const LuaTable* table = &object->h;
+    return 56 + 16 * uint64_t(table->sizearray) + (table->node == &luaH_dummynode ? 0 : 32 * uint64_t(sizenode(table)));
+}
+
 void Walk::fromRoots(const int* roots, size_t count, uint64_t mostBytes)
 {
     for (size_t index = 0; index < count; index++)
@@ -101,8 +109,7 @@ void Walk::expand(uint64_t mostBytes)
         switch (object->gch.tt)
         {
         case LUA_TTABLE:
-            bytes += 56 + 16 * uint64_t(object->h.sizearray);
-            bytes += object->h.node == &luaH_dummynode ? 0 : 32 * uint64_t(sizenode((&object->h)));
+            bytes += sizeOf(object);
             reachFromTable(&object->h);
             break;
         case LUA_TFUNCTION:
@@ -123,7 +130,7 @@ void Walk::expand(uint64_t mostBytes)
             reach(reinterpret_cast<GCObject*>(object->u.metatable));
             break;
         case LUA_TBUFFER:
-            bytes += 24 + object->buf.len;
+            bytes += sizeOf(object);
             break;
         case LUA_TSTRING:
             bytes += 24 + object->ts.len;

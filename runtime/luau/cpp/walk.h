@@ -32,6 +32,9 @@ public:
     // Constants count as found, though they aren't listed.
     static bool hasFound(GCObject* object);
 
+    // Of a table or a buffer, as `bytes` counts it.
+    static uint64_t sizeOf(const GCObject* object);
+
     // In the order in which they were found.
     std::vector<GCObject*> objects;
     // What those take on a 64-bit system, roughly. It is the same on all.

@@ -231,7 +231,7 @@ impl<'a> Call<'a> {
 /// # Safety
 ///
 /// `thread` must be live.
-unsafe fn activation(thread: *mut ffi::lua_State, level: u16) -> Option<Activation> {
+pub(crate) unsafe fn activation(thread: *mut ffi::lua_State, level: u16) -> Option<Activation> {
     // SAFETY: `lua_Debug` is plain data, and the strings that Luau puts in it are those of a function on the stack.
     unsafe {
         let mut info: ffi::lua_Debug = std::mem::zeroed();

@@ -72,6 +72,7 @@ unsafe extern "C" {
     pub fn snout_free(vm: *mut SnoutVm);
     pub fn snout_set_fields(vm: *mut SnoutVm, fields: *const SnoutFields);
     pub fn snout_set_error_handler(vm: *mut SnoutVm, key: c_int);
+    pub fn snout_wrapped_coroutine(value: *const SnoutValue) -> *mut lua_State;
     pub fn snout_failed_coroutine(state: *mut lua_State, level: c_int) -> *mut lua_State;
     pub fn snout_set_method(vm: *mut SnoutVm, atom: u16, key: c_int);
     pub fn snout_release(vm: *mut SnoutVm, key: c_int);
@@ -113,6 +114,14 @@ unsafe extern "C-unwind" {
     pub fn snout_forget_drawing(state: State);
     pub fn snout_clear_weak_tables(state: State, roots: *const c_int, count: usize);
     pub fn snout_reachable_bytes(state: State, roots: *const c_int, count: usize) -> u64;
-    pub fn snout_capture(state: State, roots: *const c_int, count: usize, bytes: *mut u64) -> c_int;
+    pub fn snout_capture(
+        state: State,
+        roots: *const c_int,
+        count: usize,
+        earlier: c_int,
+        earlier_roots: usize,
+        bytes: *mut u64,
+        shared: *mut u64,
+    ) -> c_int;
     pub fn snout_restore(state: State, reference: c_int, roots: usize);
 }

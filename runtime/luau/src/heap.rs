@@ -16,6 +16,7 @@ pub struct Snapshot {
     roots: usize,
     next_serial: u64,
     bytes: u64,
+    shared_bytes: u64,
     /// It also tells which VM this is of.
     dropped: Rc<RefCell<Vec<c_int>>>,
 }
@@ -24,6 +25,11 @@ impl Snapshot {
     /// Roughly the memory that it takes, or keeps alive.
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    /// How much of that it shares with the earlier snapshot that it was given.
+    pub fn shared_bytes(&self) -> u64 {
+        self.shared_bytes
     }
 }
 
@@ -136,18 +142,23 @@ impl Call<'_> {
         unsafe { ffi::snout_reachable_bytes(self.state, roots.as_ptr(), roots.len()) }
     }
 
-    /// Copies all that the held `roots` reach, unless that takes over `most_bytes`.
-    pub fn snapshot(&self, roots: &[Key], most_bytes: u64) -> Option<Snapshot> {
-        let (next_serial, mut bytes) = (self.next_serial(), most_bytes);
-        // SAFETY: the thread is running, under protection, and C++ checks the keys.
-        let reference =
-            self.aside(|| unsafe { ffi::snout_capture(self.state, roots.as_ptr(), roots.len(), &mut bytes) });
+    /// Copies all that the held `roots` reach, unless that takes over `most_bytes`. It shares the copies of unchanged
+    /// tables and buffers with `earlier`, if that is of this VM.
+    pub fn snapshot(&self, roots: &[Key], earlier: Option<&Snapshot>, most_bytes: u64) -> Option<Snapshot> {
+        let (next_serial, mut bytes, mut shared_bytes) = (self.next_serial(), most_bytes, 0);
+        let (base, base_roots) =
+            earlier.filter(|it| self.owns(it)).map_or((ffi::LUA_NOREF, 0), |it| (it.reference, it.roots));
+        // SAFETY: the thread is running, under protection, C++ checks the keys, and it made the base in this VM.
+        let reference = self.aside(|| unsafe {
+            ffi::snout_capture(self.state, roots.as_ptr(), roots.len(), base, base_roots, &mut bytes, &mut shared_bytes)
+        });
         let dropped = || Rc::clone(&self.shared.dropped_snapshots);
         (reference != ffi::LUA_NOREF).then(|| Snapshot {
             reference,
             roots: roots.len(),
             next_serial,
             bytes,
+            shared_bytes,
             dropped: dropped(),
         })
     }
@@ -169,7 +180,8 @@ impl Call<'_> {
         self.set_next_serial(snapshot.next_serial);
     }
 
-    /// Whether two snapshots of this VM are of the same objects, with the same contents.
+    /// Whether two snapshots of this VM are of the same objects, with the same contents. Sharing reorders a
+    /// snapshot, so this may miss it unless both were taken with no earlier one.
     pub fn are_alike(&self, first: &Snapshot, second: &Snapshot) -> bool {
         // SAFETY: both references are to arrays that `snout_capture` made in this VM.
         self.owns(first)

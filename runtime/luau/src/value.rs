@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::ffi::{CStr, c_void};
 
+use crate::call::activation;
 use crate::ffi::{self, SnoutValue};
-use crate::{Call, Key};
+use crate::{Activation, Call, Key};
 
 /// A value that is anchored on Luau's stack for as long as `'a` lasts.
 #[derive(Clone, Copy)]
@@ -94,6 +95,15 @@ impl<'a> Value<'a> {
             // SAFETY: this describes an anchored buffer, and no Lua runs before the bytes are copied.
             unsafe { std::slice::from_raw_parts(ffi::snout_buffer_bytes(self.raw, &mut length), length) }.to_vec()
         })
+    }
+
+    /// Up to `levels` of the functions that a coroutine is in, innermost first, if `coroutine.wrap` made this of it.
+    pub fn activations(self, levels: u16) -> Vec<Activation> {
+        // SAFETY: the value is anchored, and keeps its coroutine alive.
+        unsafe {
+            let thread = ffi::snout_wrapped_coroutine(self.raw);
+            (0..if thread.is_null() { 0 } else { levels }).map_while(|level| activation(thread, level)).collect()
+        }
     }
 
     /// Tells apart the tables that are alive at one time. It differs from run to run.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::defs::{Diffusion, ScentModel, Trigger};
-use crate::entities::{Row, Timer};
+use crate::entities::{Activation, Row, Timer, Waiting};
 use crate::{DT, Result, ScentId, World, bail, limits, scent};
 
 /// The current value behind one of an entity's triggers.
@@ -13,7 +13,26 @@ pub enum Reading {
     Level(f64),
 }
 
+/// Some of the scripts that are running: for each, the index of its kind, and its key in that kind's table.
+pub struct ScriptSet(Vec<(usize, (u64, Activation))>);
+
 impl World {
+    /// Only between ticks.
+    pub fn failed_scripts(&self) -> ScriptSet {
+        let tables = self.entities.tables.iter().enumerate();
+        let scripts = tables.flat_map(|(kind, table)| table.scripts.iter().map(move |(key, it)| ((kind, *key), it)));
+        ScriptSet(scripts.filter(|(_, it)| matches!(it.waiting, Waiting::Running)).map(|(key, _)| key).collect())
+    }
+
+    /// Makes the next reload start those of them again that are running now.
+    pub fn mark_failed(&mut self, scripts: &ScriptSet) {
+        for (kind, key) in &scripts.0 {
+            if let Some(script) = self.entities.tables.get_mut(*kind).and_then(|table| table.scripts.get_mut(key)) {
+                script.waiting = Waiting::Running;
+            }
+        }
+    }
+
     /// `trigger` must be of the entity's current state. One that waits for an event has no reading.
     pub fn reading(&self, row: Row, trigger: &Trigger) -> Option<Reading> {
         let table = self.table(row);

@@ -82,7 +82,7 @@ fn any_key_is_safe_to_use() {
             call.set_method(1, Some(key));
             assert_eq!(call.call_protected(key, &[]), Err(Failure::Error));
             assert_eq!(call.view(Given::held(key), |value| value.slot() == Slot::Nil), key != number);
-            assert!(call.snapshot(&[key], 1000).is_some());
+            assert!(call.snapshot(&[key], None, 1000).is_some());
         });
     }
     lab.enter(|call| [released, -1, i32::MAX].map(|key| call.release(key)));

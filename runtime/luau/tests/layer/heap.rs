@@ -42,7 +42,7 @@ const GAME: &str = "
 
 impl Lab {
     fn snapshot(&self) -> Snapshot {
-        self.enter(|call| call.snapshot(&[self.root], u64::MAX).unwrap())
+        self.enter(|call| call.snapshot(&[self.root], None, u64::MAX).unwrap())
     }
 
     fn step(&self, number: u32) -> String {
@@ -64,7 +64,11 @@ impl Lab {
 fn play_goes_on_alike_from_any_snapshot_in_any_order() {
     Lab::both_ways(|lab| {
         lab.check(GAME);
-        let history: Vec<_> = (0..60).map(|number| (lab.snapshot(), lab.step(number))).collect();
+        let mut history: Vec<(Snapshot, String)> = Vec::new();
+        for number in 0..60 {
+            let earlier = history.last().map(|(snapshot, _)| snapshot).filter(|_| number % 7 > 0);
+            history.push((lab.enter(|call| call.snapshot(&[lab.root], earlier, u64::MAX).unwrap()), lab.step(number)));
+        }
         let rng = &mut fastrand::Rng::with_seed(1);
         for round in 0..300 {
             let start = rng.u32(..55);
@@ -97,7 +101,7 @@ fn snapshots_are_alike_until_something_changes() {
 fn a_snapshot_is_refused_over_its_limit_and_in_another_vm() {
     let (lab, other) = (Lab::new(true), Lab::new(true));
     lab.check("list = table.create(1000, 0)");
-    assert!(lab.enter(|call| call.snapshot(&[lab.root], 16_000)).is_none());
+    assert!(lab.enter(|call| call.snapshot(&[lab.root], None, 16_000)).is_none());
     let snapshot = lab.snapshot();
     assert!((16_000..20_000).contains(&snapshot.bytes()));
     assert_eq!([&lab, &other].map(|lab| lab.enter(|call| call.owns(&snapshot))), [true, false]);
@@ -112,7 +116,7 @@ fn a_running_coroutine_is_neither_copied_nor_restored() {
     let root = lab.root;
     let snapshot = std::rc::Rc::new(std::cell::OnceCell::new());
     let shared = snapshot.clone();
-    lab.define("copy", move |call| drop(call.snapshot(&[root], u64::MAX)));
+    lab.define("copy", move |call| drop(call.snapshot(&[root], None, u64::MAX)));
     lab.define("restore", move |call| call.restore(shared.get().unwrap()));
     snapshot.get_or_init(|| lab.snapshot());
     assert_eq!(lab.run::<(bool, bool)>("return task()"), (false, false));

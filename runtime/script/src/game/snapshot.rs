@@ -44,17 +44,28 @@ impl Snapshot {
     pub fn bytes(&self) -> usize {
         self.bytes
     }
+
+    /// The same, less what it shares with the earlier snapshot that it was given.
+    pub fn added_bytes(&self) -> usize {
+        self.bytes - self.heap.shared_bytes() as usize
+    }
 }
 
 impl Game {
     /// Fails if the game has not started, or is too large.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.snapshot_after(None)
+    }
+
+    /// Copies only those of Lua's tables and buffers that have changed since `earlier`, and shares the rest with it.
+    pub fn snapshot_after(&mut self, earlier: Option<&Snapshot>) -> Result<Snapshot> {
         let (cx, program) = (&*self.vm.cx, Rc::clone(self.program()?));
         let Services { files, audio, saves, maps, console, .. } = &self.services;
         let (saved, map) = (saves.snapshot(), maps.loaded.borrow().clone());
         let bytes = cx.world.borrow().snapshot_bytes() + map.as_ref().map_or(0, LoadedMap::bytes) + saved.bytes();
         let room = MOST_BYTES.checked_sub(bytes).ok_or_else(too_large)?;
-        let heap = self.vm.enter(|call| call.luau.snapshot(&cx.roots(), room as u64).ok_or_else(too_large))?;
+        let earlier = earlier.map(|it| &it.heap);
+        let heap = self.vm.enter(|call| call.luau.snapshot(&cx.roots(), earlier, room as u64).ok_or_else(too_large))?;
         Ok(Snapshot {
             program,
             edition: self.editions.running,

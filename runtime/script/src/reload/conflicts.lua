@@ -5,6 +5,7 @@ type Generation = { roots: { Table }, initial: { [any]: Table } }
 type Conflict = { holder: any, key: any, live: any }
 
 local objects: any = ...
+local info: (...any) -> ...any = debug.info :: any
 
 local MOST_NOTES, MOST_STEPS, LONGEST_TEXT = 5, 8, 40
 
@@ -52,7 +53,7 @@ return function(generation: Generation, conflicts: { Conflict }): { string }
 		local steps = ""
 		for _ = 1, MOST_STEPS do
 			if type(holder) == "function" then
-				return `{key}{steps} of {debug.info(holder, "s")}`
+				return `{key}{steps} of {info(holder, "s")}`
 			elseif holders[holder] == false and type(key) == "string" then
 				return key .. steps
 			elseif not holders[holder] then

@@ -5,6 +5,7 @@
 type Table = { [any]: any }
 type Function = (...any) -> ...any
 type Records = { [any]: Table }
+type Match = { from: number, to: number, votes: number }
 
 type Natives = {
 	-- A hash of a Lua function's code, which comments and line numbers don't affect.
@@ -145,7 +146,7 @@ return function(old: Records, new: Records): Likeness
 	-- Gives each edited item the same token as the old item that it most resembles.
 	local function match_edited(old_items: Table, old_tokens: { any }, new_items: Table, new_tokens: { any })
 		local old_owners, weights = features_of(old_items, old_tokens, new_tokens)
-		local matches, by_indices = {}, {}
+		local matches: { Match }, by_indices: { [number]: Match } = {}, {}
 		for feature, to in (features_of(new_items, new_tokens, old_tokens)) do
 			local from = old_owners[feature]
 			if from and to then
@@ -157,7 +158,7 @@ return function(old: Records, new: Records): Likeness
 				by_indices[indices].votes += weights[feature]
 			end
 		end
-		table.sort(matches, function(a: any, b: any): boolean
+		table.sort(matches, function(a: Match, b: Match): boolean
 			return if a.votes == b.votes then math.abs(a.to - a.from) < math.abs(b.to - b.from) else a.votes > b.votes
 		end)
 		-- With nothing added or removed, numbers alone don't show that an item has moved.

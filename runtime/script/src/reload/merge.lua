@@ -15,6 +15,10 @@ type Natives = {
 	environment_of: (Function) -> Table?,
 	-- A hash of a Lua function's code. That, and those of the functions written inside it, become keys of `all`.
 	code_digest: (Function, all: Table?) -> number,
+	-- Moves each frame of a coroutine into the replacement of its function, if that has the same code.
+	move_frames: (thread, replacements: Table) -> (),
+	-- False for a value that leads to no object, and so needs no visit.
+	may_hold_objects: (any) -> boolean,
 }
 
 -- One load of the scripts.
@@ -32,6 +36,7 @@ type Steps = { pair_up: Function, settle: Function, explain: Function }
 local natives: Natives, objects: any, steps: Steps = ...
 local info: Function, CONTEXT = debug.info :: any, objects.CONTEXT
 local is_object, slots_of, write = objects.is_object, objects.slots_of, objects.write
+local may_hold_objects = natives.may_hold_objects
 local EMPTY: { any } = {}
 
 local function unshelve(old: Generation, new: Generation)
@@ -107,7 +112,7 @@ return function(old: Generation, new: Generation): (Function, Function, { [strin
 
 	local visited: Table, pending: { any }, outdated: { [string]: number } = {}, {}, {}
 	local function visit(value: any): any
-		if is_object(value) and type(value) ~= "buffer" and not visited[value] then
+		if may_hold_objects(value) and not visited[value] then
 			visited[value] = true
 			table.insert(pending, value)
 		end
@@ -130,8 +135,11 @@ return function(old: Generation, new: Generation): (Function, Function, { [strin
 	local function update_slots(object: any)
 		if type(object) == "function" and natives.environment_of(object) then
 			note_if_outdated(object)
+		elseif type(object) == "thread" then
+			-- Its errors then have the new line numbers.
+			natives.move_frames(object, replacements)
 		end
-		-- A coroutine stays in the functions that it is in.
+		-- A coroutine stays in any function that was edited.
 		local is_fixed = type(object) == "thread" or type(object) == "function" and objects.is_native(object)
 		local moved: Table?
 		-- Most objects are tables, which need no copy: only keys that they have are written meanwhile.

@@ -22,7 +22,7 @@ return function(old: Generation, new: Generation, pairing: Pairing): { Conflict 
 	local successor, predecessor, align = pairing.successor, pairing.predecessor, pairing.likeness.align
 	local conflicts: { Conflict } = {}
 	-- For each table that play has put in the place of one of the scripts' own, that one.
-	local originals: { [Table]: Table }, substitutes: { Table } = {}, {}
+	local originals: { [Table]: Table }, substitutes: { any } = {}, {}
 
 	local function is_same(before: any, after: any): boolean
 		local is_nan = not rawequal(before, before) and not rawequal(after, after)

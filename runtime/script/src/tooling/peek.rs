@@ -2,15 +2,18 @@
 
 use std::fmt::Write;
 
-use snout_sim::{Result, Value};
+use snout_sim::{Handle, Place, Result, Value};
 
 use crate::Game;
-use crate::vm::{Call, Light, LuaValue, Slot, Text, describe};
+use crate::vm::{Call, Given, Light, LuaValue, Slot, Text, describe, place_in};
 
 /// A longer string is only previewed.
 const LONGEST_TEXT: usize = 200;
 /// The console shows a table on one line if that is no longer.
 const LONGEST_LINE: usize = 100;
+
+/// How far down a coroutine's stack to look for a pack's functions.
+const MOST_LEVELS: u16 = 16;
 
 /// How much of a table is shown.
 #[derive(Clone, Copy)]
@@ -39,6 +42,13 @@ impl Game {
             }))
         });
         peeked.unwrap_or_else(|error| Peeked::Preview(error.to_string()))
+    }
+
+    /// The current line of each of a pack's functions that a script's coroutine is in, innermost first.
+    pub fn suspended_at(&self, coroutine: &Handle) -> Vec<Place> {
+        let stack = |call: Call| Ok(call.luau.view(Given::held(coroutine.key()), |it| it.activations(MOST_LEVELS)));
+        let frames = self.observe(stack).unwrap_or_default();
+        frames.iter().filter_map(|frame| place_in(&frame.source, frame.line)).collect()
     }
 
     /// As [`Self::eval`], but it shows what a table holds, unless the table has a `__tostring`.

@@ -39,9 +39,12 @@ impl<'a> Call<'a> {
     /// Runs the runtime's own Lua, which always ends, and must not be stopped half way.
     pub fn without_limits<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let lua = self.luau.lua();
-        let limit = lua.set_memory_limit(0).or_error()?;
+        let (limit, before) = (lua.set_memory_limit(0).or_error()?, lua.used_memory());
         let result = self.cx.watchdog.without_time_limit(|| self.protect(work));
-        let collected = if lua.used_memory() > limits::LUA_BYTES / 2 { lua.gc_collect() } else { Ok(()) };
+        // Its garbage must not use up the game's memory.
+        let is_wasteful =
+            lua.used_memory().saturating_sub(before) > limits::LUA_BYTES.saturating_sub(lua.used_memory());
+        let collected = if is_wasteful { lua.gc_collect() } else { Ok(()) };
         lua.set_memory_limit(limit).and(collected).or_error().and(result)
     }
 

@@ -84,7 +84,8 @@ pub fn pop(host: &impl Host, defs: &Defs, id: EntityId, rule: Option<&Rule>) -> 
     let entered = world.stop_entering(id).unwrap_or(machine.kind.states[from].path.len());
     drop(world);
     if let Some(to) = machine.pop_one(entered)? {
-        machine.trace(Switch { kind: machine.row.kind, from, to, verb: Verb::Pop }, rule);
+        let kept = machine.kind.shared_levels(from, to);
+        machine.trace(Switch { kind: machine.row.kind, from, to, kept, verb: Verb::Pop }, rule);
     }
     Ok(())
 }
@@ -205,7 +206,7 @@ impl<'a, H: Host> Machine<'a, H> {
         let defs = has_inner.then(|| world.defs.clone());
         drop(borrowed);
         if is_traced {
-            self.trace(Switch { kind: self.row.kind, from, to, verb }, rule);
+            self.trace(Switch { kind: self.row.kind, from, to, kept, verb }, rule);
         }
         defs.map_or_else(|| self.begin(to), |defs| finish_entering(self.host, &defs, self.id))
     }

@@ -3,6 +3,7 @@
 //! Later entries are kept until their own ticks run again, since a rewound game may jump forward to it.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
 #[derive(Clone)]
 pub(super) struct TickLog<T> {
@@ -63,6 +64,11 @@ impl<T> TickLog<T> {
     pub fn until(&self, tick: u32) -> impl Iterator<Item = &(u32, T)> {
         let parts = [&self.ahead, &self.behind].into_iter();
         parts.flat_map(move |part| part.range(..part.partition_point(|(at, _)| *at <= tick)).rev())
+    }
+
+    /// Newest first.
+    pub fn during(&self, ticks: RangeInclusive<u32>) -> impl Iterator<Item = &(u32, T)> {
+        self.until(*ticks.end()).take_while(move |(at, _)| at >= ticks.start())
     }
 }
 

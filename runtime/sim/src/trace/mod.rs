@@ -6,6 +6,7 @@
 mod log;
 
 use std::cell::LazyCell;
+use std::ops::RangeInclusive;
 use std::rc::{Rc, Weak};
 
 use indexmap::IndexMap;
@@ -37,6 +38,8 @@ pub struct Caller {
 pub struct Change {
     pub from: Name,
     pub to: Name,
+    /// The states that it entered or uncovered, from the outside in.
+    pub entered: Vec<Name>,
     pub verb: Verb,
     /// The rule that made it, in words, and where that is written.
     pub rule: Option<(String, LazyPlace)>,
@@ -50,15 +53,25 @@ pub(crate) struct Switch {
     pub kind: KindId,
     pub from: StateId,
     pub to: StateId,
+    /// How many outer levels of the path stayed.
+    pub kept: usize,
     pub verb: Verb,
+}
+
+/// Names a pair rule across reloads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PairKey {
+    pub selectors: [Selector; 2],
+    /// How many rules before it have the same.
+    earlier: usize,
 }
 
 #[derive(Clone, Default)]
 pub struct Trace {
     /// A log for each kind, so that a crowd can't evict the few changes of a boss.
     changes: Vec<TickLog<(EntityId, Rc<Change>)>>,
-    /// Running totals. A pair rule is known by its selectors, and by how many before it have the same.
-    hits: IndexMap<([Selector; 2], usize), TickLog<u64>, FxBuildHasher>,
+    /// Running totals.
+    hits: IndexMap<PairKey, TickLog<u64>, FxBuildHasher>,
     entries: usize,
     /// The latest tick that has run. One that is no later is being run again.
     latest_tick: u32,
@@ -82,6 +95,22 @@ impl Trace {
     pub fn hits(&mut self, defs: &Rc<Defs>, rule: usize, tick: u32) -> Option<(u64, u32)> {
         self.sync_defs(defs);
         self.hits[self.logs_of_rules[rule]].until(tick).next().map(|(at, total)| (*total, *at))
+    }
+
+    pub fn pair_key(&mut self, defs: &Rc<Defs>, rule: usize) -> &PairKey {
+        self.sync_defs(defs);
+        self.hits.get_index(self.logs_of_rules[rule]).expect("each rule has a log").0
+    }
+
+    /// The last of some ticks in which a pair rule began a contact.
+    pub fn last_hit(&self, pair: &PairKey, ticks: RangeInclusive<u32>) -> Option<u32> {
+        self.hits.get(pair)?.during(ticks).next().map(|(at, _)| *at)
+    }
+
+    /// The last of some ticks in which an entity entered a state.
+    pub fn last_entry(&self, kind: KindId, entity: EntityId, state: &Name, ticks: RangeInclusive<u32>) -> Option<u32> {
+        let mut changes = self.changes.get(kind.index())?.during(ticks);
+        changes.find(|(_, (id, change))| *id == entity && change.entered.contains(state)).map(|(at, _)| *at)
     }
 
     #[cold]
@@ -125,6 +154,10 @@ impl Trace {
             Rc::new(Change {
                 from: kind.states[switch.from].name.clone(),
                 to: kind.states[switch.to].name.clone(),
+                entered: kind.states[switch.to].path[switch.kept..]
+                    .iter()
+                    .map(|it| kind.states[*it].name.clone())
+                    .collect(),
                 verb: switch.verb,
                 rule: rule.map(|rule| (rule.describe(defs, kind, &|name| format!("{name:.200}")), locate(rule))),
                 caller: caller.clone(),
@@ -146,7 +179,7 @@ impl Trace {
         self.logs_of_rules.clear();
         for rule in &defs.pairs.rules {
             let earlier = *seen.entry(&rule.selectors).and_modify(|count| *count += 1).or_insert(0);
-            let entry = self.hits.entry((rule.selectors.clone(), earlier));
+            let entry = self.hits.entry(PairKey { selectors: rule.selectors.clone(), earlier });
             self.logs_of_rules.push(entry.index());
             entry.or_default();
         }

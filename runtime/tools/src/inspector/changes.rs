@@ -86,8 +86,12 @@ pub fn short_place(place: &Place) -> String {
 fn show_source(response: &Response, game: &Game, place: &Place) {
     response.clone().on_hover_ui(|ui| {
         ui.colored_label(theme::HIGHLIGHT, theme::shorten(&place.to_string(), 100));
-        let source = game.source(&place.file).unwrap_or_default();
-        let line = source.lines().nth(place.line.saturating_sub(1) as usize);
-        line.into_iter().for_each(|line| _ = ui.label(theme::shorten(line.trim(), 100)));
+        ui.label(theme::shorten(&source_line(game, place), 100));
     });
+}
+
+/// Without its indentation. It is empty if the file can't be read.
+pub fn source_line(game: &Game, place: &Place) -> String {
+    let source = game.source(&place.file).unwrap_or_default();
+    source.lines().nth(place.line.saturating_sub(1) as usize).unwrap_or_default().trim().to_owned()
 }

@@ -1,16 +1,16 @@
-//! The Entity tab: the selected entity's state diagram, recent state changes, fields and rules.
+//! The Entity tab: the selected entity's state diagram, recent state changes, fields, scripts and rules.
 
 use egui::{Align, ComboBox, Layout, ScrollArea, Ui};
 use snout_script::tooling::quote;
-use snout_sim::defs::Transition;
+use snout_sim::defs::{Transition, Trigger};
 use snout_sim::entities::Row;
 use snout_sim::inspect::Reading;
-use snout_sim::{EntityId, KindId, World};
+use snout_sim::{EntityId, KindId, Name, World};
 
-use super::diagram::Diagram;
+use super::diagram::{Click, Diagram};
 use super::fields::Edit;
-use super::{Cached, changes, console, fields, snippets, theme};
-use crate::session::Session;
+use super::{Cached, changes, console, fields, scripts, snippets, theme};
+use crate::session::{Breakpoint, Session};
 
 pub struct EntityTab {
     /// Whether a click on the game selects an entity, instead of reaching the game.
@@ -49,22 +49,30 @@ impl EntityTab {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let changes = changes::latest(&session.game.world(), kind, id);
             let found = session.game.world().entities.find_alive(id);
-            let (mut seek, mut edit, mut go) = (None, None, None);
+            let (mut seek, mut edit, mut go, mut toggled) = (None, None, None, None);
             if let Some(row) = found {
                 let world = session.game.world();
                 if !world.state(row).name.is_empty() {
                     let diagram =
                         self.diagram.get(&world.defs, row.kind, || Diagram::new(&world.defs, world.kind(row)));
-                    go = diagram.show(ui, world.kind(row), &world.state(row).name, &changes);
+                    let breakpoint = |state: &Name| Breakpoint::on_state(&world, row, state.clone());
+                    let is_marked = |state: &Name| session.breakpoints().contains(&breakpoint(state));
+                    match diagram.show(ui, world.kind(row), world.state(row), &changes, &is_marked) {
+                        Some(Click::Go(state)) => go = Some(state),
+                        Some(Click::Break(state)) => toggled = Some(breakpoint(&state)),
+                        None => {}
+                    }
                     seek = changes::show(ui, session, &changes);
                 }
                 edit = fields::show(ui, &session.game, row);
+                scripts::show(ui, &session.game, row);
                 rules(ui, &world, row);
             } else {
                 theme::hint(ui, "This entity is not in play at this tick.");
                 seek = changes::show(ui, session, &changes);
             }
 
+            toggled.into_iter().for_each(|breakpoint| session.toggle_breakpoint(breakpoint));
             let code = match (edit, go) {
                 (Some(Edit::Set(field, value)), _) => Some(snippets::assignment(&session.game, id, &field, &value)),
                 (Some(Edit::Follow(other)), _) => return self.select(&session.game.world(), other),
@@ -134,6 +142,7 @@ fn welcome(ui: &mut Ui) {
 /// The current state's rules, each with its timer's time left or its current level.
 fn rules(ui: &mut Ui, world: &World, row: Row) {
     let (kind, rules) = (world.kind(row), &world.state(row).rules);
+    let rules: Vec<_> = rules.iter().filter(|rule| !matches!(rule.trigger, Trigger::Script(_))).collect();
     if !rules.is_empty() {
         theme::heading(ui, "RULES NOW");
     }

@@ -4,6 +4,7 @@
 //! gives the picture. Viewing never changes the game; every edit goes through the session, into its history.
 
 mod bar;
+mod breakpoints;
 mod changes;
 mod console;
 mod controls;
@@ -13,6 +14,7 @@ mod fields;
 mod painter;
 mod pairs;
 mod scent;
+mod scripts;
 mod snippets;
 mod theme;
 mod time;
@@ -188,11 +190,12 @@ impl Inspector {
         if self.tab != Tab::Time {
             self.time.stop(&mut session.game);
         }
+        breakpoints::show(ui, session);
         // What is too wide is cut off, and doesn't widen the panel.
         let ui = &mut theme::fill(ui, self.tab as usize);
         match self.tab {
             Tab::Entity => self.entity.show(ui, session),
-            Tab::Pairs => self.pairs.show(ui, &mut session.game.world_mut()),
+            Tab::Pairs => self.pairs.show(ui, session),
             Tab::Scent => self.scent.show(ui, session, self.viewport.cursor),
             Tab::Time => self.time.show(ui, &mut session.game),
         }

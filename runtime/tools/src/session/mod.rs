@@ -3,6 +3,7 @@
 //! Every change between ticks, other than input, must go through [`Session::edit`] or [`Session::eval`], or a
 //! rewind would lose it.
 
+mod breakpoints;
 mod edit;
 mod notices;
 mod replay;
@@ -19,6 +20,7 @@ use snout_sim::defs::ScentModel;
 
 use crate::journal::{Journal, Tone};
 use crate::timeline::{PlayMode, Timeline};
+pub use breakpoints::Breakpoint;
 
 /// How long to wait before reloading a missing or empty file, since an editor may be halfway through saving it.
 const SAVE_IN_PROGRESS: Duration = Duration::from_millis(750);
@@ -54,6 +56,7 @@ pub struct Session {
     pub journal: Journal,
     log: Log,
     timeline: Option<Timeline>,
+    breakpoints: Vec<Breakpoint>,
     /// It must be set before the first tick.
     pub recorder: Option<Recorder>,
     /// The recording that is being replayed, until the player takes over.
@@ -99,6 +102,7 @@ impl Session {
             overlay: Overlay::default(),
             is_shipped,
             journal: Journal::default(),
+            breakpoints: Vec::new(),
             recorder: None,
             playback: None,
             difference: None,
@@ -161,7 +165,12 @@ impl Session {
         let (position, mode, mark) = (self.tick_now(), self.mode(), self.timeline().and_then(Timeline::mark));
         let has_failed = self.timeline().is_some_and(|timeline| timeline.history.has_failed_at(position));
         let start = mark.as_ref().map(|mark| *mark.start()).or(has_failed.then(|| position - 1));
-        start.into_iter().for_each(|start| self.seek(start));
+        if let Some(start) = start {
+            // A script may be in the middle of the faulty function, where it would only fail again.
+            let failed_scripts = self.game.world().failed_scripts();
+            self.seek(start);
+            self.game.world_mut().mark_failed(&failed_scripts);
+        }
         self.reloads += 1;
         let Some(mut notes) = self.load() else {
             if start.is_some() {

@@ -113,6 +113,7 @@ impl Session {
             self.game.world_mut().input.next.forget_events();
         }
         for _ in 0..self.timeline.as_mut().map_or(ticks, |timeline| timeline.pace(ticks)) {
+            let before = self.tick_now();
             match self.mode() {
                 PlayMode::Paused => break,
                 PlayMode::Live => _ = self.tick_live(),
@@ -122,6 +123,9 @@ impl Session {
                         self.pause();
                     }
                 }
+            }
+            if self.tick_now() > before {
+                self.pause_at_breakpoints();
             }
         }
     }

@@ -14,13 +14,17 @@ use snout_sim::input::Frame;
 pub const TICKS: u32 = 3600;
 pub const MOST_BYTES: usize = 256 << 20;
 /// Between two keyframes, ticks take this many times as long as a keyframe does. That bounds both what history
-/// adds to a tick, and how long a seek takes.
+/// adds to a tick, and how long a seek takes. Down to the least, it gives way to keep a seek within its time.
 const WORK_PER_KEYFRAME: u32 = 25;
+const LEAST_WORK_PER_KEYFRAME: u32 = 10;
+const SEEK_TIME: Duration = Duration::from_millis(35);
 /// The memory for periodic keyframes. The rest is for those of edits and reloads, and for input.
 const REGULAR_BYTES: usize = MOST_BYTES / 4 * 3;
 
 struct Keyframe {
     snapshot: Snapshot,
+    /// What it adds to the keyframes before it.
+    bytes: usize,
     /// Whether the code changed at this tick.
     is_reload: bool,
 }
@@ -69,7 +73,7 @@ impl History {
     }
 
     pub fn bytes(&self) -> usize {
-        self.keyframes.iter().map(|it| it.snapshot.bytes()).sum::<usize>() + self.inputs.capacity() * size_of::<Frame>()
+        self.keyframes.iter().map(|it| it.bytes).sum::<usize>() + self.inputs.capacity() * size_of::<Frame>()
     }
 
     pub fn reloads(&self) -> impl Iterator<Item = u32> {
@@ -117,8 +121,10 @@ impl History {
 
     fn is_due(&self) -> bool {
         let ticks = self.simulated_to - self.tried_at;
-        let has_room = |last: &Keyframe| ticks as usize * (REGULAR_BYTES / TICKS as usize) >= last.snapshot.bytes();
-        let is_amortised = self.work >= self.costs[0].min(self.costs[1]) * WORK_PER_KEYFRAME;
+        let has_room =
+            |last: &Keyframe| ticks as usize * (REGULAR_BYTES / TICKS as usize) >= last.snapshot.added_bytes();
+        let cost = self.costs[0].min(self.costs[1]);
+        let is_amortised = self.work >= SEEK_TIME.clamp(cost * LEAST_WORK_PER_KEYFRAME, cost * WORK_PER_KEYFRAME);
         ticks >= TICKS || is_amortised && self.keyframes.back().is_some_and(has_room)
     }
 
@@ -128,7 +134,9 @@ impl History {
         self.invalidate_after(tick);
         let replaced = self.keyframes.pop_back_if(|last| last.snapshot.tick() == tick);
         let is_reload = replaced.is_some_and(|replaced| replaced.is_reload);
-        let failure = game.snapshot().map(|snapshot| self.keyframes.push_back(Keyframe { snapshot, is_reload })).err();
+        let snapshot = game.snapshot_after(self.keyframes.back().map(|last| &last.snapshot));
+        let keyframe = snapshot.map(|snapshot| Keyframe { bytes: snapshot.added_bytes(), snapshot, is_reload });
+        let failure = keyframe.map(|keyframe| self.keyframes.push_back(keyframe)).err();
         if let Some(error) = &failure {
             self.notices.extend((!self.is_failing).then(|| format!("rewinding is off: {error}")));
             (self.keyframes, self.inputs, self.start) = (VecDeque::new(), VecDeque::new(), tick);
@@ -146,11 +154,11 @@ impl History {
     }
 
     fn trim(&mut self) {
-        let mut excess = self.bytes().saturating_sub(MOST_BYTES);
         while let Some(second) = self.keyframes.get(1).map(|it| it.snapshot.tick())
-            && (excess > 0 || second <= *self.span().start())
+            && (second <= *self.span().start() || self.bytes() > MOST_BYTES)
         {
-            excess = excess.saturating_sub(self.keyframes.pop_front().map_or(0, |first| first.snapshot.bytes()));
+            self.keyframes.pop_front();
+            self.keyframes[0].bytes = self.keyframes[0].snapshot.bytes();
             self.inputs.drain(..(second - self.start) as usize);
             self.start = second;
         }
