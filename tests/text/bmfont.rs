@@ -67,6 +67,25 @@ fn each_form_draws_the_same() {
 }
 
 #[test]
+fn an_edit_in_play_changes_the_font() {
+    let mut play = play(TEXT, "");
+    play.folder.edit("assets/ui/f.fnt", "lineHeight=6", "lineHeight=9");
+    assert!(play.game.has_changed());
+    play.game.reload().unwrap();
+    assert_eq!(inked(&mut play).last(), Some(&[0, 12]));
+}
+
+#[test]
+fn too_much_text_at_once_is_refused() {
+    let mut play = play(TEXT.replace("xadvance=5", "xadvance=0"), "");
+    play.folder.edit("scripts/main.lua", "'AéA\\né', 0, 0, {", "('A'):rep(2000), 0, 0, { scale = 64,");
+    assert!(play.game.has_changed());
+    play.game.reload().unwrap();
+    play.game.draw();
+    assert!(play.game.error().unwrap().message.contains("too much text to draw at once"));
+}
+
+#[test]
 fn kerning_can_be_turned_off() {
     assert_eq!(inked(&mut play(TEXT, "kerning = false")), [[1, 2], [8, 2], [2, 3], [5, 3], [9, 3], [0, 9]]);
 }

@@ -50,6 +50,14 @@ fn an_outline_or_a_shadow_covers_each_pixel_once_and_none_under_a_glyph() {
 }
 
 #[test]
+fn a_shadow_does_not_show_through_a_faded_outline() {
+    let with =
+        |style: &str| picture(&format!("draw.text('Wég', 9, 9, {{ color = '#fff8', outline = '#00f', {style} }})"));
+    let (outlined, shadowed) = (with(""), with("shadow = '#f00'"));
+    assert!(shadowed.len() > outlined.len() && outlined.iter().all(|pixel| shadowed.contains(pixel)));
+}
+
+#[test]
 fn text_follows_draw_with() {
     let scaled =
         picture("draw.with({ x = 4, y = 6, scale = 2 }, function() draw.text('Hé', 1, 1, { outline = '#00f' }) end)");

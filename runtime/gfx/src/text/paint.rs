@@ -43,9 +43,10 @@ impl Canvas {
         let (pen, style, mut stamps) = (self.pen(position), layout.style, SmallVec::new());
         self.find_stamps(pen, layout, colors, &mut stamps)?;
         let (scale, outline) = (i64::from(style.scale), i64::from(style.outline.is_some()));
-        for (color, spread) in [(style.shadow, [1 - outline, 1 + outline]), (style.outline, [-1, 1])] {
+        let shadow = [[1 - outline, 1 + outline], [-outline, outline]];
+        for (color, spreads) in [(style.shadow, shadow), (style.outline, [[-1, 1], [0, 0]])] {
             if let Some(color) = color {
-                self.surround(pen, &stamps, spread, scale, with_alpha_of(color, style.color));
+                self.surround(pen, &stamps, spreads, scale, with_alpha_of(color, style.color));
             }
         }
         for stamp in &stamps {
@@ -95,8 +96,9 @@ impl Canvas {
         Ok(())
     }
 
-    /// Draws an outline or a shadow: each run, with its corners moved by `spread`.
-    fn surround(&mut self, pen: Pen, stamps: &[Stamp], spread: [i64; 2], scale: i64, color: Color) {
+    /// Draws an outline or a shadow: each run, with its corners moved by `spread`. It mustn't show through what is drawn
+    /// over it, which has its corners moved by `cover`.
+    fn surround(&mut self, pen: Pen, stamps: &[Stamp], [spread, cover]: [[i64; 2]; 2], scale: i64, color: Color) {
         let runs = |least_alpha: u8| {
             let all = stamps.iter().flat_map(|stamp| stamp.stencil.runs.iter().map(move |run| (stamp, run)));
             all.filter(move |(_, run)| run.color.alpha() >= least_alpha)
@@ -106,7 +108,7 @@ impl Canvas {
         if is_opaque && self.space.alpha == 1.0 && self.space.blend == Blend::Normal {
             areas.for_each(|area| self.ink(pen, area, color));
         } else {
-            let holes = runs(255).map(|(stamp, run)| stamp.area(run, [0, 0], scale));
+            let holes = runs(255).map(|(stamp, run)| stamp.area(run, cover, scale));
             each_difference(areas, holes, scale, |area| self.ink(pen, area, color));
         }
     }
