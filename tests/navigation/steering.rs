@@ -42,12 +42,15 @@ fn every_sort_of_body_goes_round_a_wall_and_stays_where_it_arrives() {
 }
 
 #[test]
-fn in_the_open_it_goes_straight_at_its_speed() {
+fn in_the_open_it_goes_straight_at_its_speed_in_the_world_s_time() {
     for level in ["", "map.load({ size = { 20, 20 } })"] {
         let mut play = units(BOX);
         play.eval(&format!("{level} order(0, 0, {{ x = 34, y = 44 }})"));
         assert_eq!(play.ticks(25).eval(PLACE), "walk 19 24");
-        assert_eq!(play.ticks(29).eval(PLACE), "there 34 44");
+        play.eval("world.speed(0.5)");
+        assert_eq!(play.ticks(10).eval(PLACE), "walk 22 28");
+        play.eval("world.speed(16)");
+        assert_eq!(play.ticks(3).eval(PLACE), "there 34 44");
     }
 }
 
@@ -129,6 +132,13 @@ fn a_crowd_that_pushes_itself_apart_all_arrives_at_one_point() {
     play.eval("map.load({ size = { 30, 30 } }) for row = 0, 20 do map.set(10, row, 'wall') end");
     play.eval("for i = 0, 29 do order(i % 5, i // 5, point(20, 10)) end");
     assert_eq!(play.ticks(700).eval("world.count('unit:there')"), "30");
+}
+
+#[test]
+fn a_pile_that_pushes_itself_apart_takes_no_quadratic_time_to_set_out() {
+    let mut play = Play::new(&(script(BOX, "") + "collide('unit', 'unit', { response = 'separate' })"));
+    play.eval("for _ = 1, 20000 do order(0, 0, point(900, 0)) end");
+    assert_eq!(play.ticks(2).eval("world.count('unit:walk'), e.vx > 59"), "20000 true");
 }
 
 #[test]

@@ -10,7 +10,7 @@ local FLOORS = {
 	{ monsters = { "rat", "bat", "eye", "rat", "bat", "troll" }, loot = "pick" },
 	{ monsters = { "bat", "rat", "eye", "troll", "rat", "bat", "eye", "rat", "rat" }, loot = "oil" },
 	{ monsters = { "eye", "bat", "troll", "rat", "bat", "eye", "troll", "bat", "bat", "eye", "rat" }, loot = "pick" },
-	{ monsters = { "bat", "eye", "troll", "eye", "bat", "troll", "eye", "troll", "bat", "troll", "eye" }, loot = "oil" },
+	{ monsters = { "bat", "eye", "troll", "eye", "bat", "troll", "eye", "troll", "bat", "troll" }, loot = "oil" },
 }
 
 local function drop(kind: string, cell: Cell)
@@ -62,7 +62,7 @@ local function begin(self: Entity)
 end
 
 local function after_turn(self: Entity)
-	local mole = self.mole
+	local mole: Entity = self.mole
 	if mole.hp == 0 then
 		self:go("lost")
 	elseif map.get(mole.col, mole.row) == "stairs" then

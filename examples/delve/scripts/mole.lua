@@ -16,7 +16,7 @@ function mole.route_to_pointer(self: Entity): { Cell }
 	if not sight.remembers({ col = col, row = row }) then
 		return {}
 	end
-	local options = { through = { "door" }, costs = { water = 2 }, avoid = sight.unexplored() }
+	local options: PathOptions = { through = { "door" }, costs = { water = 2 }, avoid = sight.unexplored() }
 	return map.path(self.col, self.row, col, row, options) or {}
 end
 
@@ -118,7 +118,10 @@ entity("mole", {
 	initial = "ready",
 	states = {
 		ready = {
-			on = { { pressed = "flare", when = has_oil, run = flare, go = "busy" }, { when = has_route, run = take_step } },
+			on = {
+				{ pressed = "flare", when = has_oil, run = flare, go = "busy" },
+				{ when = has_route, run = take_step },
+			},
 		},
 		busy = { on = { { arrived = true, run = end_turn } } },
 	},

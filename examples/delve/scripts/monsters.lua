@@ -13,9 +13,9 @@ end
 
 -- It goes round the others, so a pack surrounds the mole. With no way round, it queues.
 local function approach(self: Entity, mole: Entity)
-	local crowd = {}
+	local crowd: { Cell } = {}
 	for _, other in world.all("monster") do
-		table.insert(crowd, { col = other.col, row = other.row })
+		crowd[#crowd + 1] = { col = other.col, row = other.row }
 	end
 	local path = map.path(self.col, self.row, mole.col, mole.row, { avoid = crowd })
 	if not path or #path > steps_to(self, mole) + 6 then

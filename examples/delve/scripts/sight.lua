@@ -24,10 +24,10 @@ function sight.forget()
 end
 
 function sight.unexplored(): { Cell }
-	local cells = {}
+	local cells: { Cell } = {}
 	for index, is_seen in game.seen do
 		if not is_seen then
-			table.insert(cells, { col = (index - 1) % floor.COLS, row = (index - 1) // floor.COLS })
+			cells[#cells + 1] = { col = (index - 1) % floor.COLS, row = (index - 1) // floor.COLS }
 		end
 	end
 	return cells

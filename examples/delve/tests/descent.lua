@@ -20,7 +20,8 @@ local function cell_of(thing: Entity): Cell
 end
 
 local function path_to(cell: Cell | Entity): { Cell }
-	return assert(map.path(game.mole.col, game.mole.row, cell.col, cell.row, { through = { "door" } }))
+	local path = map.path(game.mole.col, game.mole.row, cell.col, cell.row, { through = { "door" } })
+	return (assert(path, "every floor should be connected"))
 end
 
 local function is_marked(cell: Cell | Entity): boolean
@@ -60,7 +61,8 @@ local function play_move(t: Test)
 		return finish_turn(t)
 	end
 	local prize = world.first("pick") or world.first("oil") or mole.hp < 8 and world.first("mushroom")
-	local path = path_to(foe or prize and cell_of(prize) or map.find("stairs")[1] or cell_of(assert(world.first("sunstone"))))
+	prize = prize or world.first("sunstone")
+	local path = path_to(foe or if prize then cell_of(prize) else map.find("stairs")[1])
 	local known = 1
 	while path[known + 1] and sight.remembers(path[known + 1]) do
 		known += 1
@@ -80,7 +82,8 @@ end
 local function describe(): { any }
 	local things: { any } = { game.depth, game.seen, map.count("door") }
 	for _, thing in world.all("thing") do
-		table.insert(things, if thing:is("actor") then { thing.kind, thing.state, thing.col, thing.row, thing.hp } else thing.kind)
+		local health = if thing:is("actor") then thing.hp else 0
+		things[#things + 1] = `{thing.kind} at {thing.x}, {thing.y}: {thing.state}, {health}`
 	end
 	return things
 end

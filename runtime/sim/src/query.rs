@@ -4,11 +4,13 @@
 
 use glam::DVec2;
 
+use crate::defs::pair_rule::Response;
+use crate::defs::pair_table::KindPairs;
 use crate::defs::{KindDef, Selection};
 use crate::entities::{Row, Table};
 use crate::geometry::SKIN;
 use crate::shape::Shape;
-use crate::{EntityId, World, limits};
+use crate::{EntityId, StateId, World, limits};
 
 /// What a query has found, in spawn order. It borrows the world's scratch space.
 pub struct Matches<'a>(&'a [(u64, EntityId)]);
@@ -98,6 +100,31 @@ impl World {
             let visit = |table: &Table, row, shift| visit(Found { table, def, row, shift });
             let had_index = table.search_in((*kind, def, states), &self.map, area, visit);
             self.stats.fast_paths.grid_searches += u64::from(had_index);
+        }
+    }
+
+    /// Visits the other entities that may touch `area`, and that block or separate `row` with a `wanted` response.
+    pub(crate) fn search_opponents(
+        &mut self,
+        row: Row,
+        area: [DVec2; 2],
+        wanted: impl Fn(Response) -> bool,
+        mut visit: impl FnMut(Found, Response),
+    ) {
+        let (pairs, states) = (&self.defs.pairs, &mut self.scratch.opponent_states);
+        let class = pairs.class(row.kind, self.entities.tables[row.kind].states[row.index()]);
+        let area = [area[0] - SKIN, area[1] + SKIN];
+        let KindPairs { blockers, separators, .. } = &pairs.kinds[row.kind];
+        for &kind in blockers.iter().chain(separators.iter().filter(|kind| !blockers.contains(kind))) {
+            let def = &self.defs.kinds[kind];
+            let response = |state| pairs.outcome(class, pairs.class(kind, state)).responses[0].unwrap_or_default();
+            states.clear();
+            states.extend((0..def.states.len()).filter(|state| wanted(response(StateId::new(*state)))));
+            self.entities.tables[kind].search_in((kind, def, states), &self.map, area, |table, index, shift| {
+                if Row::new(kind, index) != row {
+                    visit(Found { table, def, row: index, shift }, response(table.states[index]));
+                }
+            });
         }
     }
 

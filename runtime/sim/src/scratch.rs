@@ -3,6 +3,8 @@
 //! Between ticks it can be thrown away with no effect on the game, and a restore does so. Each table has some of
 //! its own, under the same rule.
 
+use fixedbitset::FixedBitSet;
+
 use crate::controller::Progress;
 use crate::motion::Mover;
 use crate::navigation::{Routes, Search};
@@ -19,6 +21,7 @@ pub(crate) struct Scratch {
     pub path: Search,
     /// The serials and ids that a query has found.
     pub found: Vec<(u64, EntityId)>,
+    pub opponent_states: FixedBitSet,
     pub detector: Detector,
     pub contacts: ContactLists,
     /// The rows that a table keeps as it is compacted.

@@ -3,7 +3,7 @@
 //! A query for some of a kind's states has indexes of just those rows, so the others cost it nothing.
 //!
 //! Whether an index exists depends on what was asked before, even by a `draw`, so it must never change an answer.
-//! A search finds the same rows either way, but in another order, unless [`Table::expect_ordered_search`] came first.
+//! A search finds the same rows either way, but in another order.
 
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
@@ -24,8 +24,6 @@ const TREE_COST: usize = 16;
 pub(crate) struct Locator {
     whole: Scope,
     subsets: Vec<Scope>,
-    /// The table's revision and population when the grid of the whole was built.
-    grid_built_for: (u64, usize),
     /// Half a box that holds that of any row that has been searched.
     half: DVec2,
     items: Vec<Item>,
@@ -167,25 +165,21 @@ impl Table {
         self.alive[row] && (scope.states.is_none() || scope.covers(self.states[row]))
     }
 
-    /// Visits the rows of a scope, or those that its `index` lacks, until `visit` returns false. Returns how many
-    /// rows that takes a look at.
+    /// Visits the rows of a scope, or those that its `index` lacks. Returns how many rows that takes a look at.
     #[inline]
-    fn scan<T>(&self, scope: &Scope, index: Option<&Lazy<T>>, mut visit: impl FnMut(usize) -> bool) -> usize {
+    fn scan<T>(&self, scope: &Scope, index: Option<&Lazy<T>>, visit: impl FnMut(usize)) -> usize {
         if let (Some(states), None) = (&scope.states, index) {
-            self.rows_in(states).all(visit);
+            self.rows_in(states).for_each(visit);
             return self.count_in(states);
         }
         let (moved, first) = index.map_or((&[][..], 0), |index| (&index.moved, index.indexed));
-        let mut rows = moved.iter().map(|row| *row as usize).chain(first..self.len());
-        rows.all(|row| !self.is_in(scope, row) || visit(row));
+        let rows = moved.iter().map(|row| *row as usize).chain(first..self.len());
+        rows.filter(|row| self.is_in(scope, *row)).for_each(visit);
         moved.len() + self.len() - first
     }
 
-    fn each_in(&self, scope: ScopeId, mut visit: impl FnMut(usize)) {
-        self.scan::<()>(self.scratch.locator.scope(scope), None, |row| {
-            visit(row);
-            true
-        });
+    fn each_in(&self, scope: ScopeId, visit: impl FnMut(usize)) {
+        self.scan::<()>(self.scratch.locator.scope(scope), None, visit);
     }
 
     /// Grows the locator's box to hold the rows that a scope's grid lacks. It held the others when that was built.
@@ -195,10 +189,7 @@ impl Table {
         if def.outline == Outline::Varying {
             let scope = self.scratch.locator.scope(scope);
             half = self.scratch.locator.half;
-            self.scan(scope, scope.grid.built(), |row| {
-                half = half.max(self.half(row, def));
-                true
-            });
+            self.scan(scope, scope.grid.built(), |row| half = half.max(self.half(row, def)));
         }
         self.scratch.locator.half = half;
     }
@@ -212,45 +203,11 @@ impl Table {
         let grid = &mut self.scratch.locator.scope_mut(scope).grid;
         grid.index.build(&mut items);
         grid.reset(self.ids.len());
-        if scope.is_none() {
-            self.scratch.locator.grid_built_for = (self.revision, self.population());
-        }
         self.scratch.locator.items = items;
     }
 
-    #[inline]
-    fn ready_grid(&mut self, kind: KindId, def: &KindDef, scope: ScopeId, count: usize) {
-        self.measure(def, scope);
-        if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count.max(1) {
-            self.build_grid(kind, def, scope);
-        }
-    }
-
-    /// Readies [`Self::search`] for one more use.
-    pub(crate) fn expect_search(&mut self, kind: KindId, def: &KindDef) {
-        self.ready_grid(kind, def, None, self.population());
-        let grid = &mut self.scratch.locator.whole.grid;
-        grid.charge(grid.moved.len() + self.ids.len() - grid.indexed);
-    }
-
-    /// Readies [`Self::search`] for many uses, each visiting rows in an order that depends only on the table.
-    pub(crate) fn expect_ordered_search(&mut self, kind: KindId, def: &KindDef) {
-        self.measure(def, None);
-        let is_fresh = self.scratch.locator.whole.grid.indexed > 0
-            && self.scratch.locator.grid_built_for == (self.revision, self.population());
-        if self.len() > FEW && !is_fresh {
-            self.build_grid(kind, def, None);
-        }
-    }
-
-    /// Visits the living rows whose boxes may touch `area`, until `visit` returns false. It also gets
-    /// the shift that takes `area` to the row's side of a wrapped map.
-    #[inline]
-    pub(crate) fn search(&self, map: &Map, area: [DVec2; 2], visit: impl FnMut(usize, DVec2) -> bool) {
-        self.search_scope(&self.scratch.locator.whole, map, area, visit);
-    }
-
-    /// As [`Self::search`], for the rows in `states`, in any order. Says whether it had an index.
+    /// Visits, in any order, the rows in `states` whose boxes may touch `area`, each with the shift that takes `area`
+    /// to its side of a wrapped map. Says whether it had an index.
     #[inline]
     pub(crate) fn search_in(
         &mut self,
@@ -260,11 +217,12 @@ impl Table {
         mut visit: impl FnMut(&Self, usize, DVec2),
     ) -> bool {
         let Some((scope, count)) = self.scope_for(states) else { return false };
-        self.ready_grid(kind, def, scope, count);
-        let wasted = self.search_scope(self.scratch.locator.scope(scope), map, area, |row, shift| {
-            visit(self, row, shift);
-            true
-        });
+        self.measure(def, scope);
+        if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count {
+            self.build_grid(kind, def, scope);
+        }
+        let wasted =
+            self.search_scope(self.scratch.locator.scope(scope), map, area, |row, shift| visit(self, row, shift));
         let grid = &mut self.scratch.locator.scope_mut(scope).grid;
         grid.charge(wasted);
         grid.indexed > 0
@@ -272,23 +230,19 @@ impl Table {
 
     /// Returns the visits that a fresh index would have saved.
     #[inline]
-    fn search_scope(
-        &self,
-        scope: &Scope,
-        map: &Map,
-        area: [DVec2; 2],
-        mut visit: impl FnMut(usize, DVec2) -> bool,
-    ) -> usize {
+    fn search_scope(&self, scope: &Scope, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2)) -> usize {
         let grid = scope.grid.built().filter(|grid| map.can_shift(area, grid.index.extent));
-        let (mut going, mut stale) = (true, 0);
+        let mut stale = 0;
         if let Some(grid) = grid {
             map.shifts(area, grid.index.extent, |shift| {
-                going = going
-                    && grid.index.search(area.map(|corner| corner + shift), |row| {
-                        let is_valid = self.is_in(scope, row.index()) && grid.is_current(row.index());
-                        stale += usize::from(!is_valid);
-                        !is_valid || visit(row.index(), shift)
-                    });
+                grid.index.search(area.map(|corner| corner + shift), |row| {
+                    if self.is_in(scope, row.index()) && grid.is_current(row.index()) {
+                        visit(row.index(), shift);
+                    } else {
+                        stale += 1;
+                    }
+                    true
+                });
             });
         }
         let (middle, half, extent) = (area[0].midpoint(area[1]), self.scratch.locator.half, map.extent());
@@ -298,14 +252,13 @@ impl Table {
             // Adding 0 turns -0 into the 0 that the grid gives.
             let nearest = if map.wraps() { ((position - middle) / extent).round() + 0.0 } else { DVec2::ZERO };
             if !map.wraps() || meets_one_copy {
-                going = going && visit(row, nearest * extent);
+                visit(row, nearest * extent);
             } else {
                 map.shifts(area.map(|corner| corner + nearest * extent), [position - half, position + half], |shift| {
                     // Whole laps times the extent, so that it rounds as the grid's shift does.
-                    going = going && visit(row, (nearest + (shift / extent).round()) * extent);
+                    visit(row, (nearest + (shift / extent).round()) * extent);
                 });
             }
-            going
         });
         stale + scanned
     }
@@ -328,7 +281,6 @@ impl Table {
         let tree = scope.tree.built();
         let mut wasted = self.scan(scope, tree, |row| {
             limit = if Some(row) == except { limit } else { with_margin(consider(self, row)) };
-            true
         });
         if let Some(tree) = tree {
             let mut visit = |row: usize| {

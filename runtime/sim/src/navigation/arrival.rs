@@ -125,30 +125,18 @@ impl World {
 
     /// Whether, at `from`, it is up against a body that stands on the goal and that blocks it or pushes it away.
     fn is_kept_from(&mut self, row: Row, from: DVec2, goal: DVec2) -> bool {
-        let (pairs, on_grid) = (&self.defs.pairs, self.table(row).on_grid);
         let Some(shape) = self.table(row).shape(row.index(), self.kind(row)) else { return false };
-        let separators = if on_grid { &[] } else { &pairs.kinds[row.kind].separators[..] };
-        let own_class = pairs.class(row.kind, self.table(row).states[row.index()]);
+        let on_grid = self.table(row).on_grid;
         // A grid mover stops a whole step short.
-        let step = if on_grid { self.map.tile_size() } else { DVec2::ZERO };
-        let reach = shape.half() + step + TOUCHING;
-        pairs.kinds[row.kind].blockers.iter().chain(separators).any(|&kind| {
-            let (table, def) = (&mut self.entities.tables[kind], &self.defs.kinds[kind]);
-            table.expect_search(kind, def);
-            let mut is_kept = false;
-            table.search(&self.map, [from - reach, from + reach], |index, shift| {
-                let response = pairs.outcome(own_class, pairs.class(kind, table.states[index])).responses[0];
-                let keeps_out = response.is_some_and(|it| it.is_solid() || it == Response::Separate && !on_grid);
-                if let Some(other) = table.shape(index, def).filter(|_| keeps_out && Row::new(kind, index) != row) {
-                    let center = table.position(index) - shift;
-                    let touches = |step: DVec2| shape.gap(other, from + step - center).distance <= TOUCHING;
-                    let toward = step * (goal - from).signum();
-                    is_kept |= (goal - center).abs().cmple(other.half()).all()
-                        && (touches(toward.with_x(0.0)) || touches(toward.with_y(0.0)));
-                }
-                !is_kept
-            });
-            is_kept
-        })
+        let step = if on_grid { self.map.tile_size() * (goal - from).signum() } else { DVec2::ZERO };
+        let keeps_out = |response: Response| response.is_solid() || response == Response::Separate && !on_grid;
+        let mut is_kept = false;
+        self.search_opponents(row, [goal; 2], keeps_out, |found, _| {
+            let Some(other) = found.shape() else { return };
+            let touches = |step: DVec2| shape.gap(other, found.offset_of(from + step)).distance <= TOUCHING;
+            is_kept |= found.offset_of(goal).abs().cmple(other.half()).all()
+                && (touches(step.with_x(0.0)) || touches(step.with_y(0.0)));
+        });
+        is_kept
     }
 }
