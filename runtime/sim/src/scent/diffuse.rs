@@ -10,6 +10,7 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
+use super::reach::Windows;
 use super::terrain::{CLOSED, NEIGHBOURS};
 use super::{CellValue, Field, PinsAndMasks};
 use crate::Workers;
@@ -59,7 +60,7 @@ impl Field {
         model: Diffusion,
         spots: &PinsAndMasks,
         map: &Map,
-        bands: &mut Vec<Band>,
+        (bands, windows): (&mut Vec<Band>, &mut Windows),
         workers: &Workers,
     ) {
         let keep = 1.0 - model.decay;
@@ -70,8 +71,8 @@ impl Field {
         for done in (0..model.passes as usize).step_by(MOST_FUSED) {
             let depth = MOST_FUSED.min(model.passes as usize - done);
             pins.iter().for_each(|pin| self.reach.mark(pin.cell));
-            let windows = self.reach.windows(map, depth);
-            for window in &windows {
+            let windows = self.reach.windows(map, depth, windows);
+            for window in windows {
                 let (cols, rows) = (window.cols.len(), window.rows.len());
                 let fused = FusedPasses {
                     left: window.cols.start,
@@ -92,7 +93,7 @@ impl Field {
                 };
                 fused.run_in_bands(&mut self.values, bands, workers);
             }
-            self.reach.survey(&windows, &self.values);
+            self.reach.survey(windows, &self.values);
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use super::reach::Reach;
+use super::reach::{Reach, Windows};
 use super::terrain::{CLOSED, EDGE};
 use super::{CellValue, Field};
 use crate::map::{Cell, Map};
@@ -13,6 +13,7 @@ use crate::math::Bound;
 #[derive(Default)]
 pub(super) struct Buffers {
     frontier: Frontier,
+    windows: Windows,
     /// All zeros between uses.
     repulsion: Vec<f32>,
 }
@@ -39,8 +40,8 @@ impl Field {
         }
         pins.clone_into(self.computed_for.get_or_insert_default());
         let flood = Flood { map, terrain: &self.terrain.cells, diagonal };
-        let Buffers { frontier, repulsion } = buffers;
-        for window in self.reach.windows(map, 0) {
+        let Buffers { frontier, windows, repulsion } = buffers;
+        for window in self.reach.windows(map, 0, windows) {
             window.runs(map.cols()).for_each(|run| self.values[run].fill(0.0));
         }
         self.reach.clear();
@@ -49,7 +50,7 @@ impl Field {
             repulsion.resize(self.values.len(), 0.0);
             let negated = pins.iter().map(|pin| CellValue { value: -pin.value, ..*pin });
             flood.run(negated, repulsion, &mut self.reach, frontier);
-            for run in self.reach.windows(map, 0).iter().flat_map(|window| window.runs(map.cols())) {
+            for run in self.reach.windows(map, 0, windows).iter().flat_map(|window| window.runs(map.cols())) {
                 let cells = self.values[run.clone()].iter_mut().zip(&mut repulsion[run]);
                 cells.for_each(|(value, repulsion)| *value -= std::mem::take(repulsion));
             }

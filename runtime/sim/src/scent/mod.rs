@@ -22,7 +22,7 @@ use crate::entities::Entities;
 use crate::map::{Map, SIDES};
 use crate::math::Bound;
 use crate::{KindId, Result, ScentId, StateId, Workers, World, bail, limits};
-use reach::Reach;
+use reach::{Reach, Windows};
 use terrain::{SOURCE, Terrain};
 
 /// Keeps sums of neighbours finite.
@@ -74,6 +74,7 @@ struct PinsAndMasks {
 pub(crate) struct Buffers {
     spots: PinsAndMasks,
     bands: Vec<diffuse::Band>,
+    windows: Windows,
     flood: distance::Buffers,
 }
 
@@ -177,14 +178,14 @@ impl Field {
         self.gather(scent, defs, entities, map, spots);
     }
 
-    fn evaporate(&mut self, decay: f32, pins: &[CellValue], map: &Map, workers: &Workers) {
-        let windows = self.reach.windows(map, 0);
+    fn evaporate(&mut self, decay: f32, pins: &[CellValue], map: &Map, windows: &mut Windows, workers: &Workers) {
+        let windows = self.reach.windows(map, 0, windows);
         dispatch!(workers.simd, _ => {
             for run in windows.iter().flat_map(|window| window.runs(map.cols())) {
                 self.values[run].iter_mut().for_each(|value| *value -= value.clamp(-decay, decay));
             }
         });
-        self.reach.survey(&windows, &self.values);
+        self.reach.survey(windows, &self.values);
         for pin in pins {
             self.reach.mark(pin.cell);
             let value = &mut self.values[pin.cell as usize];
@@ -217,16 +218,16 @@ impl Scents {
         if map.cell_count() == 0 {
             return;
         }
-        let Buffers { spots, bands, .. } = buffers;
+        let Buffers { spots, bands, windows, .. } = buffers;
         for (index, (field, def)) in self.fields.iter_mut().zip(&defs.scents).enumerate() {
             match def.model {
                 ScentModel::Diffuse(model) if !def.dormant => {
                     field.prepare(ScentId::new(index), defs, entities, map, spots);
-                    field.diffuse(model, spots, map, bands, workers);
+                    field.diffuse(model, spots, map, (bands, windows), workers);
                 }
                 ScentModel::Trail { decay } if !def.dormant => {
                     field.prepare(ScentId::new(index), defs, entities, map, spots);
-                    field.evaporate(decay, &spots.pins, map, workers);
+                    field.evaporate(decay, &spots.pins, map, windows, workers);
                 }
                 _ => {}
             }

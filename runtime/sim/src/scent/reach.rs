@@ -24,6 +24,15 @@ pub(super) struct Window {
     pub rows: Range<usize>,
 }
 
+/// Scratch space for [`Reach::windows`].
+#[derive(Default)]
+pub(super) struct Windows {
+    list: Vec<Window>,
+    rows: Vec<Range<usize>>,
+    cols: Vec<Range<usize>>,
+    block_cols: FixedBitSet,
+}
+
 impl Window {
     /// Its cells, as runs of a map `cols` wide.
     #[inline(always)]
@@ -61,19 +70,22 @@ impl Reach {
 
     /// Rectangles that don't overlap, and hold all that is within `margin` cells of a marked block. One that would cross
     /// the edge of a wrapped map spans the map on that axis.
-    pub fn windows(&self, map: &Map, margin: usize) -> Vec<Window> {
+    pub fn windows<'a>(&self, map: &Map, margin: usize, scratch: &'a mut Windows) -> &'a [Window] {
         let across = self.blocks_across;
-        let (mut windows, mut block_cols) = (Vec::new(), FixedBitSet::with_capacity(across));
+        let Windows { list, rows, cols, block_cols } = scratch;
+        list.clear();
+        block_cols.grow(across);
         let mut blocks = self.blocks.ones().peekable();
-        for rows in spans(self.blocks.ones().map(|block| block / across), map.rows(), margin, map.wraps()) {
+        list_spans(self.blocks.ones().map(|block| block / across), map.rows(), margin, map.wraps(), rows);
+        for rows in rows.iter() {
             block_cols.clear();
             while let Some(block) = blocks.next_if(|block| block / across * BLOCK < rows.end) {
                 block_cols.insert(block % across);
             }
-            let spans = spans(block_cols.ones(), map.cols(), margin, map.wraps());
-            windows.extend(spans.into_iter().map(|cols| Window { cols, rows: rows.clone() }));
+            list_spans(block_cols.ones(), map.cols(), margin, map.wraps(), cols);
+            list.extend(cols.drain(..).map(|cols| Window { cols, rows: rows.clone() }));
         }
-        windows
+        list
     }
 
     /// Marks just those blocks that hold any scent, of the ones that some windows touch.
@@ -94,18 +106,24 @@ impl Reach {
     }
 }
 
-/// The cells along one axis that are within `margin` of each run of blocks, which come in order.
-fn spans(blocks: impl Iterator<Item = usize>, cells: usize, margin: usize, wraps: bool) -> Vec<Range<usize>> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
+/// Lists the cells along one axis that are within `margin` of each run of blocks, which come in order.
+fn list_spans(
+    blocks: impl Iterator<Item = usize>,
+    cells: usize,
+    margin: usize,
+    wraps: bool,
+    spans: &mut Vec<Range<usize>>,
+) {
+    spans.clear();
     for block in blocks {
         let (start, end) = (block * BLOCK, (block + 1) * BLOCK + margin);
         if wraps && margin > 0 && (start < margin || end > cells) {
-            return std::iter::once(0..cells).collect();
+            spans.clear();
+            return spans.push(0..cells);
         }
         match spans.last_mut() {
             Some(last) if last.end >= start.saturating_sub(margin) => last.end = end.min(cells),
             _ => spans.push(start.saturating_sub(margin)..end.min(cells)),
         }
     }
-    spans
 }
