@@ -544,21 +544,21 @@ export type CellsOptions = {
 	blend: string?,
 }
 
---- The options of `draw.with`. The rest are as in `View`.
+--- The options of `draw.with`. The rest are as in `View`. The keys are `read` so that an entity passes for one.
 export type Transform = {
 	--- Where 0, 0 goes, which is also what it turns and grows about.
-	x: number?,
-	y: number?,
+	read x: number?,
+	read y: number?,
 	--- `{ x, y, width, height }` in the coordinates outside. Nothing is drawn beyond it.
-	clip: { number }?,
-	rotation: number?,
-	scale: number?,
-	scale_x: number?,
-	scale_y: number?,
-	flip_x: boolean?,
-	flip_y: boolean?,
-	alpha: number?,
-	blend: string?,
+	read clip: { number }?,
+	read rotation: number?,
+	read scale: number?,
+	read scale_x: number?,
+	read scale_y: number?,
+	read flip_x: boolean?,
+	read flip_y: boolean?,
+	read alpha: number?,
+	read blend: string?,
 }
 
 --- The options of `draw.layer`.
@@ -1041,8 +1041,8 @@ declare draw: {
 	cells: (cells: buffer, columns: number, palette: { Color }, x: number, y: number, options: CellsOptions?) -> (),
 	--- Shades the map, from clear at 0 to `color` at `max`, which is the scent's peak unless given.
 	scent: (scent: ScentName, options: { color: Color?, max: number? }?) -> (),
-	--- Moves, turns, fades or clips all that `body` draws. An entity gives its position and its view's pose.
-	with: (transform: Transform | Entity, body: () -> ()) -> (),
+	--- Moves, turns, fades or clips all that `body` draws. An entity, in place of `transform`, gives its position and its view's pose.
+	with: (transform: Transform, body: () -> ()) -> (),
 	--- Has `body` draw on a sheet, and then lays that over the canvas.
 	layer: (options: LayerOptions?, body: () -> ()) -> (),
 	--- A colour, from channels of 0 to 255. Allowed anywhere.

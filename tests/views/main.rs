@@ -10,6 +10,7 @@ mod groups;
 mod layers;
 mod lights;
 mod overlay;
+mod recipes;
 mod shapes;
 mod styles;
 mod text;

@@ -161,11 +161,3 @@ impl Projection {
         self.travelled
     }
 }
-
-impl Canvas {
-    /// The point of the world that lands on the top left pixel of the first viewport.
-    pub fn corner_in(&mut self, world: &World, gallery: &Gallery) -> DVec2 {
-        let projection = Projection::new(world, gallery, 0);
-        projection.scroll / projection.zoom - projection.travelled
-    }
-}

@@ -79,11 +79,9 @@ fn body(canvas: &mut Canvas, position: DVec2, shape: Shape) {
 
 /// Text with a dark outline, to read over anything. `position` is on the screen.
 fn label(canvas: &mut Canvas, font: &Font, text: &str, position: DVec2) {
-    let (world_space, align) = (canvas.space, Align::Center);
+    let (world_space, style) =
+        (canvas.space, TextStyle { align: Align::Center, outline: Some(Color::BLACK), ..Color::WHITE.into() });
     canvas.space = Space { clip: world_space.clip, ..Space::of_screen(canvas.size().as_i64vec2()) };
-    for offset in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
-        canvas.text(font, text, position + offset, &TextStyle { align, ..Color::BLACK.into() });
-    }
-    canvas.text(font, text, position, &TextStyle { align, ..Color::WHITE.into() });
+    canvas.text(font, text, position, &style);
     canvas.space = world_space;
 }
