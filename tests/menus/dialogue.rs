@@ -61,6 +61,14 @@ fn lines_from_callbacks_and_from_two_scripts_wait_their_turn() {
 }
 
 #[test]
+fn a_line_can_be_dismissed_during_hit_stop_and_can_show_another() {
+    let mut play = Play::new(GAME);
+    play.eval("world.freeze(0.2) dialogue.show('Argh', { run = function() dialogue.show('') end })");
+    assert_eq!(play.ticks(60).tap("z").eval("game.state"), "talk");
+    assert_eq!(play.tap("z").eval("game.state"), "play");
+}
+
+#[test]
 fn a_talk_outlasts_a_reload_and_rewinds() {
     let mut live = Live::new(GAME);
     live.session.eval("spawn('ada')").unwrap();

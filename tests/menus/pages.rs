@@ -84,6 +84,13 @@ fn the_mouse_selects_clicks_and_drags() {
 }
 
 #[test]
+fn a_pointer_that_a_new_window_size_has_moved_leaves_the_selection() {
+    let mut play = Play::new(GAME);
+    assert_eq!(play.tap("down enter").point(100.0, row(5)).ticks(60).eval(SELECTED), "Sound");
+    assert_eq!(play.point(101.0, row(5)).eval(SELECTED), "Mode");
+}
+
+#[test]
 fn a_long_list_scrolls_by_keys_wheel_and_finger() {
     let mut play = long_list();
     assert_eq!(play.tap("up").click(160.0, 15.0).printed(), ["29"]);

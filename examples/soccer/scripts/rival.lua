@@ -1,10 +1,10 @@
--- A second person joins the blue team by pressing O, or a second pad's A.
+-- A second person joins the blue team by pressing U, or a second pad's A.
 
 local KEYS: { [string]: string } = { left = "j", right = "l", up = "i", down = "k" }
 for action, key in KEYS do
 	input.bind(action, { key, `pad_{action}` }, { player = 2 })
 end
-input.bind("a", { "o", "pad_south" }, { player = 2 })
+input.bind("a", { "u", "pad_south" }, { player = 2 })
 
 local function has_room(): boolean
 	return world.count("rival") == 0

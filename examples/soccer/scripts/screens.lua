@@ -29,7 +29,7 @@ end
 function screens.kickoff()
 	screens.hud()
 	banner("KICK-OFF", "Watch, or play with arrows and Z")
-	local second = if world.first("rival") then "Blue plays with I J K L and O" else "A friend joins Blue with O"
+	local second = if world.first("rival") then "Blue plays with I J K L and U" else "A friend joins Blue with U"
 	draw.rect(102, 86, 180, 12, "#12101fe0")
 	draw.text(second, 192, 84, { align = "center", color = BLUE })
 end

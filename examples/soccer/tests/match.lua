@@ -47,9 +47,9 @@ end)
 
 test("a second player joins the blue team, and each steers only their own captain", function(t: Test)
 	kick_off(t)
-	t:tap("o")
+	t:tap("u")
 	t:step()
-	t:tap("o")
+	t:tap("u")
 	t:equal({ world.count("rival"), world.count("blue"), world.count("post") }, { 1, 11, 22 })
 	local captain, rival = world.first("captain") :: Entity, world.first("rival") :: Entity
 	t:press("i")

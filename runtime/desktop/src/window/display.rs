@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use snout_gfx::{Canvas, Color, Font};
+use snout_gfx::{Canvas, Color, Font, TextStyle};
 use snout_script::Game;
 use snout_sim::{DVec2, UVec2, Workers};
 use snout_tools::picture::{Fit, Picture, Pixel};
@@ -74,15 +74,17 @@ impl Display {
         self.window.request_redraw();
     }
 
-    /// Writes a line across the top of the last frame.
+    /// Writes across the top of the last frame.
     pub fn show_notice(&mut self, text: &str) {
         if std::mem::replace(&mut self.has_notice, true) {
             return;
         }
         let font = Font::built_in();
-        let mut strip = Canvas::new(self.size.with_y(font.line_height() + 2), &Workers::default());
+        let style = TextStyle { width: f64::from(self.size.x) - 4.0, ..Color::WHITE.into() };
+        let height = font.line_height() * font.lines(text, &style).count() as u32 + 2;
+        let mut strip = Canvas::new(self.size.with_y(height), &Workers::default());
         strip.clear(NOTICE);
-        strip.text(&font, text, DVec2::new(2.0, 1.0), &Color::WHITE.into());
+        strip.text(&font, text, DVec2::new(2.0, 1.0), &style);
         self.pixels.iter_mut().zip(Picture::from(&strip).pixels).for_each(|(pixel, over)| *pixel = *over);
         self.window.request_redraw();
     }

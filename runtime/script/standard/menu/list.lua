@@ -26,6 +26,8 @@ type Cursor = {
 	scroll: number,
 	pointer_x: number,
 	pointer_y: number,
+	-- A setting may resize the window, which moves the picture under a still pointer.
+	hovers_from: number,
 	grab: Grab?,
 	-- The direction that is held, and the tick at which it next repeats.
 	held: string?,
@@ -46,12 +48,12 @@ type Layout = {
 	has_values: boolean,
 }
 
-local REPEAT_DELAY, REPEAT_INTERVAL = 20, 5 -- ticks
+local REPEAT_DELAY, REPEAT_INTERVAL, HOVER_DELAY = 20, 5, 60 -- ticks
 local INSET, COLUMN_GAP = 4, 12
 
 function list.cursor(): Cursor
 	local x, y = input.mouse()
-	return { selected = 1, scroll = 0, pointer_x = x, pointer_y = y, repeats_at = 0 }
+	return { selected = 1, scroll = 0, pointer_x = x, pointer_y = y, hovers_from = 0, repeats_at = 0 }
 end
 
 -- The size that the items want. The caller places it, and may change its width.
@@ -147,6 +149,9 @@ local function use_keys(cursor: Cursor, layout: Layout, selected: number): numbe
 	end
 	local down, down_repeats = direction_of(cursor, "menu_up", "menu_down")
 	local right, right_repeats = direction_of(cursor, "menu_left", "menu_right")
+	if item.is_setting(items[selected]) and (right ~= 0 or input.pressed("menu_confirm")) then
+		cursor.hovers_from = world.tick() + HOVER_DELAY
+	end
 	if down ~= 0 then
 		-- Only a fresh press wraps round.
 		local wrapped = if down_repeats then nil else find(items, if down > 0 then 1 else #items, down)
@@ -178,7 +183,7 @@ local function use_pointer(cursor: Cursor, layout: Layout): number?
 	local is_over_item = is_inside and item.is_selectable(layout.items[index])
 	local right = layout.x + layout.width - INSET
 	local is_pressed = is_inside and input.pressed("menu_click")
-	if is_over_item and (is_pressed or has_moved and not cursor.grab) then
+	if is_over_item and (is_pressed or has_moved and not cursor.grab and world.tick() >= cursor.hovers_from) then
 		choose(cursor, layout, index)
 	end
 	if is_pressed then
@@ -230,7 +235,9 @@ function list.draw(cursor: Cursor, layout: Layout, default_align: string?)
 		end
 		local indent = if is_centred then (layout.width - item.label_width(row, look)) // 2 else INSET
 		-- On a narrow screen a long label is cut off, and the value stays whole.
-		draw.with({ clip = { layout.x, 0, layout.width - item.value_width(row, look) - INSET, draw.height } }, function()
+		local room: number = layout.width - item.value_width(row, look) - INSET
+		local column: Transform = { clip = { layout.x, 0, room, draw.height } }
+		draw.with(column, function()
 			item.draw_label(row, look, layout.x + math.max(indent, INSET), top + height // 2, color)
 		end)
 		item.draw_value(row, look, layout.x + layout.width - INSET, top + height // 2, color)
