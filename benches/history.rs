@@ -1,4 +1,4 @@
-//! What history adds to a tick, and how long a jump within the last minute takes.
+//! What history adds to a tick, each game's median and longest tick with it, and how long a jump within the last minute takes.
 //!
 //! `cargo bench --bench history [NAME]`
 
@@ -6,6 +6,7 @@ mod common;
 #[path = "../tests/common/mod.rs"]
 mod packs;
 
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use common::{Workload, is_wanted, median, path};
@@ -50,18 +51,31 @@ fn swarm(name: &str, folder: &Folder) -> Session {
     session
 }
 
-/// Wanders for over a minute, and starts a new game whenever one ends.
-fn maze() -> Session {
-    let mut session =
-        snout::session::watched(Game::start(vec![snout::folder::open(repository()).unwrap()], snout::options()));
-    let (keys, mut rng) = (["left", "right", "up", "down"], Rng::with_seed(1));
-    for _ in 0..TICKS / 10 {
+/// The maze game and the examples, without the mods.
+fn games() -> Vec<(String, PathBuf)> {
+    let examples = std::fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap());
+    let mut games = Vec::from_iter(examples.map(|entry| (entry.file_name().into_string().unwrap(), entry.path())));
+    games.retain(|(_, path)| snout::folder::open(path).unwrap().manifest().unwrap().depends.is_empty());
+    games.sort();
+    games.insert(0, ("maze".to_owned(), repository().to_owned()));
+    games
+}
+
+/// Presses keys at random for two minutes, with the history and the trace that a window has.
+fn game(name: &str, pack: &Path) -> Session {
+    let mut session = snout::session::watched(Game::start(vec![snout::folder::open(pack).unwrap()], snout::options()));
+    session.game.world_mut().trace.get_or_insert_default();
+    let (keys, mut rng, mut times) = (["left", "right", "up", "down", "z"], Rng::with_seed(1), Vec::new());
+    for round in 0..TICKS / 10 {
         let is_waiting = session.game.world().scene().is_some_and(|scene| ["title", "over"].contains(&&*scene.name));
-        let key = Buttons::named(if is_waiting { "enter" } else { keys[rng.usize(..keys.len())] }).unwrap();
+        let key = if is_waiting && round % 2 == 0 { "enter" } else { keys[rng.usize(..keys.len())] };
+        let key = Buttons::named(key).unwrap();
         session.game.world_mut().input.set(0, key, true);
-        (0..20).for_each(|_| session.advance(1));
+        times.extend((0..20).map(|_| milliseconds(|| session.advance(1))));
         session.game.world_mut().input.set(0, key, false);
     }
+    let longest = times.iter().copied().fold(0.0, f64::max);
+    println!("| {name} | {:.3} | {longest:.1} |", median(times));
     session
 }
 
@@ -87,13 +101,17 @@ fn main() {
     let mut rows = Vec::new();
     println!("| game | mean ms a tick | with history | added | longest tick with history, ms |\n|---|--:|--:|--:|--:|");
     let tables = "extend('hunter', { model = { bag = { pollen = 0 } } })";
-    for (name, more) in [("swarm", ""), ("the same, with a table in each hunter", tables)] {
+    let changing = format!("{tables} extend('hunter', {{ update = function(self) self.bag.pollen += 1 end }})");
+    let swarms =
+        [("swarm", ""), ("the same, with a table in each hunter", tables), ("with all those changing", &changing)];
+    for (name, more) in swarms {
         if is_wanted(name) {
             let folder = Folder::copy_of(&path("workloads/swarm"));
             folder.edit("scripts/main.lua", "local function replace", &format!("{more}\nlocal function replace"));
             rows.push(jumps(name, swarm(name, &folder)));
         }
     }
-    rows.extend(is_wanted("maze").then(|| jumps("maze", maze())));
+    println!("\n| game | median ms a tick, with history | longest |\n|---|--:|--:|");
+    rows.extend(games().iter().filter(|(name, _)| is_wanted(name)).map(|(name, pack)| jumps(name, game(name, pack))));
     println!("\n| game | median ms a jump | worst of {JUMPS} | history, MiB |\n|---|--:|--:|--:|\n{}", rows.join("\n"));
 }

@@ -116,6 +116,9 @@ impl History {
         let is_unrepeatable = game.files_read() != files_read || game.error().is_some();
         if self.is_due() || is_unrepeatable && !self.is_failing {
             self.add_keyframe(game);
+        } else {
+            // Freeing a keyframe takes time too, so it is best done in another tick than taking one.
+            self.trim(|_| false);
         }
     }
 
@@ -141,7 +144,7 @@ impl History {
             self.notices.extend((!self.is_failing).then(|| format!("rewinding is off: {error}")));
             (self.keyframes, self.inputs, self.start) = (VecDeque::new(), VecDeque::new(), tick);
         }
-        self.trim();
+        self.trim(|history| history.bytes() > MOST_BYTES);
         (self.tried_at, self.work, self.is_failing) = (tick, Duration::ZERO, failure.is_some());
         self.costs = [started.elapsed(), self.costs[0]];
     }
@@ -153,9 +156,10 @@ impl History {
         self.keyframes.back_mut().into_iter().for_each(|keyframe| keyframe.is_reload = true);
     }
 
-    fn trim(&mut self) {
+    /// Drops the oldest keyframes, while the last minute doesn't need them or the history `is_too_large`.
+    fn trim(&mut self, is_too_large: fn(&Self) -> bool) {
         while let Some(second) = self.keyframes.get(1).map(|it| it.snapshot.tick())
-            && (second <= *self.span().start() || self.bytes() > MOST_BYTES)
+            && (second <= *self.span().start() || is_too_large(self))
         {
             self.keyframes.pop_front();
             self.keyframes[0].bytes = self.keyframes[0].snapshot.bytes();
