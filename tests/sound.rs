@@ -346,7 +346,7 @@ fn mistakes_get_the_same_errors_with_no_device() {
         ("audio.play('lefty.wav')", "unknown asset \"lefty.wav\"; did you mean \"left.wav\"?"),
         ("audio.stop('Left.wav')", "letter case matters"),
         ("audio.music('../../a.ogg')", "leads out of the pack"),
-        ("audio.load('../scripts/main.lua')", "scripts/main.lua: this is not a WAV or Ogg Vorbis sound"),
+        ("audio.load('../scripts/main.lua')", "scripts/main.lua: this is not a WAV, Ogg Vorbis, MP3 or FLAC sound"),
         ("audio.play()", "argument 1 of audio.play must be a string, not nil"),
         ("audio.play('left.wav', { volum = 1 })", "did you mean \"volume\"?"),
         ("audio.play('left.wav', { volume = 80 })", "expected a number from 0 to 16, not 80"),
@@ -378,7 +378,7 @@ fn mistakes_get_the_same_errors_with_no_device() {
 fn a_bad_file_is_refused_by_name() {
     let too_long = FILE_FRAMES as u32 + 2;
     let cases = [
-        (Vec::new(), "not a WAV or Ogg Vorbis sound"),
+        (Vec::new(), "not a WAV, Ogg Vorbis, MP3 or FLAC sound"),
         (ramp(1.0)[..30].to_vec(), "cut short"),
         (ramp(1.0)[..32_040].to_vec(), "cut short"),
         ([header(1, 8, 8000, 1, too_long), vec![0; too_long as usize]].concat(), "too long"),

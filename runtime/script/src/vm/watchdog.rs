@@ -119,7 +119,8 @@ impl Watchdog {
     /// Fails if the tick has taken too long, in work that no interrupt reaches. The first call starts the count.
     #[inline]
     pub fn check_native(&self) -> Result<()> {
-        if self.since.get().is_some() && !self.is_due.load(Ordering::Relaxed) {
+        // In WebAssembly the flag is raised only while a script runs.
+        if cfg!(not(target_family = "wasm")) && self.since.get().is_some() && !self.is_due.load(Ordering::Relaxed) {
             return Ok(());
         }
         // The short grace after a stopped callback is for scripts alone.

@@ -1,0 +1,55 @@
+// Plays each game in headless Chromium, and prints how soon its first frame came and how many it then showed a second.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { exported, fromDisk, games, launch, Tab } from "./tests/harness.js";
+
+const KEYS = ["ArrowRight", "ArrowUp", "ArrowLeft", "ArrowDown"];
+const TURNS = 20;
+const TURN_MILLISECONDS = 500;
+
+/** Notes when each frame is drawn. */
+function noteFrames() {
+  const { putImageData } = CanvasRenderingContext2D.prototype;
+  window.drawn = [];
+  CanvasRenderingContext2D.prototype.putImageData = function (...args) {
+    window.drawn.push(performance.now());
+    putImageData.apply(this, args);
+  };
+}
+
+async function measure(browser, name, folder) {
+  const tab = await Tab.open(browser, fromDisk(exported(name, folder), "seed=1"), { before: noteFrames });
+  await tab.reaches("playing");
+  const devtools = await tab.context.newCDPSession(tab.page);
+  await devtools.send("Performance.enable");
+  const sample = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const metric = (name) => metrics.find((it) => it.name === name).value;
+    return { time: metric("Timestamp"), busy: metric("ThreadTime"), frames: await tab.frame.evaluate("drawn.length") };
+  };
+
+  await tab.hold("Enter", 60);
+  const start = await sample();
+  for (let turn = 0; turn < TURNS; turn++) {
+    await tab.page.keyboard.press("z");
+    await tab.page.keyboard.press(KEYS[turn % KEYS.length], { delay: TURN_MILLISECONDS });
+  }
+  const end = await sample();
+  await tab.reaches("playing");
+  await tab.screenshot(`bench-${name}`);
+  const first = await tab.frame.evaluate("drawn[0]");
+  await tab.context.close();
+  const [frames, seconds, busy] = [end.frames - start.frames, end.time - start.time, end.busy - start.busy];
+  return `| ${name} | ${first.toFixed(0)} ms | ${(frames / seconds).toFixed(1)} | ${((1000 * busy) / frames).toFixed(1)} ms |`;
+}
+
+const browser = await launch();
+try {
+  // The browser is still busy starting.
+  await sleep(1000);
+  console.log(`Chromium ${browser.version()}\n`);
+  console.log("| game | first frame | frames a second | the page's processor time, a frame |\n|---|--:|--:|--:|");
+  for (const [name, folder] of games()) console.log(await measure(browser, name, folder));
+} finally {
+  await browser.close();
+}
