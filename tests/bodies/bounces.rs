@@ -131,6 +131,40 @@ fn a_dropped_ball_keeps_its_height_at_a_restitution_of_1_and_settles_below_that(
 }
 
 #[test]
+fn balls_come_to_rest_in_a_hollow() {
+    for count in [1, 12] {
+        let mut play = scene(
+            "tile('up', { solid = true, slope = { 0, 1 } }) tile('down', { solid = true, slope = { 1, 0 } })
+            entity('ball', { radius = 3, model = { gravity = 300, drag = 0.5 } })
+            for _, other in { 'ball', 'wall', 'up', 'down' } do collide('ball', other, { response = 'bounce', restitution = 0.5 }) end",
+            &format!(
+                "map.load({{ tile_size = 32, rows = {{ '#  #', '#  #', '#du#' }}, legend = {{ ['#'] = 'wall', u = 'up', d = 'down' }} }})
+                for i = 1, {count} do spawn('ball', {{ x = 40 + i % 6 * 8.5, y = 30 + i // 6 * 9 }}) end"
+            ),
+        );
+        play.ticks(600).eval("a = {} for _, e in world.all('ball') do a[e] = { e.x, e.y } end");
+        let moved = "local most = 0 for e, it in a do most = math.max(most, math.abs(e.x - it[1]), math.abs(e.y - it[2])) end return most";
+        let moved = play.ticks(31).number(moved);
+        assert!(moved < 0.01, "{count} balls move by up to {moved}");
+    }
+}
+
+#[test]
+fn a_deep_heap_of_balls_gathers_no_speed() {
+    let mut play = scene(
+        "entity('ball', { radius = 3, mass = 1, model = { gravity = 300 } })
+        for _, other in { 'ball', 'wall' } do collide('ball', other, { response = 'bounce', restitution = 0.5 }) end",
+        "map.load({ size = { 8, 14 } })
+        for i = 0, 13 do map.set(0, i, 'wall') map.set(7, i, 'wall') map.set(i % 8, 13, 'wall') end
+        for i = 0, 71 do spawn('ball', { x = 12 + i % 6 * 8 + math.random() - 0.5, y = 4 + i // 6 * 8 }) end",
+    );
+    let fastest =
+        "local most = 0 for _, e in world.all('ball') do most = math.max(most, math.abs(e.vy)) end return most";
+    let fastest = play.ticks(360).number(fastest);
+    assert!(fastest < 25.0, "{fastest}");
+}
+
+#[test]
 fn a_swung_capsule_throws_a_ball_that_it_would_have_skipped() {
     let mut play = scene(
         "entity('ball', { radius = 2 }) entity('flipper', { radius = 2, length = 30, angle = 'angle', model = { angle = 0.5 } })

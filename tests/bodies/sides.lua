@@ -1,4 +1,4 @@
--- Four rooms, parted by thin entities, with random tiles, lifts, pushers, crates, balls and crowds in random order.
+-- Four rooms, parted by thin entities, with random tiles, ramps, lifts, pushers, crates, balls and crowds in random order.
 -- No body may overlap what blocks it, or leave its room.
 local SIDE, TOLERANCE = 160, 0.01
 local function between(low, high)
@@ -7,6 +7,7 @@ end
 
 local SIZED = { w = 8, h = 8, r = 0, room = 0 }
 tile("wall", { solid = true })
+tile("ramp", { solid = true, slope = { 0, 1 } })
 entity("pane", { size = { "w", "h" }, model = SIZED, move = "through", tags = { "firm" } })
 entity("lift", { extends = "pane" })
 entity("crate", { size = { 8, 8 }, model = SIZED, tags = { "body" } })
@@ -17,6 +18,7 @@ collide("body", "firm", { response = "block" })
 collide("body", "body", { response = "block" })
 collide("ball", "firm", { response = "bounce", restitution = 0.8 })
 collide("ball", "ball", { response = "bounce", restitution = 0.8 })
+collide("ball", "wall", { response = "bounce", restitution = 1.2 })
 collide("rat", "firm", { response = "block" })
 collide("rat", "rat", { response = "separate" })
 
@@ -29,12 +31,19 @@ local function room(e)
 	return (if e.x < SIDE / 2 then 1 else 2) + (if e.y < SIDE / 2 then 0 else 2)
 end
 
+-- For a ball it may be too large, by less than the radius.
+local function gap_to_ramp(e, left, top, square)
+	local slope = (left + top + 8 - e.x - e.w / 2 - e.y - e.h / 2) / math.sqrt(2)
+	return math.max(square, slope - e.r) + (if world.tick() > 0 then 0.7 * e.r else 0)
+end
+
 local function gap_to_walls(e)
 	local least, col, row = math.huge, map.cell(e.x, e.y)
 	for c = col - 2, col + 2 do
 		for r = row - 2, row + 2 do
 			if map.solid(c, r) then
-				least = math.min(least, gap(e, { x = c * 8 + 4, y = r * 8 + 4, w = 8, h = 8, r = 0 }))
+				local square = gap(e, { x = c * 8 + 4, y = r * 8 + 4, w = 8, h = 8, r = 0 })
+				least = math.min(least, if map.get(c, r) == "ramp" then gap_to_ramp(e, c * 8, r * 8, square) else square)
 			end
 		end
 	end
@@ -62,6 +71,9 @@ local function start()
 		map.set(0, i, "wall")
 		map.set(19, i, "wall")
 		map.set(math.random(0, 19), math.random(0, 19), "wall")
+	end
+	for _ = 1, 20 * math.random(0, 1) do
+		map.set(math.random(1, 18), 9 * math.random(2), "ramp")
 	end
 	spawn("pane", { x = SIDE / 2, y = SIDE / 2, w = 0.1, h = 2 * SIDE })
 	spawn("pane", { x = SIDE / 2, y = SIDE / 2, w = 2 * SIDE, h = 0.1 })

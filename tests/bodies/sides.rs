@@ -2,11 +2,38 @@
 
 use fastrand::Rng;
 
+use crate::common::{Play, error_of};
 use crate::{assert_near, play_seeds, scene};
 
 #[test]
 fn random_scenes_keep_every_body_on_its_own_side() {
     assert!(play_seeds(include_str!("sides.lua"), 6, 90) > 1000.0);
+}
+
+#[test]
+fn a_random_scene_plays_on_from_a_snapshot_as_it_did() {
+    let mut play = Play::new(include_str!("sides.lua"));
+    let snapshot = play.ticks(20).game.snapshot().unwrap();
+    let expected = play.ticks(20).game.hash().unwrap();
+    play.game.restore(&snapshot).unwrap();
+    assert_eq!(play.ticks(20).game.hash().unwrap(), expected);
+}
+
+#[test]
+fn too_many_bodies_within_reach_are_refused() {
+    let error = error_of(
+        "entity('wall', { size = { 1, 1 } })
+        entity('shot', { size = { 1, 1 } }) collide('shot', 'wall', { response = 'block' })
+        entity('game', { init = function()
+            for i = 1, 2100 do spawn('wall', { x = 2 * i }) spawn('shot', { vx = 1e6 }) end
+        end })",
+    );
+    assert!(error.to_string().starts_with("scripts/main.lua:2: movement: too many \"shot\" entities"), "{error}");
+}
+
+#[test]
+fn bodies_come_out_of_random_walls_with_no_jump_and_never_go_deeper() {
+    assert!(play_seeds(include_str!("buried.lua"), 4, 12) > 300.0);
 }
 
 #[test]

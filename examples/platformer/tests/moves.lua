@@ -2,7 +2,7 @@ local function start_at(t: Test, x: number, y: number): Entity
 	t:tap("enter")
 	game.fox.x, game.fox.y = x, y
 	t:wait(function()
-		return game.fox.state == "ground"
+		return game.fox:is("fox:ground")
 	end)
 	return game.fox
 end
@@ -68,3 +68,40 @@ test("three falls in the water end the game", function(t: Test)
 	t:tap("enter")
 	t:equal({ game.fox.hearts, world.count("fox") }, { 3, 1 })
 end)
+
+local CRAGS: any = { args = { level = "crags.tmx" } }
+
+test("the fox keeps its speed and its footing over the hills", function(t: Test)
+	local fox = start_at(t, 100, 165)
+	t:press("right")
+	t:step()
+	for _ = 1, 170 do
+		local x = fox.x
+		t:step()
+		t:near(fox.x - x, 100 / 60)
+		t:equal(fox.state, "upright")
+	end
+end, CRAGS)
+
+test("the fox must duck into the tunnel, and can't stand up in it", function(t: Test)
+	local fox = start_at(t, 410, 160)
+	t:press("right")
+	t:step(30)
+	t:equal(fox.x, 427)
+	t:press("down")
+	t:step(30)
+	t:release("down")
+	t:step(5)
+	t:equal({ fox.state, fox.x > 445 }, { "duck", true })
+	t:frame("tunnel")
+	t:wait(function()
+		return fox.state == "upright"
+	end)
+	assert(fox.x >= 501, "it should be out of the tunnel")
+end, CRAGS)
+
+test("a crusher costs a heart", function(t: Test)
+	local fox = start_at(t, 688, 168)
+	t:step(120)
+	t:equal({ fox.state, fox.hearts }, { "hurt", 2 })
+end, CRAGS)

@@ -1,4 +1,4 @@
--- Plays both levels with the keys alone.
+-- Plays all the levels with the keys alone.
 
 local function run_to(t: Test, x: number)
 	t:press("right")
@@ -10,7 +10,7 @@ end
 
 local function land(t: Test)
 	t:wait(function()
-		return game.fox.state == "ground"
+		return game.fox:is("fox:ground")
 	end)
 end
 
@@ -42,6 +42,50 @@ local function wait_for_lift(t: Test, x: number, y: number)
 	end)
 end
 
+local function pass_crusher(t: Test, x: number)
+	run_to(t, x - 26)
+	local crusher = world.nearest("crusher", x, 0) :: Entity
+	for _, y in { 160, 120 } do
+		t:wait(function()
+			return crusher.y == y
+		end)
+	end
+	run_to(t, x + 26)
+end
+
+-- Holds a key until the fox clings to the wall on that side, and kicks off.
+local function kick(t: Test, key: string)
+	t:press(key)
+	t:wait(function()
+		return game.fox.state == "cling"
+	end)
+	t:release("z")
+	t:step()
+	t:release(key)
+	t:press("z")
+	t:step()
+end
+
+local function cross_the_crags(t: Test)
+	run_to(t, 420)
+	t:press("down")
+	run_to(t, 505)
+	t:release("down")
+	pass_crusher(t, 688)
+	t:frame("crushers")
+	pass_crusher(t, 768)
+	leap(t, 842, 905)
+	run_to(t, 1045)
+	t:press("z")
+	kick(t, "right")
+	t:frame("chimney")
+	kick(t, "left")
+	run_to(t, 1310)
+	t:equal({ game.state, game.fox.hearts }, { "leaving", 3 })
+	t:release("z")
+	t:step(60)
+end
+
 test("the fox gets home, and keeps its acorns from level to level", function(t: Test)
 	local fox = game.fox
 	t:tap("enter")
@@ -66,8 +110,9 @@ test("the fox gets home, and keeps its acorns from level to level", function(t: 
 
 	local acorns = fox.acorns
 	t:step(60)
-	t:equal({ game.level, world.first("fox"), fox.acorns, fox.x }, { "dusk.tmx", fox, acorns, 56 })
+	t:equal({ game.level, world.first("fox"), fox.acorns, fox.x }, { "crags.tmx", fox, acorns, 56 })
 	assert(acorns > 0, "it should have found some acorns")
+	cross_the_crags(t)
 
 	run_to(t, 222)
 	land(t)

@@ -20,6 +20,8 @@ pub const CONTACTS_PER_TICK: usize = 500_000;
 /// `COLLISIONS_PER_KIND`, and each has at least the low end of this.
 pub const COLLISIONS_PER_BODY: [usize; 2] = [16, 4096];
 pub const COLLISIONS_PER_KIND: usize = 4_000_000;
+/// Pairs of a body and a blocker that it could reach.
+pub const NEIGHBOURS_PER_TICK: usize = 4_000_000;
 pub const RESTITUTION: f64 = 10.0;
 /// Callbacks within callbacks, and states pushed over one another.
 pub const NESTING: usize = 64;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::convex::{Convex, Gap};
+use crate::convex::{Convex, Gap, is_closing};
 use crate::geometry::{self, Impact, SKIN, along};
 use crate::math::{self, Bound};
 
@@ -70,6 +70,11 @@ impl Shape {
                 return Gap { distance: gaps[axis], normal };
             }
         }
+        if let (Self::Round { radius, arm: DVec2::ZERO }, Self::Round { radius: other, arm: DVec2::ZERO }) =
+            (self, other)
+        {
+            return Gap { distance: offset.length() - (radius + other), normal: offset.normalize_or(DVec2::NEG_Y) };
+        }
         Convex::of(other).grown_by(self).gap(offset)
     }
 
@@ -80,11 +85,14 @@ impl Shape {
     }
 
     /// When this shape, going by `travel` from `offset`, runs into `other`, which it doesn't overlap at first.
-    /// The time is in units of `travel`, and may be over 1.
+    /// The time is in units of `travel`. One that is over 1 may be left out.
     #[inline]
     pub(crate) fn cast(self, other: Self, offset: DVec2, travel: DVec2) -> Option<Impact> {
         let (Self::Box(half), Self::Box(other_half)) = (self, other) else {
-            return Convex::of(other).grown_by(self).cast(offset, travel);
+            // Most that are near each other are too far apart to meet, or are parting.
+            let Gap { distance, normal } = self.gap(other, offset);
+            let may_meet = is_closing(travel, normal) && distance <= -travel.dot(normal);
+            return may_meet.then(|| Convex::of(other).grown_by(self).cast(offset, travel))?;
         };
         let reach = half + other_half;
         let deep = geometry::passage(offset, travel, reach - SKIN).filter(|deep| deep.enter >= 0.0)?;

@@ -21,6 +21,8 @@ pub enum Tweened {
     Field(FieldId),
     Alpha,
     Scale,
+    ScaleX,
+    ScaleY,
     Rotation,
 }
 
@@ -68,6 +70,8 @@ impl World {
             Tweened::Field(field) => table.field(row.index(), field).as_number(),
             Tweened::Alpha => Some(look.alpha),
             Tweened::Scale => Some(look.scale),
+            Tweened::ScaleX => Some(table.style(row.index(), self.kind(row)).scale_x),
+            Tweened::ScaleY => Some(table.style(row.index(), self.kind(row)).scale_y),
             Tweened::Rotation => Some(look.rotation),
         }
     }
@@ -106,6 +110,8 @@ impl World {
                 }
                 Tweened::Alpha => table.look_mut(index, def).alpha = number.clamp(0.0, 1.0),
                 Tweened::Scale => table.look_mut(index, def).scale = number,
+                Tweened::ScaleX => table.change_style(index, def, |style| style.scale_x = number),
+                Tweened::ScaleY => table.change_style(index, def, |style| style.scale_y = number),
                 Tweened::Rotation => table.look_mut(index, def).rotation = number,
             }
             messages.extend(tween.message.take_if(|_| finished).map(|message| (*id, message)));

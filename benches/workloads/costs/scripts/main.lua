@@ -252,6 +252,78 @@ local cases = {
 		scatter("a", SIDE, 60, N / 2)
 		scatter("b", SIDE, 0, N / 2)
 	end),
+	["circle among tiles"] = pairs_of(function()
+		entity("a", { radius = 2 })
+		collide("a", "wall", { response = "bounce" })
+	end, function()
+		pillars(2 * CELLS)
+		scatter("a", SIDE, 60)
+	end),
+	["circle, bouncing off others by mass"] = pairs_of(function()
+		entity("a", { radius = 2, mass = 1 })
+		collide("a", "a", { response = "bounce" })
+	end, function()
+		arena()
+		scatter("a", SIDE, 60)
+	end),
+	["circle, touching others"] = pairs_of(function()
+		entity("a", { radius = 2 })
+		collide("a", "a", nothing)
+	end, function()
+		arena()
+		scatter("a", SIDE, 60)
+	end),
+	["capsule, swinging"] = pairs_of(function()
+		entity("a", { radius = 2 })
+		entity("b", { radius = 1, length = 6, angle = "angle", model = { angle = 0 } })
+		collide("a", "b", { response = "bounce", restitution = 0.5 })
+	end, function()
+		arena()
+		scatter("a", SIDE, 60, N / 2)
+		scatter("b", SIDE, 0, N / 2)
+		for _, b in world.all("b") do
+			b:tween({ angle = 5000 }, 1000, { ease = "linear" })
+		end
+	end),
+	["size by field"] = each(function(self)
+		self.n = 3 + world.tick() % 2
+	end, { size = { "n", "n" } }),
+	["walker on slopes"] = pairs_of(function()
+		tile("up", { solid = true, slope = { 0, 1 } })
+		tile("down", { solid = true, slope = { 1, 0 } })
+		entity("a", { size = { 4, 4 }, model = { gravity = 600, vx = 60 } })
+	end, function()
+		local rows = { "", string.rep("ud", CELLS), string.rep("#", 2 * CELLS) }
+		map.load({ rows = rows, legend = { u = "up", d = "down", ["#"] = "wall" }, wrap = true })
+		for _ = 1, N do
+			spawn("a", { x = math.random() * SIDE, y = 6 })
+		end
+	end),
+	["stack on a lift, 10 high"] = pairs_of(function()
+		entity("a", { size = { 4, 4 }, model = { gravity = 600 } })
+		entity("b", { size = { 4, 4 }, model = { vy = -10 } })
+		collide("a", "*", { response = "block" })
+	end, function()
+		for i = 0, N - 1 do
+			spawn(if i % 10 == 0 then "b" else "a", { x = i // 10 * 8, y = i % 10 * -4 })
+		end
+	end),
+	["crush"] = pairs_of(two_kinds({ response = "block", crush = nothing }), function()
+		for i = 1, N / 3 do
+			spawn("b", { x = i * 8, y = -4, vy = 60 })
+			spawn("a", { x = i * 8 })
+			spawn("b", { x = i * 8, y = 4 })
+		end
+	end),
+	["attached entity"] = pairs_of(two_kinds(nothing), function()
+		arena()
+		for _ = 1, N / 2 do
+			spawn("a"):attach(anywhere("a", SIDE, 60), 6, 0)
+		end
+	end),
+	["attach and detach"] = each(function(self)
+		self:attach(game):detach()
+	end),
 	["separate, from one spot"] = pairs_of(function()
 		entity("a", { size = { 4, 4 } })
 		collide("a", "a", { response = "separate" })

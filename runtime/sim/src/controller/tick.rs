@@ -30,7 +30,8 @@ pub fn tick(host: &impl Host) {
     let steered = world().steer(host, defs);
     steered.unwrap_or_else(|error| host.report(error));
     finish(Phase::Steer);
-    world().move_all(defs);
+    let moved = world().move_all(host, defs);
+    moved.unwrap_or_else(|error| host.report(error.within("movement")));
     finish(Phase::Movement);
     let detected = world().detect_touches(defs);
     finish(Phase::Detection);

@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::terrain::{Terrain, TileHit, steepest_slope};
+use crate::World;
 use crate::convex::is_closing;
 use crate::defs::pair_rule::Response;
 use crate::entities::Row;
 use crate::geometry::SKIN;
 use crate::shape::Shape;
-use crate::{StateId, World};
 
 /// How many changes of slope a walk is followed through.
 const MOST_SLOPES: usize = 64;
@@ -32,7 +32,8 @@ impl World {
             let is_walked = |hit: &TileHit| {
                 walks && terrain.is_walkable(hit.impact.normal) && terrain.response(hit.cell) != Response::Bounce
             };
-            if hit.is_some_and(|hit| !is_walked(&hit)) {
+            let seam = hit.and_then(|hit| terrain.seam(shape, &hit));
+            if seam.is_none() && hit.is_some_and(|hit| !is_walked(&hit)) {
                 return true;
             }
             if self.meets_blocker(row, shape, from, rate * hit.map_or(left, |hit| hit.impact.time)) {
@@ -40,33 +41,27 @@ impl World {
             }
             let Some(hit) = hit else { return false };
             let normal = hit.impact.normal;
-            (from, rate.y, left) = (hit.position, -rate.x * normal.x / normal.y, left - hit.impact.time);
+            (from, left) = (hit.position, left - hit.impact.time);
+            match seam {
+                Some(rise) => from.y -= rise,
+                None => rate.y = -rate.x * normal.x / normal.y,
+            }
         }
         false
     }
 
     fn meets_blocker(&mut self, row: Row, shape: Shape, from: DVec2, travel: DVec2) -> bool {
-        let (defs, mut meets) = (&*self.defs, false);
-        let class = defs.pairs.class(row.kind, self.entities.tables[row.kind].states[row.index()]);
-        let area = [from.min(from + travel) - shape.half() - SKIN, from.max(from + travel) + shape.half() + SKIN];
-        for &kind in &defs.pairs.kinds[row.kind].blockers {
-            let def = &defs.kinds[kind];
-            let response =
-                |state| defs.pairs.outcome(class, defs.pairs.class(kind, state)).responses[0].unwrap_or_default();
-            let states = &mut self.scratch.mover.blocking_states;
-            states.clear();
-            states.extend((0..def.states.len()).filter(|state| response(StateId::new(*state)).can_stop()));
-            self.entities.tables[kind].search_in((kind, def, states), &self.map, area, |table, index, shift| {
-                let Some(blocker) = table.shape(index, def).filter(|_| Row::new(kind, index) != row) else { return };
-                let (response, offset) = (response(table.states[index]), from + shift - table.position(index));
-                let gap = shape.gap(blocker, offset);
-                meets |= if gap.distance < -SKIN {
-                    response.is_solid() && is_closing(travel, gap.normal)
-                } else {
-                    shape.cast(blocker, offset, travel).is_some_and(|it| it.time < 1.0 && response.stops_at(it.normal))
-                };
-            });
-        }
+        let (area, mut meets) =
+            ([from.min(from + travel) - shape.half(), from.max(from + travel) + shape.half()], false);
+        self.search_opponents(row, area, Response::can_stop, |found, response| {
+            let (Some(blocker), offset) = (found.shape(), found.offset_of(from)) else { return };
+            let gap = shape.gap(blocker, offset);
+            meets |= if gap.distance < -SKIN {
+                response.is_solid() && is_closing(travel, gap.normal)
+            } else {
+                shape.cast(blocker, offset, travel).is_some_and(|it| it.time < 1.0 && response.stops_at(it.normal))
+            };
+        });
         meets
     }
 }

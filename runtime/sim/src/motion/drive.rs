@@ -17,6 +17,8 @@ pub(super) struct Drive {
     pub dt: f64,
     /// What gravity has added to the velocity in this tick.
     pub fall: f64,
+    /// The `x` of the normal of the last surface that it has come to rest on in this tick.
+    pub lean: f64,
 }
 
 impl Drive {
@@ -37,6 +39,13 @@ impl Drive {
     pub fn halt(&mut self, axis: DVec2) {
         let lost = axis * self.velocity.dot(axis);
         (self.velocity, self.travel) = (self.velocity - lost, self.travel - lost * self.dt);
+    }
+
+    /// Loses the velocity that a heap has no room for, which would otherwise build up.
+    pub fn slow_to(&mut self, rate: DVec2) {
+        if rate.length_squared() < (self.velocity * self.dt).length_squared() {
+            (self.velocity, self.travel) = (rate / self.dt, rate);
+        }
     }
 
     /// Stops falling, and keeps its horizontal speed.
@@ -61,6 +70,13 @@ impl Drive {
         let lag = -self.fall * normal.y * (time - 0.5);
         let is_resting = self.is_resting(normal, closing + lag);
         let leaving = if is_resting { 0.0 } else { (restitution * (closing + lag) + lag).at_least(0.0) };
+        // In a V it would rock from side to side for ever.
+        let relative = self.velocity - surface / self.dt;
+        if self.lean * normal.x < 0.0 && relative.length() <= self.fall.abs() * LANDING_TICKS {
+            (self.velocity, self.travel) = (surface / self.dt, surface);
+            return;
+        }
+        self.lean = if is_resting { normal.x } else { self.lean };
         self.kick(normal, if closing > 0.0 { closing + leaving } else { 0.0 });
     }
 

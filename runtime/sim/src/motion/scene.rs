@@ -124,7 +124,7 @@ impl<'a> Scene<'a> {
         let velocity = table.velocities[row.index()];
         let travel = *rates.get(row.index()).unwrap_or(&velocity) * *dt;
         let fall = table.bodies.as_ref().map_or(0.0, |bodies| bodies[row.index()].gravity * dt);
-        Drive { velocity, travel, dt: *dt, fall }
+        Drive { velocity, travel, dt: *dt, fall, lean: 0.0 }
     }
 
     /// Where it starts and how far it sets out to go. A grid mover stands still until it has walked.
@@ -139,6 +139,11 @@ impl<'a> Scene<'a> {
             let travel = if self.runs(row) { self.map.limit_laps(self.own_drive(row).travel) } else { DVec2::ZERO };
             Glide { start: table.position(row.index()), travel }
         })
+    }
+
+    #[inline]
+    pub fn was_grounded(&self, row: Row) -> bool {
+        self.plan.kinds[row.kind].was_grounded.contains(row.index())
     }
 
     #[inline]

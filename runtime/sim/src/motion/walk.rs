@@ -13,19 +13,21 @@ use crate::map::Cell;
 use crate::math::Bound;
 use crate::scent::{Gradient, Scents};
 use crate::sweep::{Blocker, Hit, Obstacle, Surroundings};
-use crate::{KindId, World, limits};
+use crate::{Host, KindId, Result, World, limits};
 
 impl World {
-    pub(super) fn walk_kind(&mut self, defs: &Defs, kind: KindId) {
+    pub(super) fn walk_kind(&mut self, host: &impl Host, defs: &Defs, kind: KindId) -> Result<()> {
         let table = &mut self.entities.tables[kind];
         table.scratch.paths.starts.extend_from_slice(&table.positions);
         table.moving = true;
         table.note_moved();
         for index in 0..table.first_new_row {
             if self.entities.tables[kind].alive[index] && !self.scratch.mover.plan.kinds[kind].taken.contains(index) {
+                host.check_time()?;
                 self.walk_one(defs, Row::new(kind, index));
             }
         }
+        Ok(())
     }
 
     fn walk_one(&mut self, defs: &Defs, row: Row) {

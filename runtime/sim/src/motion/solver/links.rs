@@ -4,7 +4,6 @@ use glam::DVec2;
 
 use super::traveller::Touching;
 use super::{NONE, Solver};
-use crate::KindId;
 use crate::convex::{Gap, is_closing};
 use crate::defs::pair_rule::Response;
 use crate::entities::Row;
@@ -13,6 +12,7 @@ use crate::math::Bound;
 use crate::motion::broad::{Area, touch};
 use crate::motion::scene::Scene;
 use crate::shape::Shape;
+use crate::{Host, KindId, Result};
 
 /// Of bodies that block each other and start in one spot: how many each looks at, and how many it comes out of at once.
 const HEAP_SEEN: usize = 16;
@@ -54,7 +54,7 @@ impl Link {
 
 impl Solver {
     /// Enrols and links all that can meet, as they set out.
-    pub fn gather(&mut self, scene: &Scene) {
+    pub fn gather(&mut self, scene: &Scene, host: &impl Host) -> Result<()> {
         for (kind, pairs) in scene.defs.pairs.kinds.iter().enumerate().map(|(kind, pairs)| (KindId::new(kind), pairs)) {
             if !self.broad.has(kind) || scene.plan.kinds[kind].dt == 0.0 {
                 continue;
@@ -66,6 +66,7 @@ impl Solver {
             for row in
                 scene.entities.tables[kind].living().map(|row| Row::new(kind, row)).filter(|row| scene.is_free(*row))
             {
+                self.check_limits(scene, host)?;
                 // Two that block each other find each other, and the earlier makes the link.
                 let is_new = |it: &Neighbour, _| {
                     it.responses[0] != Response::Pass
@@ -78,6 +79,7 @@ impl Solver {
                 }
             }
         }
+        Ok(())
     }
 
     /// Makes a traveller's area hold its present leg, and links it to whatever that brings near.

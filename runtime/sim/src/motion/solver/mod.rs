@@ -20,6 +20,7 @@ use super::Stop;
 use super::broad::BroadPhase;
 use super::scene::Scene;
 use crate::entities::Row;
+use crate::{Error, Host, Result, limits};
 use links::{Link, Neighbour};
 pub(super) use traveller::Traveller;
 
@@ -54,6 +55,14 @@ impl Solver {
         self.travellers.clear();
         self.links.clear();
         self.places.iter_mut().for_each(Vec::clear);
+        // An error leaves work undone.
+        self.stops.clear();
+        self.crushes.clear();
+        self.unsettled.clear();
+        self.changed.clear();
+        self.unplanned.clear();
+        self.due.clear();
+        self.later.clear();
         self.now = 0.0;
     }
 
@@ -78,8 +87,9 @@ impl Solver {
     }
 
     /// Takes every traveller through its last event.
-    pub fn run(&mut self, scene: &Scene) {
+    pub fn run(&mut self, scene: &Scene, host: &impl Host) -> Result<()> {
         loop {
+            self.check_limits(scene, host)?;
             if let Some((index, time)) = self.unsettled.pop() {
                 self.settle(scene, index, time);
             } else if let Some(index) = self.changed.pop() {
@@ -95,9 +105,20 @@ impl Solver {
                     self.respond(scene, index, event);
                 }
             } else {
-                return;
+                return Ok(());
             }
         }
+    }
+
+    #[inline]
+    fn check_limits(&self, scene: &Scene, host: &impl Host) -> Result<()> {
+        let Some(link) = self.links.get(limits::NEIGHBOURS_PER_TICK) else { return host.check_time() };
+        let (def, limit) = (&scene.defs.kinds[self.travellers[link.ends[0]].row.kind], limits::NEIGHBOURS_PER_TICK);
+        let message = format!(
+            "too many \"{}\" entities are within reach of what blocks them: the limit is {limit} pairs",
+            def.name
+        );
+        Err(Error::new(message).at(def.place.clone()))
     }
 
     fn next_due(&mut self) -> Option<(usize, u32)> {

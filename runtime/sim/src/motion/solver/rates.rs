@@ -25,9 +25,11 @@ struct Limit {
 type Limits = SmallVec<[Limit; 4]>;
 
 impl Solver {
-    pub(super) fn settle(&mut self, scene: &Scene, index: usize, time: f64) {
+    /// Says whether its motion has changed.
+    pub(super) fn settle(&mut self, scene: &Scene, index: usize, time: f64) -> bool {
         self.travellers[index].advance(time);
         self.drop_parted_contacts(index);
+        self.travellers[index].is_packed |= self.travellers[index].is_crowded();
         let rate = loop {
             let traveller = &self.travellers[index];
             let (wish, limits) = (self.wish(scene, index), self.limits(index));
@@ -47,12 +49,23 @@ impl Solver {
         if stops_turning {
             traveller.stop_turning();
         }
-        if std::mem::replace(&mut traveller.rate, rate) != rate || stops_turning {
-            // An event has been counted already.
-            if !traveller.is_changed || !self.unsettled.is_empty() {
-                traveller.spend();
-            }
+        if traveller.is_packed && traveller.is_grounded && traveller.drive.fall > 0.0 {
+            traveller.drive.slow_to(rate);
+        }
+        let has_changed = std::mem::replace(&mut traveller.rate, rate) != rate || stops_turning;
+        if has_changed {
             self.spread(index);
+            self.spend(index);
+        }
+        has_changed
+    }
+
+    /// Counts a change of course, and stops a traveller that has had its last.
+    pub(super) fn spend(&mut self, index: usize) {
+        let traveller = &mut self.travellers[index];
+        traveller.spend();
+        if traveller.is_spent() && (traveller.rate != DVec2::ZERO || traveller.body.spin != 0.0) {
+            self.unsettled.push((index, traveller.time));
         }
     }
 
@@ -62,7 +75,7 @@ impl Solver {
         while cursor != NONE {
             let link = &self.links[cursor as usize];
             let other = link.ends[1 - link.side_of(index)];
-            if self.travellers[other].touches(cursor as usize) {
+            if self.travellers[other].touches(cursor as usize) && !self.is_packed(other, cursor as usize) {
                 self.unsettled.push((other, time));
             }
             cursor = link.next_of(index);
@@ -110,12 +123,21 @@ impl Solver {
     fn limits(&self, index: usize) -> Limits {
         let limit = |&Contact { normal, source }: &Contact| {
             let Source::Body(touching) = source else { return Limit { normal, least: 0.0 } };
+            if self.is_packed(index, touching.link) {
+                return Limit { normal, least: touching.depth };
+            }
             let other = &self.travellers[touching.other];
             let speed = other.rate.dot(normal) + if other.body.spin == 0.0 { 0.0 } else { touching.swing };
             let pushes = !touching.is_held && !self.is_mutual(touching, normal);
             Limit { normal, least: if pushes { speed } else { speed.at_most(0.0) } + touching.depth }
         };
         self.travellers[index].contacts.iter().map(limit).collect()
+    }
+
+    /// Whether a traveller takes the other end of a link to be standing still. In a heap of balls, each following the
+    /// others would take many rounds to settle.
+    fn is_packed(&self, index: usize, link: usize) -> bool {
+        self.travellers[index].is_packed && self.links[link].responses == [Response::Bounce; 2]
     }
 
     /// Two that block each other each stop, and neither pushes.

@@ -22,7 +22,6 @@ const ROUNDING: f64 = 1e-6;
 impl Solver {
     pub(super) fn respond(&mut self, scene: &Scene, index: usize, event: Event) {
         self.travellers[index].advance(event.time);
-        self.travellers[index].spend();
         match event.what {
             What::Tile(hit) => self.meet_tile(scene, index, hit),
             What::Body { link, normal } => {
@@ -37,7 +36,9 @@ impl Solver {
             }
             What::Grip => self.grip(scene, index),
         }
-        self.unsettled.push((index, event.time));
+        if !self.settle(scene, index, event.time) {
+            self.spend(index);
+        }
         self.mark_changed(index);
     }
 
@@ -112,7 +113,8 @@ impl Solver {
         let [own, other] = [side, 1 - side].map(|side| &self.travellers[link.ends[side]]);
         // A heap passes its weight to the ground, and not from ball to ball.
         let closing = (other.drive.velocity - own.drive.velocity).dot(normal);
-        if other.is_grounded && own.drive.fall * normal.y < 0.0 && own.drive.is_resting(normal, closing) {
+        let is_grounded = other.is_grounded || scene.was_grounded(other.row) && other.drive.velocity.y >= 0.0;
+        if is_grounded && own.drive.fall * normal.y < 0.0 && own.drive.is_resting(normal, closing) {
             return None;
         }
         match [side, 1 - side].map(|side| self.mass(scene, link.ends[side])) {

@@ -42,6 +42,9 @@ pub(in crate::motion) struct Traveller {
     pub(super) walks: bool,
     pub(super) grip: Option<Grip>,
 
+    /// Whether it has been crowded in this tick, so that the bodies that it bounces off count as standing still.
+    pub(super) is_packed: bool,
+
     pub(super) first_link: u32,
     pub(super) is_blockable: bool,
     pub(super) next: Option<Event>,
@@ -113,6 +116,7 @@ impl Traveller {
             contacts: SmallVec::new(),
             walks: false,
             grip: None,
+            is_packed: false,
             first_link: NONE,
             is_blockable: false,
             next: None,
@@ -128,8 +132,7 @@ impl Traveller {
         }
         // A dash often turns gravity off.
         traveller.walks = is_free && (traveller.drive.fall > 0.0 || course.travel.y == 0.0);
-        let was_grounded = scene.plan.kinds[row.kind].was_grounded.contains(row.index());
-        if traveller.walks && was_grounded && scene.plan.steepest.is_some() {
+        if traveller.walks && scene.was_grounded(row) && scene.plan.steepest.is_some() {
             traveller.grip = Some(Grip { x: traveller.position.x, narrowed: (-scene.growth(row).x).at_least(0.0) });
         }
         traveller
