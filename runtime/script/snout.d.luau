@@ -121,6 +121,8 @@ export type Light = {
 	color: Color?,
 	--- Whether solid tiles cast shadows.
 	shadows: boolean?,
+	--- `{ x, y }` from the position. It flips with the view.
+	offset: { number }?,
 }
 
 --- `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.

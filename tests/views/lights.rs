@@ -31,6 +31,18 @@ fn light_adds_to_the_ambient_and_spares_the_hud() {
 }
 
 #[test]
+fn an_offset_moves_a_light_and_flips_with_the_view() {
+    let mut play =
+        play(&format!("{CAVE} tile('lamp', {{ view = {{ light = {{ radius = 20, offset = {{ -90, 0 }} }} }} }})"));
+    play.eval("e = spawn('e', { x = 50, y = 50 }) e.view.light = { offset = { 30, -10 } }");
+    assert_eq!([80, 20].map(|x| play.pixel(x, 40)), ["#fe0044", "#000044"]);
+    play.eval("e.view.flip_x = true");
+    assert_eq!([80, 20].map(|x| play.pixel(x, 40)), ["#000044", "#fe0044"]);
+    play.eval("map.load({ size = { 80, 45 } }) map.set(48, 5, 'lamp') camera.move(0, 0)");
+    assert_eq!(play.pixel(298, 44), "#fefeff");
+}
+
+#[test]
 fn a_pushed_state_keeps_the_ambient_of_the_scene_under_it() {
     let mut play = play(CAVE);
     for (change, pixel) in [

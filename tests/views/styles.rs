@@ -89,10 +89,10 @@ fn a_rewind_brings_back_the_style_of_its_time() {
 fn a_stored_entity_comes_back_with_every_key() {
     let describe = "local v = e.view
         return v.sprite, v.color, v.layer, v.scale_x, v.scale_y, v.fill, v.outline, v.blend,
-            v.palette and v.palette['#ff0000'], v.light and `{v.light.radius} {v.light.color} {v.light.shadows}`";
+            v.palette and v.palette['#ff0000'], v.light and `{v.light.radius} {v.light.color} {v.light.shadows} {v.light.offset[2]}`";
     for change in [
         "v.sprite, v.layer, v.scale_x, v.scale_y, v.fill = 'sheet.png', 2, 3, 4, '#1234'",
-        "v.color, v.blend, v.palette, v.light = '#abc', 'add', { ['#f00'] = '#0f0' }, { color = '#f80', shadows = true }",
+        "v.color, v.blend, v.palette, v.light = '#abc', 'add', { ['#f00'] = '#0f0' }, { color = '#f80', shadows = true, offset = { 1, 2 } }",
         "v.sprite, v.outline, v.light = nil, nil, nil",
     ] {
         let mut play = showing("view = { sprite = 'tile.png', outline = '#00f', light = { radius = 9 } }");

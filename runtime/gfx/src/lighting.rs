@@ -1,7 +1,7 @@
 //! Multiplies the picture by the light at each pixel, which is the ambient colour plus every light that reaches it.
 
 use fearless_simd::{Simd, dispatch, f32x8, i32x8, mask32x8, prelude::*};
-use glam::DVec2;
+use glam::{BVec2, DVec2};
 
 use crate::canvas::Pixel;
 use crate::ink::{Colors, doubled, paint_row, plus, scaled};
@@ -9,7 +9,7 @@ use crate::mask::Mask;
 use crate::scene::Scene;
 use crate::shadow::{self, Lamp};
 use crate::{Canvas, Color};
-use snout_sim::defs::{Blend, Light, StateDef, StyleKey, ViewDef};
+use snout_sim::defs::{Blend, Light, Look, StateDef, Style, StyleKey, ViewDef};
 use snout_sim::entities::Row;
 use snout_sim::geometry::floor;
 use snout_sim::map::Cell;
@@ -28,6 +28,12 @@ fn ambient(world: &World) -> Color {
         written if written != scene.view.style.ambient => written,
         _ => covered.chain([scene]).rfind(is_given).unwrap_or(scene).view.style.ambient,
     }
+}
+
+/// The light that a view gives, with its offset flipped as the view is.
+fn light_of(look: &Look, style: &Style) -> Option<Light> {
+    let light = style.light.filter(|_| look.visible)?;
+    Some(Light { offset: DVec2::select(BVec2::new(look.flip_x, look.flip_y), -light.offset, light.offset), ..light })
 }
 
 impl Canvas {
@@ -50,8 +56,8 @@ impl Canvas {
                 continue;
             }
             for row in table.living() {
-                if let Some(light) = table.style(row, def).light.filter(|_| table.look(row, def).visible) {
-                    let position = motion.position(table, row, &world.map);
+                if let Some(light) = light_of(table.look(row, def), table.style(row, def)) {
+                    let position = motion.position(table, row, &world.map) + light.offset;
                     for shift in
                         self.space.laps(self.space.screen_bounds([-1.0, 1.0].map(|it| position + it * light.radius)))
                     {
@@ -64,16 +70,18 @@ impl Canvas {
 
     fn add_tile_lights(&mut self, world: &World, budget: &mut i64) {
         let (map, [low, high]) = (&world.map, self.visible());
-        let light_of = |view: &ViewDef| view.style.light.filter(|_| view.look.visible);
+        let light_of = |view: &ViewDef| light_of(&view.look, &view.style);
         let present = world.defs.tiles.iter().enumerate().filter(|(id, _)| map.count(TileId::new(*id)) > 0);
-        let radii = present.filter_map(|(_, tile)| light_of(&tile.view)).map(|light| light.radius);
+        let radii = present
+            .filter_map(|(_, tile)| light_of(&tile.view))
+            .map(|light| light.radius + light.offset.abs().max_element());
         let Some(reach) = radii.reduce(f64::at_least) else { return };
         // A wrapped map has a copy on each side.
         let margin = map.size() * i64::from(map.wraps());
         let (low, high) = (map.cell(low - reach).max(-margin), (map.cell(high + reach) + 1).min(map.size() + margin));
         for cell in (low.y..high.y).flat_map(|row| (low.x..high.x).map(move |col| Cell::new(col, row))) {
             if let Some(light) = light_of(&world.defs.tiles[map.get(cell)].view) {
-                self.add_light(world, map.center(cell), light, budget);
+                self.add_light(world, map.center(cell) + light.offset, light, budget);
             }
         }
     }

@@ -126,7 +126,10 @@ pub(super) fn index(call: Call) -> Result<()> {
             let lua = call.luau.lua();
             let color = light.color.to_string().into_lua(&lua).or_error()?;
             let (radius, shadows) = (light.radius.into_lua(&lua).or_error()?, light.shadows.into_lua(&lua).or_error()?);
-            give_frozen(call, [("radius", radius), ("color", color), ("shadows", shadows)])
+            let offset = lua.create_sequence_from(light.offset.to_array()).or_error()?;
+            offset.set_readonly(true);
+            let offset = offset.into_lua(&lua).or_error()?;
+            give_frozen(call, [("radius", radius), ("color", color), ("shadows", shadows), ("offset", offset)])
         }
         _ => call.give(Given::NIL),
     }

@@ -11,10 +11,12 @@ pub(crate) const KEYS: [&str; 8] = ["layer", "scale_x", "scale_y", "fill", "outl
 
 /// A setting that may be a table with names for keys.
 pub(crate) trait Record: Setting + Sized {
+    type Item<'a>: Setting;
+
     /// Whether it switches something off, as nil does, and `false` in a state that overrides its kind.
     fn is_off(&self) -> bool;
 
-    fn each_key(&self, visit: impl FnMut(&str, &dyn Setting) -> Result<()>) -> Result<()>;
+    fn each_key(&self, visit: impl FnMut(&str, &Self::Item<'_>) -> Result<()>) -> Result<()>;
 
     fn unless_off<T>(&self, read: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
         if self.is_off() { Ok(None) } else { read(self).map(Some) }
@@ -22,22 +24,26 @@ pub(crate) trait Record: Setting + Sized {
 }
 
 impl Record for Node {
+    type Item<'a> = Self;
+
     fn is_off(&self) -> bool {
         matches!(self.data, Data::Bool(false))
     }
 
-    fn each_key(&self, mut visit: impl FnMut(&str, &dyn Setting) -> Result<()>) -> Result<()> {
+    fn each_key(&self, mut visit: impl FnMut(&str, &Self::Item<'_>) -> Result<()>) -> Result<()> {
         self.map()?.iter().try_for_each(|(key, value)| visit(key, value))
     }
 }
 
 impl Record for Entry<'_> {
+    type Item<'a> = Entry<'a>;
+
     fn is_off(&self) -> bool {
         matches!(self.slot(), Slot::Nil | Slot::Bool(false))
     }
 
-    fn each_key(&self, mut visit: impl FnMut(&str, &dyn Setting) -> Result<()>) -> Result<()> {
-        self.each_named(|key, value| visit(key, value))
+    fn each_key(&self, visit: impl FnMut(&str, &Self::Item<'_>) -> Result<()>) -> Result<()> {
+        self.each_named(visit)
     }
 }
 
@@ -92,7 +98,8 @@ fn light(table: &impl Record, mut light: Light) -> Result<Light> {
             "radius" => light.radius = value.between(0.0, limits::LIGHT_RADIUS)?,
             "color" => light.color = value.color()?,
             "shadows" => light.shadows = value.boolean()?,
-            _ => return Err(value.blame(Error::unknown("key", key, ["radius", "color", "shadows"]))),
+            "offset" => light.offset = value.pair(|it| it.between(-limits::LIGHT_RADIUS, limits::LIGHT_RADIUS))?.into(),
+            _ => return Err(value.blame(Error::unknown("key", key, ["radius", "color", "shadows", "offset"]))),
         }
         Ok(())
     })?;

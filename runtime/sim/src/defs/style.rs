@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::{Color, Name};
 
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
@@ -43,11 +45,13 @@ pub struct Light {
     /// Its alpha is the light's strength.
     pub color: Color,
     pub shadows: bool,
+    /// From the position, before the view's flips.
+    pub offset: DVec2,
 }
 
 impl Default for Light {
     fn default() -> Self {
-        Self { radius: 48.0, color: Color::WHITE, shadows: false }
+        Self { radius: 48.0, color: Color::WHITE, shadows: false, offset: DVec2::ZERO }
     }
 }
 

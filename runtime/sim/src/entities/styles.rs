@@ -62,7 +62,9 @@ impl Table {
         else {
             return;
         };
-        let light = light.map(|light| (canonical_bits(light.radius), light.color, light.shadows));
+        let light = light.map(|light| {
+            ([light.radius, light.offset.x, light.offset.y].map(canonical_bits), light.color, light.shadows)
+        });
         (picture, [*layer, *scale_x, *scale_y].map(canonical_bits), fill, outline, palette).hash(hasher);
         (blend, light, ambient).hash(hasher);
     }
