@@ -10,6 +10,10 @@ tile("water") -- not solid, so that light, bats and spores cross it
 collide("walker", "water", { response = "block" })
 collide("walker", "obstacle", { response = "block" })
 
+audio.load("sounds/village.ogg")
+audio.load("sounds/cave.ogg")
+audio.load("sounds/boss.ogg")
+
 require("./hero")
 require("./sword")
 require("./monsters/monster")
