@@ -54,7 +54,18 @@ const READ: &[(&str, &[&str])] = &[
     ("SoundOptions", &["audio.play('sound.wav', { KEY = 1 })"]),
     ("VoiceOptions", &["audio.change(1, { KEY = 1 })"]),
     ("MusicOptions", &["audio.music('sound.wav', { KEY = 1 })"]),
+    ("PathOptions", &["map.path(0, 0, 1, 1, { KEY = 1 })"]),
+    ("MenuPage", &["menu.state({ KEY = 1 })"]),
+    ("MenuItem", &["menu.state({ items = { { label = '', KEY = 1 } } })"]),
+    ("MenuPicture", &["menu.state({ items = { { label = '', icon = { KEY = 1 } } } })"]),
+    ("MenuStyle", &["menu.restyle({ KEY = 1 })"]),
+    ("DialogueOptions", &["dialogue.show('', { KEY = 1 })"]),
+    ("OptionsPage", &["options.page({ KEY = 1 })"]),
+    ("OptionsControl", &["options.page({ controls = { { KEY = 1 } } })"]),
 ];
+
+const MODULES: &str =
+    "menu, dialogue, options = require('@snout/menu'), require('@snout/dialogue'), require('@snout/options')";
 
 /// For each table that the runtime makes, a test's expression for some that have all its keys between them.
 const MADE: &[(&str, &str)] = &[
@@ -62,6 +73,7 @@ const MADE: &[(&str, &str)] = &[
     ("Touch", "input.touches()[1]"),
     ("Contact", "met"),
     ("Tile", "map.find('wall')[1]"),
+    ("Cell", "map.visible(0, 0, 1)[1]"),
     ("Hit", "world.raycast(4, 4, 40, 4), world.raycast(-20, 4, 40, 4, 'ball')"),
 ];
 
@@ -129,7 +141,7 @@ fn accepted(code: &str) -> Names {
     let mut keys = Names::new();
     for letter in 'a'..='z' {
         let code = code.replace("KEY", &letter.to_string().repeat(40));
-        let main = format!("entity('game', {{}})\n{}", if is_definition { &code } else { "" });
+        let main = format!("entity('game', {{}}) {MODULES}\n{}", if is_definition { &code } else { "" });
         let folder = Folder::new(&[("scripts/main.lua", &main), ("assets/empty.ttf", "")]);
         folder.write("assets/pig.png", asset("pig.png"));
         folder.write("assets/sound.wav", &sound);

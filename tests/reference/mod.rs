@@ -68,7 +68,7 @@ pub fn markdown(items: &[Item]) -> String {
     let links = |items: &[&Item]| {
         items
             .iter()
-            .map(|item| format!("[{}](#{})", item.name, item.name.to_lowercase()))
+            .map(|item| format!("[{}](#{})", item.name, item.name.to_lowercase().replace(['<', '>'], "")))
             .collect::<Vec<_>>()
             .join(", ")
     };
@@ -85,7 +85,7 @@ pub fn markdown(items: &[Item]) -> String {
     blocks.push("## Types".to_owned());
     for item in types {
         let body = if item.members.is_empty() { format!("`{}`", item.signature) } else { table("", &item.members) };
-        blocks.extend([format!("### {}", item.name), item.doc.clone(), body]);
+        blocks.extend([format!("### `{}`", item.name), item.doc.clone(), body]);
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"

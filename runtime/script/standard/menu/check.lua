@@ -25,10 +25,10 @@ function check.shape(what: string, given: any, shape: Shape, required: string?)
 		if not shape[key] then
 			local known = {}
 			for name in shape do
-				table.insert(known, name)
+				table.insert(known, `"{name}"`)
 			end
 			table.sort(known)
-			check.fail(`{what}: unknown key "{key}"; the keys are {table.concat(known, ", ")}`)
+			check.fail(`{what}: unknown key "{key}"; expected {table.concat(known, ", ")}`)
 		elseif not string.find(shape[key], type(value), 1, true) then
 			check.fail(`{what}: "{key}" must be a {shape[key]}, not {type(value)}`)
 		end
