@@ -8,14 +8,24 @@ use crate::{drawing, fuzzer, inked};
 /// A TrueType font of 800 units to the em, with an ascent of 600 and a descent of 200. Its one character
 /// is "A": a box from 100 to 300 across and from the baseline up to 300, with an advance of 500.
 fn box_font() -> Vec<u8> {
+    nested_box_font(0)
+}
+
+/// The same, but "A" is two copies of a glyph that is two copies of another, and so on, down to the box.
+fn nested_box_font(depth: i16) -> Vec<u8> {
+    let composites = (1..=depth).flat_map(|glyph| [-1, 100, 0, 300, 300, 0x22, glyph + 1, 0, 0x02, glyph + 1, 0]);
+    let glyphs: Vec<_> =
+        composites.chain([1, 100, 0, 300, 300, 3, 0, 0x0101, 0x0101, 100, 0, 200, 0, 0, 300, 0, -300]).collect();
+    let starts: Vec<_> =
+        [0].into_iter().chain((0..=depth).map(|glyph| 11 * glyph)).chain([glyphs.len() as i16]).collect();
     let tables: [(&[u8; 4], &[i16]); 7] = [
         (b"cmap", &[0, 1, 0, 3, 0, 12, 6, 12, 0, 65, 1, 1]),
-        (b"glyf", &[1, 100, 0, 300, 300, 3, 0, 0x0101, 0x0101, 100, 0, 200, 0, 0, 300, 0, -300]),
+        (b"glyf", &glyphs),
         (b"head", &[1, 0, 0, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 800, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 300, 300, 0, 0, 2, 0, 0]),
         (b"hhea", &[1, 0, 600, -200, 0, 500, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 2]),
         (b"hmtx", &[500, 0, 500, 100]),
-        (b"loca", &[0, 0, 17]),
-        (b"maxp", &[0, 0x5000, 2]),
+        (b"loca", &starts),
+        (b"maxp", &[0, 0x5000, 2 + depth]),
     ];
     let bytes = |words: &[i16]| words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>();
     let (mut directory, mut body) = (bytes(&[1, 0, tables.len() as i16, 0, 0, 0]), Vec::new());
@@ -36,6 +46,8 @@ fn writing(font: &str, text: &str, style: &str) -> Play {
     );
     let folder = Folder::new(&[("scripts/main.lua", &script)]);
     folder.write("assets/box.ttf", box_font());
+    folder.write("assets/nested.ttf", nested_box_font(2));
+    folder.write("assets/bomb.ttf", nested_box_font(30));
     folder.write("assets/cut.ttf", &box_font()[..150]);
     folder.write("assets/box.woff", "wOFF");
     let mut dots = RgbaImage::new(12, 2);
@@ -102,6 +114,15 @@ fn a_wrong_font_says_what_is_wrong() {
 }
 
 #[test]
+fn a_glyph_of_a_billion_parts_is_refused() {
+    let plain = inked(&mut writing("file = 'box.ttf', size = 8", "A", ""));
+    assert_eq!(inked(&mut writing("file = 'nested.ttf', size = 8", "A", "")), plain);
+    let mut play = writing("file = 'bomb.ttf', size = 8", "A", "");
+    play.game.draw();
+    assert!(play.game.error().unwrap().message.contains("too complex to draw"));
+}
+
+#[test]
 fn a_truncated_outline_font_is_refused() {
     let whole = box_font();
     assert!((0..whole.len()).all(|length| snout_gfx::Face::from_outlines(whole[..length].to_vec(), 8).is_err()));
@@ -155,7 +176,7 @@ fn a_missing_character_is_a_box_with_one_notice_that_players_dont_see() {
 
 #[test]
 fn fuzzed_outline_fonts_never_panic() {
-    fuzzer::fuzz(&[box_font()], |bytes| {
+    fuzzer::fuzz(&[box_font(), nested_box_font(2)], |bytes| {
         snout_gfx::Face::from_outlines(bytes.to_vec(), 16).map(|face| crate::exercise(face, "AA A")).is_ok()
     });
 }

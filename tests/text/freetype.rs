@@ -56,3 +56,11 @@ fn glyphs_advances_and_kerning_are_freetypes() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs fonts-dejavu-core"]
+fn a_fuzzed_real_font_never_panics() {
+    crate::fuzzer::fuzz(&[std::fs::read("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf").unwrap()], |bytes| {
+        snout_gfx::Face::from_outlines(bytes.to_vec(), 12).map(|face| crate::exercise(face, FRENCH)).is_ok()
+    });
+}

@@ -119,7 +119,7 @@ impl Face {
         let stencil = match &self.source {
             _ if index == self.spare_space() => Stencil::default(),
             Source::Atlas(atlas) => atlas.rasterize(index),
-            Source::Outlines(outlines) => outlines.rasterize(index),
+            Source::Outlines(outlines) => outlines.rasterize(index)?,
         };
         self.cost.set(self.cost.get() + stencil.cost());
         Ok(self.stencils[index as usize].get_or_init(|| stencil.into()))

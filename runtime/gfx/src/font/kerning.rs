@@ -3,29 +3,32 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use read_fonts::TableProvider;
+use read_fonts::model::Font;
+use read_fonts::tables::gpos::{PairPos, PositionSubtables};
+use read_fonts::tables::kern::SubtableKind;
+use read_fonts::types::{GlyphId16, Tag};
 use rustc_hash::FxHashMap;
-use ttf_parser::gpos::{PairAdjustment, PositioningSubtable};
-use ttf_parser::{Face, GlyphId, Tag};
 
 /// Real fonts have far fewer features, lookups and subtables. A damaged one could have billions.
-const MOST_TABLES: usize = 256;
+const MOST_TABLES: usize = 64;
 const MOST_CACHED_PAIRS: usize = 1 << 16;
 
 pub(super) struct Kerning {
-    /// The lookup and the subtable of each of `GPOS`'s tables of pairs.
-    subtables: Vec<[u16; 2]>,
+    /// Those of `GPOS` that kern.
+    lookups: Vec<u16>,
     has_pairs: bool,
-    cache: RefCell<FxHashMap<[u16; 2], i16>>,
+    cache: RefCell<FxHashMap<[u16; 2], i32>>,
 }
 
 impl Kerning {
-    pub fn new(face: &Face) -> Self {
-        let subtables = pair_subtables(face).unwrap_or_default();
-        Self { has_pairs: !subtables.is_empty() || face.tables().kern.is_some(), subtables, cache: RefCell::default() }
+    pub fn new(font: &Font) -> Self {
+        let lookups = kerning_lookups(font).unwrap_or_default();
+        Self { has_pairs: !lookups.is_empty() || font.tables().kern().is_ok(), lookups, cache: RefCell::default() }
     }
 
-    /// In font units. `file` is the one that this was made from.
-    pub fn between(&self, file: &[u8], pair: [u16; 2]) -> i16 {
+    /// In font units. `font` is the one that this was made from.
+    pub fn between(&self, font: &Font, pair: [u16; 2]) -> i32 {
         if !self.has_pairs {
             return 0;
         }
@@ -33,42 +36,55 @@ impl Kerning {
         if cache.len() == MOST_CACHED_PAIRS {
             cache.clear();
         }
-        *cache.entry(pair).or_insert_with(|| self.read(file, pair.map(GlyphId)).unwrap_or(0))
-    }
-
-    fn read(&self, file: &[u8], [left, right]: [GlyphId; 2]) -> Option<i16> {
-        let face = Face::parse(file, 0).ok()?;
-        if self.subtables.is_empty() {
-            let tables = face.tables().kern?.subtables.into_iter().take(MOST_TABLES);
-            let mut tables = tables.filter(|table| table.horizontal && !table.has_cross_stream);
-            return tables.find_map(|table| table.glyphs_kerning(left, right));
-        }
-        let lookups = face.tables().gpos?.lookups;
-        // In each lookup the first subtable that has the pair decides, even if it gives 0.
-        let in_lookup = |subtables: &[[u16; 2]]| {
-            subtables.iter().find_map(|[lookup, subtable]| match lookups.get(*lookup)?.subtables.get(*subtable)? {
-                PositioningSubtable::Pair(pairs) => adjustment(&pairs, left, right),
-                _ => None,
-            })
+        let read = || match self.lookups[..] {
+            [] => from_kern(font, pair.map(GlyphId16::new)),
+            _ => from_gpos(font, &self.lookups, pair.map(GlyphId16::new)),
         };
-        self.subtables.chunk_by(|a, b| a[0] == b[0]).filter_map(in_lookup).find(|amount| *amount != 0)
+        *cache.entry(pair).or_insert_with(|| read().unwrap_or(0))
     }
 }
 
-fn pair_subtables(face: &Face) -> Option<Vec<[u16; 2]>> {
-    let gpos = face.tables().gpos?;
-    let features = gpos.features.into_iter().filter(|feature| feature.tag == Tag::from_bytes(b"kern"));
-    let lookups: BTreeSet<u16> = features.take(MOST_TABLES).flat_map(|feature| feature.lookup_indices).collect();
-    let count = |lookup: u16| gpos.lookups.get(lookup).map_or(0, |lookup| lookup.subtables.len());
-    let all = lookups.into_iter().flat_map(|lookup| (0..count(lookup)).map(move |subtable| [lookup, subtable]));
-    Some(all.take(MOST_TABLES).collect())
+fn kerning_lookups(font: &Font) -> Option<Vec<u16>> {
+    let list = font.tables().gpos().ok()?.feature_list().ok()?;
+    let records = list.feature_records().iter().filter(|record| record.feature_tag() == Tag::new(b"kern"));
+    let features = records.take(MOST_TABLES).filter_map(|record| record.feature(list.offset_data()).ok());
+    let lookups: BTreeSet<u16> = features.flat_map(|it| it.lookup_list_indices()).map(|index| index.get()).collect();
+    Some(lookups.into_iter().take(MOST_TABLES).collect())
 }
 
-fn adjustment(pairs: &PairAdjustment, left: GlyphId, right: GlyphId) -> Option<i16> {
-    let covered = pairs.coverage().get(left)?;
-    let (first, _) = match pairs {
-        PairAdjustment::Format1 { sets, .. } => sets.get(covered)?.get(right)?,
-        PairAdjustment::Format2 { classes, matrix, .. } => matrix.get((classes.0.get(left), classes.1.get(right)))?,
+fn from_kern(font: &Font, [left, right]: [GlyphId16; 2]) -> Option<i32> {
+    let tables = font.tables().kern().ok()?.subtables().take(MOST_TABLES).flatten();
+    tables.filter(|table| table.is_horizontal() && !table.is_cross_stream()).find_map(|table| match table.kind() {
+        Ok(SubtableKind::Format0(pairs)) => pairs.kerning(left.into(), right.into()),
+        _ => None,
+    })
+}
+
+fn from_gpos(font: &Font, lookups: &[u16], pair: [GlyphId16; 2]) -> Option<i32> {
+    let list = font.tables().gpos().ok()?.lookup_list().ok()?;
+    // In each lookup the first subtable that has the pair decides, even if it gives 0.
+    let in_lookup = |index: &u16| match list.lookups().get(usize::from(*index)).ok()?.subtables().ok()? {
+        PositionSubtables::Pair(tables) => {
+            tables.iter().take(MOST_TABLES).flatten().find_map(|it| adjustment(&it, pair))
+        }
+        _ => None,
     };
-    Some(first.x_advance)
+    lookups.iter().filter_map(in_lookup).find(|amount| *amount != 0).map(i32::from)
+}
+
+fn adjustment(table: &PairPos, [left, right]: [GlyphId16; 2]) -> Option<i16> {
+    let advance = match table {
+        PairPos::Format1(table) => {
+            let pairs = table.pair_sets().get(table.coverage().ok()?.get(left)? as usize).ok()?;
+            pairs.find_pair_value_record(right)?.value_record1().x_advance()
+        }
+        PairPos::Format2(table) => {
+            table.coverage().ok()?.get(left)?;
+            let classes = [table.class_def1().ok()?.get(left), table.class_def2().ok()?.get(right)];
+            table.value_record_refs(classes[0].try_into().ok()?, classes[1].try_into().ok()?)?[0].x_advance()
+        }
+        // These are for fonts of more than 65,535 glyphs.
+        _ => return None,
+    };
+    Some(advance.unwrap_or(0))
 }
