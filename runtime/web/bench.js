@@ -40,7 +40,8 @@ async function measure(browser, name, folder) {
   const first = await tab.frame.evaluate("drawn[0]");
   await tab.context.close();
   const [frames, seconds, busy] = [end.frames - start.frames, end.time - start.time, end.busy - start.busy];
-  return `| ${name} | ${first.toFixed(0)} ms | ${(frames / seconds).toFixed(1)} | ${((1000 * busy) / frames).toFixed(1)} ms |`;
+  const cells = [`${first.toFixed(0)} ms`, (frames / seconds).toFixed(1), `${((1000 * busy) / frames).toFixed(1)} ms`];
+  return `| ${[name, ...cells].join(" | ")} |`;
 }
 
 const browser = await launch();
