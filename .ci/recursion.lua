@@ -7,7 +7,7 @@ local function through_coroutines()
 end
 
 local function through_gsub()
-	string.gsub("a", "a", through_gsub :: any)
+	local _ = string.gsub("a", "a", through_gsub :: any)
 end
 
 local function through_sort()
@@ -53,8 +53,8 @@ entity("game", {
 	on = { { message = "again", run = through_messages } },
 	update = function()
 		for _, recursion in RECURSIONS do
-			assert(not pcall(recursion))
-			assert(not pcall(at_depth, 180, recursion))
+			assert(not pcall(recursion), "it ended")
+			assert(not pcall(at_depth, 180, recursion), "it ended")
 		end
 		print("every recursion was stopped")
 	end,

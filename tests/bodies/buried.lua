@@ -5,6 +5,7 @@ local function between(low, high)
 end
 
 -- How many began in a wall.
+-- selene: allow(unscoped_variables)
 tally = 0
 
 local function depth(e)

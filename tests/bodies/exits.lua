@@ -3,6 +3,7 @@
 local open, is_calm = {}, false
 
 -- How many exits there have been.
+-- selene: allow(unscoped_variables)
 tally = 0
 
 tile("water")

@@ -107,6 +107,7 @@ local function stir(e)
 end
 
 -- How often a body has touched what blocks it.
+-- selene: allow(unscoped_variables)
 tally = 0
 
 local function check()

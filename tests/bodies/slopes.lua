@@ -14,6 +14,7 @@ for left = 0, 4 do
 end
 
 -- How many ticks a walker has gone up or down in.
+-- selene: allow(unscoped_variables)
 tally = 0
 
 local function walk(self)

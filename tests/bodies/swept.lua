@@ -83,6 +83,7 @@ local function is_clear(x, y, r)
 end
 
 -- How many throws have hit something.
+-- selene: allow(unscoped_variables)
 tally = 0
 local ball, expected
 

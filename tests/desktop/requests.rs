@@ -55,19 +55,27 @@ fn a_label_follows_a_change_of_layout() {
     desktop.xdotool("key 5");
     desktop.expect("label ", "W ;");
     desktop.set_layout("fr");
+    desktop.xdotool("windowminimize --sync WINDOW");
+    desktop.expect("window ", "false 4 false");
+    desktop.xdotool("windowactivate --sync WINDOW");
+    desktop.expect("window ", "false 4 true");
     // The code of the key that has 5 on it.
-    desktop.xdotool("windowminimize --sync WINDOW windowactivate --sync WINDOW key 14");
+    desktop.xdotool("key 14");
     desktop.expect("label ", "Z M");
 }
 
 fn fills_the_window_with_sharp_pixels(adapter: Adapter) {
     let desktop = obedient_card(adapter);
     desktop.xdotool("key 3 windowmove WINDOW 20 40 windowsize WINDOW 288 236");
-    let is_filled = |image: &RgbImage| image.width() == 288 && image[(0, 10)] == Rgb([0xff, 0x80, 0]);
-    let image = desktop.wait("the card at 4.5 times", || Some(desktop.screenshot()).filter(is_filled));
-    let row: Vec<_> = (0..288).map(|x| image[(x, 10 + 46 * 9 / 2)].0).collect();
-    let runs: Vec<_> = row.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
-    assert_eq!(runs, [4, 1, 278, 1, 4], "each side of the frame ends in one blended pixel");
+    let runs = |image: &RgbImage| {
+        let row: Vec<_> = (0..288).map(|x| image[(x, 10 + 46 * 9 / 2)].0).collect();
+        row.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>()
+    };
+    let is_filled = |image: &RgbImage| {
+        image.dimensions() == (288, 236) && image[(0, 10)] == Rgb([0xff, 0x80, 0]) && runs(image) == [4, 1, 278, 1, 4]
+    };
+    let what = "the card at 4.5 times, with one blended pixel on each side of its frame";
+    let image = desktop.wait(what, || Some(desktop.screenshot()).filter(is_filled));
     assert_eq!([image[(100, 9)], image[(100, 226)]], [Rgb([0; 3]); 2]);
     desktop.xdotool("mousemove --window WINDOW 45 100");
     desktop.expect("mouse ", "10 20");

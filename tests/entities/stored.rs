@@ -14,7 +14,9 @@ entity("orc", {
 	model = { hp = 3, hits = 0, friend = none, squad = none, boss = none, bag = setmetatable({}, Bag), greet = say("hi"), gravity = 50 },
 	init = function(self) self.hp += 1 end,
 	on = { { every = 13 / 60, run = function(self) self.hits += 1 table.insert(self.bag, self.hits) end },
-		{ after = 1, run = function(self) self:impulse(40, -90) end } },
+		{ after = 1, run = function(self) self:impulse(40, -90) end },
+		{ every = 0.7, run = function(self) self:tween({ hp = self.hp + 2, view = { scale_x = self.hp } }, 0.5, { ease = "in_back", message = "grown" }) end },
+		{ message = "grown", run = function(self) self.hits += 100 end } },
 	initial = "calm",
 	states = {
 		calm = { initial = "walk", on = { { after = 50 / 60, go = "angry" } }, states = {
@@ -27,7 +29,7 @@ function room() map.load({ rows = { "W      W", "W      W", "W      W", "WWWWWWW
 function show()
 	local orcs, lines = world.all("orc"), {}
 	for _, it in orcs do
-		table.insert(lines, `{it.x} {it.y} {it.vx} {it.vy} {it.on_ground} {it.state} {it.hp} {it.hits} {it.bag:size()} {it.view.frame} {it.view.alpha}`
+		table.insert(lines, `{it.x} {it.y} {it.vx} {it.vy} {it.on_ground} {it.state} {it.hp} {it.hits} {it.bag:size()} {it.view.frame} {it.view.alpha} {it.view.scale_x}`
 			.. ` {it.friend and table.find(orcs, it.friend)} {it.squad and table.find(orcs, it.squad.leader)} {it.squad == orcs[1].squad} {it.boss == game}`)
 	end
 	return table.concat(lines, "; ")

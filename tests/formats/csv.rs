@@ -120,7 +120,7 @@ fn random_tables_are_read_as_they_were_written() {
         let header = &["a", "b", "c", "d"].map(String::from)[..width];
         let rows = [header].into_iter().chain(cells.chunks(width));
         let mut text: String = rows.map(|row| Vec::from_iter(row.iter().map(saved)).join(separator) + "\n").collect();
-        text.insert_str(0, &["", "Title\n", &format!("Title{}\n\n", separator.repeat(width - 1))][rng.usize(..3)]);
+        text.insert_str(0, ["", "Title\n", &format!("Title{}\n\n", separator.repeat(width - 1))][rng.usize(..3)]);
         let file = DataFile::new("a.csv".to_owned(), text.clone());
         let Ok(Plain::Rows(read)) = file.parse(Format::Csv, &CsvOptions::default()) else {
             doubted += 1;

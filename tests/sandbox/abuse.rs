@@ -13,7 +13,7 @@ use crate::common::{Folder, Play};
 fn types() -> String {
     let mut lua = String::new();
     for definition in API_DEFINITIONS.split("export type ").skip(1) {
-        let (name, body) = definition.split_once(' ').unwrap();
+        let (name, body) = definition.split_once([' ', '<']).unwrap();
         let lines = body.split("\n\n").next().unwrap().lines().skip(1);
         let keys = lines.filter_map(|line| line.trim().trim_start_matches("read ").split_once(':')).map(|(key, _)| key);
         let keys: Vec<&str> = keys.filter(|key| key.chars().all(|it| it.is_alphanumeric() || it == '_')).collect();

@@ -110,13 +110,11 @@ fn defs() -> Defs {
         (["*", "grass"], None),
     ];
     let rules = rules.map(|(names, response)| PairRule {
-        selectors: names.map(|name| Selector::parse(name, &kinds, &tiles).unwrap()),
-        priority: 0.0,
         response,
         enter: callback.clone(),
         stay: callback.clone(),
         exit: callback.clone(),
-        place: None,
+        ..PairRule::new(names.map(|name| Selector::parse(name, &kinds, &tiles).unwrap()), None)
     });
     let pairs = PairTable::new(rules.into(), &kinds, &tiles).unwrap();
     Defs { kinds, tiles, scents, pairs, ..Defs::default() }
@@ -170,8 +168,8 @@ fn play(wraps: bool, between_ticks: fn(&mut World)) -> [u64; 3] {
 }
 
 const PINNED: [[u64; 3]; 2] = [
-    [874140732497184121, 2671195304778607465, 631383217390702837],
-    [4324214343372861700, 16591072801033764991, 10909061800470195163],
+    [10558567452855522567, 8648792787712261652, 13244358703165636740],
+    [8307118512703972187, 9068807278970576817, 5254831007422540590],
 ];
 
 #[test]

@@ -14,6 +14,8 @@ const MAX_CATCH_UP_TICKS: f64 = 5.0;
 const SAMPLES: usize = 64;
 /// How far an interval may be from a whole number of refreshes, in periods, and still count as that number.
 const JITTER: f64 = 0.4;
+/// How many of the intervals must count as a whole number of refreshes.
+const REGULAR_SHARE: f64 = 0.85;
 /// How much the game may be sped up or slowed down to match the display.
 const LOCK_RANGE: f64 = 0.02;
 /// Keeps a rounding error from running a tick early.
@@ -52,8 +54,8 @@ impl Pacer {
             self.intervals.pop_front();
         }
         self.intervals.push_back(interval);
-        let period = self.period();
-        let Some(refreshes) = whole_periods(interval, period) else { return interval - self.lead };
+        let counted = self.period().and_then(|period| Some((period, whole_periods(interval, period)?)));
+        let Some((period, refreshes)) = counted else { return interval - self.lead };
         let per_tick = period.recip().round();
         if (per_tick * period - 1.0).abs() < LOCK_RANGE {
             (refreshes - (self.lead * per_tick).round()) / per_tick
@@ -63,13 +65,15 @@ impl Pacer {
     }
 
     /// In ticks. The median tells how many refreshes each interval spans, and in their sum the jitter cancels out.
-    fn period(&self) -> f64 {
+    /// `None` if the frames keep to no period, as rounding them would then make the game run fast.
+    fn period(&self) -> Option<f64> {
         let mut sorted = Vec::from(self.intervals.clone());
         sorted.sort_by(f64::total_cmp);
         let median = sorted[sorted.len() / 2];
         let regular = sorted.iter().filter_map(|interval| Some((interval, whole_periods(*interval, median)?)));
+        let is_regular = regular.clone().count() as f64 >= REGULAR_SHARE * sorted.len() as f64;
         let (time, refreshes) = regular.fold((0.0, 0.0), |sum, (time, refreshes)| (sum.0 + time, sum.1 + refreshes));
-        time / refreshes
+        is_regular.then_some(time / refreshes)
     }
 }
 

@@ -3,14 +3,15 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use crate::math::{cos, exp2, sin};
+use crate::{Error, Result};
 
 /// Maps the share of the time that has passed to the share of the way.
-pub type Ease = fn(f64) -> f64;
+pub type Curve = fn(f64) -> f64;
 
 /// Makes `back` overshoot by a tenth.
 const OVERSHOOT: f64 = 1.70158;
 
-pub const EASES: &[(&str, Ease)] = &[
+pub const EASES: &[(&str, Curve)] = &[
     ("linear", |t| t),
     ("in_quad", quad),
     ("out_quad", |t| out(quad, t)),
@@ -35,11 +36,30 @@ pub const EASES: &[(&str, Ease)] = &[
     ("in_out_bounce", |t| in_out(bounce, t)),
 ];
 
-fn out(ease: Ease, t: f64) -> f64 {
+/// One of [`EASES`].
+#[derive(Clone, Copy, Debug)]
+pub struct Ease(&'static (&'static str, Curve));
+
+impl Ease {
+    pub fn named(name: &str) -> Result<Self> {
+        let found = EASES.iter().find(|(known, _)| *known == name);
+        found.map(Self).ok_or_else(|| Error::unknown("ease", name, EASES.iter().map(|(known, _)| *known)))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.0.0
+    }
+
+    pub(crate) fn at(self, share: f64) -> f64 {
+        self.0.1(share)
+    }
+}
+
+fn out(ease: Curve, t: f64) -> f64 {
     1.0 - ease(1.0 - t)
 }
 
-fn in_out(ease: Ease, t: f64) -> f64 {
+fn in_out(ease: Curve, t: f64) -> f64 {
     if t < 0.5 { ease(2.0 * t) / 2.0 } else { 1.0 - ease(2.0 - 2.0 * t) / 2.0 }
 }
 

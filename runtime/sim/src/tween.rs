@@ -5,14 +5,14 @@ use std::hash::{Hash, Hasher};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::defs::{Builtin, Defs};
+use crate::defs::{Builtin, Defs, KindDef};
 pub use crate::ease::{EASES, Ease};
 use crate::entities::Row;
 use crate::math::canonical_bits;
 use crate::motion::TweenStep;
-use crate::{EntityId, FieldId, Name, Value, World, limits};
+use crate::{EntityId, Error, FieldId, Name, Result, Value, World, limits};
 
-const PARTS_PER_TICK: u64 = 1 << 30;
+pub(crate) const PARTS_PER_TICK: u64 = 1 << 30;
 
 /// Which of an entity's numbers a tween changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,24 @@ pub enum Tweened {
     ScaleX,
     ScaleY,
     Rotation,
+}
+
+impl Tweened {
+    pub const VIEW_KEYS: [(&str, Self); 5] = [
+        ("alpha", Self::Alpha),
+        ("scale", Self::Scale),
+        ("rotation", Self::Rotation),
+        ("scale_x", Self::ScaleX),
+        ("scale_y", Self::ScaleY),
+    ];
+
+    /// A field of the model, or a built-in number.
+    pub fn number(kind: &KindDef, name: &str) -> Result<Self> {
+        let names = kind.fields.iter().map(|field| &*field.name);
+        let field = names.clone().position(|field| field == name).map(|field| Self::Field(FieldId::new(field)));
+        let unknown = || Error::unknown("field", name, names.chain(Builtin::ALL.map(Builtin::name)).chain(["view"]));
+        field.or(Builtin::named(name).map(Self::Builtin)).ok_or_else(unknown)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +59,7 @@ pub struct Tween {
 #[derive(Clone, Default)]
 pub(crate) struct Tweens {
     /// A number has one tween at most, so a new one replaces the old.
-    running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
+    pub running: IndexMap<(EntityId, Tweened), Tween, FxBuildHasher>,
 }
 
 /// The messages of finished tweens. Every number of a call carries the message, in case others are replaced, and
@@ -91,7 +109,7 @@ impl World {
             // Rounding up lets ten ticks at a speed of 0.1 make a whole one.
             tween.elapsed += (table.pace.ticks * PARTS_PER_TICK as f64).ceil() as u64;
             let duration = u64::from(tween.ticks) * PARTS_PER_TICK;
-            let (share, finished) = ((tween.ease)(tween.elapsed as f64 / duration as f64), tween.elapsed >= duration);
+            let (share, finished) = (tween.ease.at(tween.elapsed as f64 / duration as f64), tween.elapsed >= duration);
             let number = if finished { tween.to } else { tween.from + (tween.to - tween.from) * share };
             let number = number.clamp(-limits::MAGNITUDE, limits::MAGNITUDE);
             match *what {

@@ -117,6 +117,34 @@ local cases = {
 	["go"] = each(function(self)
 		self:go(if self.state == "a" then "b" else "a")
 	end, { initial = "a", states = { a = {}, b = {} } }),
+	["go, between nested states"] = each(function(self)
+		self:go(if self.state == "rise" then "stand" else "rise")
+	end, { initial = "ground", states = { air = { states = { rise = {} } }, ground = { states = { stand = {} } } } }),
+	["script, waiting a tick"] = each(nil, {
+		states = {
+			acting = {
+				script = function()
+					while true do
+						wait(1 / 60)
+					end
+				end,
+			},
+		},
+	}),
+	["world.speed and freeze"] = each(function()
+		world.speed(0.5)
+		world.freeze(0)
+	end),
+	["world.store and restore"] = function()
+		entity("e", { model = { hp = 3 }, states = { idle = { on = { { every = 2, run = nothing } } } } })
+		return function()
+			scatter("e", SIDE, 20)
+		end, function()
+			local room = world.store("e")
+			map.clear()
+			world.restore(room)
+		end
+	end,
 	["send"] = each(function(self)
 		self:send("hi", 1)
 	end),

@@ -1,4 +1,5 @@
 //! Each drawing operation against a plain model, on seeded random input and at every vector width.
+#![expect(clippy::disallowed_methods, reason = "nothing here is pinned, so the random input may differ by system")]
 
 mod extremes;
 mod model;

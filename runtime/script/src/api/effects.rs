@@ -1,10 +1,10 @@
 //! `entity:tween` and `world.particles`.
 
-use snout_sim::defs::{Blend, Builtin, ticks};
+use snout_sim::defs::{Blend, ticks};
 use snout_sim::entities::Row;
 use snout_sim::particles::Burst;
-use snout_sim::tween::{EASES, Tween, Tweened};
-use snout_sim::{EntityId, Error, FieldId, Result, World, bail, limits};
+use snout_sim::tween::{Ease, Tween, Tweened};
+use snout_sim::{EntityId, Result, bail, limits};
 
 use crate::definitions::style;
 use crate::options::{Entry, Setting, choose};
@@ -12,15 +12,13 @@ use crate::services::Screen;
 use crate::vm::{Call, Slot};
 
 const DEFAULT_EASE: &str = "out_quad";
-const VIEW_KEYS: [(&str, Tweened); 3] =
-    [("alpha", Tweened::Alpha), ("scale", Tweened::Scale), ("rotation", Tweened::Rotation)];
 
 pub(super) fn tween(call: Call, id: EntityId, row: Row) -> Result<()> {
     let (goals, duration) = (call.entry(2, "tween"), ticks(call.distance(3)?));
-    let (mut ease, mut message) = (choose("ease", DEFAULT_EASE, EASES)?, None);
+    let (mut ease, mut message) = (Ease::named(DEFAULT_EASE)?, None);
     call.options(4, "tween", &["ease", "message"], |key, value| {
         match key {
-            "ease" => ease = value.choice("ease", EASES)?,
+            "ease" => ease = value.resolve(Ease::named)?,
             _ => message = Some(value.string()?.into()),
         }
         Ok(())
@@ -36,8 +34,8 @@ pub(super) fn tween(call: Call, id: EntityId, row: Row) -> Result<()> {
         Ok(())
     };
     goals.each_named(|name, goal| match name {
-        "view" => goal.each_named(|name, goal| plan((true, name), choose("key", name, &VIEW_KEYS), goal)),
-        _ => plan((false, name), number_named(world, row, name), goal),
+        "view" => goal.each_named(|name, goal| plan((true, name), choose("key", name, &Tweened::VIEW_KEYS), goal)),
+        _ => plan((false, name), Tweened::number(world.kind(row), name), goal),
     })?;
     if plans.is_empty() {
         return Err(goals.expected("goals, such as { x = 100 }"));
@@ -48,13 +46,6 @@ pub(super) fn tween(call: Call, id: EntityId, row: Row) -> Result<()> {
         world.start_tween(id, what, Tween { from, to, elapsed: 0, ticks: duration, ease, message: message.clone() });
     }
     Ok(())
-}
-
-fn number_named(world: &World, row: Row, name: &str) -> Result<Tweened> {
-    let names = world.kind(row).fields.iter().map(|field| &*field.name);
-    let field = names.clone().position(|field| field == name).map(|field| Tweened::Field(FieldId::new(field)));
-    let unknown = || Error::unknown("field", name, names.chain(Builtin::ALL.map(Builtin::name)).chain(["view"]));
-    field.or(Builtin::named(name).map(Tweened::Builtin)).ok_or_else(unknown)
 }
 
 pub(super) fn particles(call: Call, screen: &Screen) -> Result<()> {

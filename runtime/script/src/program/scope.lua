@@ -140,13 +140,11 @@ local function new_scope(pack: number): Scope
 			if not rawequal(rawget(provided, name), value) then
 				natives.fail(`"{name}" is part of Snout's API; use another name, or make yours local`)
 			end
-		elseif declared[name] then
-			rawset(environment, name, value)
-		elseif natives.is_top_level() then
+		elseif not declared[name] and natives.is_top_level() then
 			declared[name] = true
 			table.insert(declared_in_order, name)
 			rawset(environment, name, value)
-		elseif is_in_library() then
+		elseif declared[name] or is_in_library() then
 			rawset(environment, name, value)
 		else
 			fail_undeclared(name)

@@ -40,8 +40,19 @@ local function store(data: Table, entities: { any })
 		numbers[entity] = number
 	end
 
+	local function encode_entity(entity: any, path: string): Table
+		if numbers[entity] then
+			return { entity = numbers[entity] }
+		elseif not entity.alive then
+			return { despawned = true }
+		elseif natives.only_one(entity.kind :: string) ~= entity then
+			natives.fail(`can't store {path}: it is {entity}, which is neither being stored nor the only one of its kind`)
+		end
+		return { only = entity.kind }
+	end
+
 	-- `class` names the field whose default has the metatable that the value may have.
-	local function encode(value: any, path: string, class: { string }?): any
+	local function encode(value: any, path: string, class: { any }?): any
 		local sort = type(value)
 		if sort == "boolean" or sort == "number" or sort == "string" then
 			return value
@@ -56,17 +67,14 @@ local function store(data: Table, entities: { any })
 				if metatable_of(value) and not class then
 					natives.fail(`can't store {path}: it has a metatable, and not that of its field's default`)
 				end
-				table.insert(pending, { source = value, path = path })
-				table.insert(tables, { class = class })
-				numbers[value] = #tables
+				local number = #tables + 1
+				pending[number], tables[number], numbers[value] = { source = value :: any, path = path }, { class = class } :: any, number
 			end
 			return { table = numbers[value] }
 		elseif not natives.is_entity(value) then
 			natives.fail(`can't store {path}: it is a {sort}`)
-		elseif not numbers[value] and value.alive and natives.only_one(value.kind) ~= value then
-			natives.fail(`can't store {path}: it is {value}, which is neither being stored nor the only one of its kind`)
 		end
-		return if numbers[value] then { entity = numbers[value] } elseif value.alive then { only = value.kind } else { despawned = true }
+		return encode_entity(value, path)
 	end
 
 	for number, entity in entities do
@@ -96,30 +104,33 @@ local function store(data: Table, entities: { any })
 	data.tables = tables
 end
 
--- `entities` has a despawned one for each whose kind is gone. `set_view` is for after their states have been set.
+-- `entities` has a despawned one for each whose kind is gone. Call the result once their states are set, for their views.
 local function restore(data: Table, entities: { any }): () -> ()
-	local fields_of, tables = field_lists(), {}
-	for number in ipairs(data.tables) do
+	local fields_of = field_lists()
+	local tables: { Table } = {}
+	for number in data.tables :: { Table } do
 		tables[number] = {}
 	end
 
-	local function decode(value: any): any
-		if type(value) ~= "table" then
-			return value
+	local function decode(stored: any): any
+		local value: Table = stored
+		if type(stored) ~= "table" then
+			return stored
 		elseif value.vector then
 			return vector.create(value.vector[1], value.vector[2], value.vector[3])
 		elseif value.only or value.despawned then
 			return natives.only_one(value.only)
 		end
-		return if value.buffer then buffer.fromstring(value.buffer) else tables[value.table] or entities[value.entity]
+		return if value.buffer then buffer.fromstring(value.buffer :: any) else tables[value.table] or entities[value.entity]
 	end
 
-	for number, items in ipairs(data.tables) do
+	for number, items in data.tables :: { any } do
 		for index = 1, #items, 2 do
 			tables[number][decode(items[index])] = decode(items[index + 1])
 		end
-		for _, field in if items.class then fields_of(items.class[1]) else {} do
-			if field.name == items.class[2] then
+		local class: { string }? = items.class
+		for _, field in if class then fields_of(class[1] :: any) else {} do
+			if class and field.name == class[2] then
 				natives.set_metatable(tables[number], metatable_of(field.default))
 			end
 		end

@@ -28,10 +28,11 @@ local function wait(awaited: any): ...any
 	elseif not coroutine.isyieldable() then
 		natives.fail("wait can't be used in a callback or a metamethod, even one that a script sets off")
 	elseif type(awaited) == "function" then
-		local result = awaited()
+		local poll: Function = awaited :: any
+		local result = poll()
 		while not result do
 			coroutine.yield()
-			result = awaited()
+			result = poll()
 		end
 		return result
 	elseif not (awaited == nil or type(awaited) == "string" or type(awaited) == "number" and awaited >= 0) then

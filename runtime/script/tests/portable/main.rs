@@ -39,27 +39,42 @@ fn replay(name: &str, folders: &[&str]) -> String {
 
 #[test]
 fn truffle_hunt_plays_as_pinned() {
-    assert_eq!(replay("truffle-hunt", &["."]), "9e711805d08fef09 02829f2357102842");
+    assert_eq!(replay("truffle-hunt", &["."]), "d4f5dbef9190da08 02829f2357102842");
 }
 
 #[test]
 fn the_ghost_mod_plays_as_pinned() {
-    assert_eq!(replay("ghost-mod", &[".", "examples/ghost-mod"]), "d27df25a2918dfad b4160cb1b85d20ce");
+    assert_eq!(replay("ghost-mod", &[".", "examples/ghost-mod"]), "b73ccec55d33c11c b4160cb1b85d20ce");
 }
 
 #[test]
 fn the_platformer_plays_as_pinned() {
-    assert_eq!(replay("platformer", &["examples/platformer"]), "8f9dcecb3138e64b efc676392d7b838f");
+    assert_eq!(replay("platformer", &["examples/platformer"]), "b7804175cbc3d14a efc676392d7b838f");
 }
 
 #[test]
 fn soccer_plays_as_pinned() {
-    assert_eq!(replay("soccer", &["examples/soccer"]), "9373ebac72f6cf69 75dca2c9c02de701");
+    assert_eq!(replay("soccer", &["examples/soccer"]), "8365b2b9d8f29227 9ef2e44c9b59fae4");
 }
 
 #[test]
 fn the_horde_plays_as_pinned() {
-    assert_eq!(replay("horde", &["examples/horde"]), "96257694d6b52d9d 70586a339ba907e3");
+    assert_eq!(replay("horde", &["examples/horde"]), "ac6a83893ca391bd 70586a339ba907e3");
+}
+
+#[test]
+fn pinball_plays_as_pinned() {
+    assert_eq!(replay("pinball", &["examples/pinball"]), "12dabaae4b08b6c3 781020d481daec97");
+}
+
+#[test]
+fn delve_plays_as_pinned() {
+    assert_eq!(replay("delve", &["examples/delve"]), "b3cbd073105bd194 d263965da852d15e");
+}
+
+#[test]
+fn quest_plays_as_pinned() {
+    assert_eq!(replay("quest", &["examples/quest"]), "9c7401cedba4f6af bc860b136b0a2c70");
 }
 
 #[test]
@@ -70,7 +85,7 @@ fn all_of_math_gives_the_pinned_bits_natively_and_in_the_interpreter() {
         ticks(&mut game, 1);
         // The sums say which function differs.
         let (hash, sums) = (game.hash().unwrap(), game.eval("game.sums").unwrap());
-        assert_eq!(format!("{hash:016x}"), "befb07061d0d400a", "{sums}");
+        assert_eq!(format!("{hash:016x}"), "f062e1ad2b03c44f", "{sums}");
     }
 }
 
@@ -82,7 +97,7 @@ fn random_programs_give_the_pinned_hash() {
         ticks(&mut game, programs::TICKS);
         hasher.write_u64(game.hash().unwrap());
     }
-    assert_eq!(format!("{:016x}", hasher.finish()), "271f1ff938c48d3d");
+    assert_eq!(format!("{:016x}", hasher.finish()), "9c50eb99a4abfaa4");
 }
 
 /// One slot goes through more generations than the low 32 bits of an id can tell apart.

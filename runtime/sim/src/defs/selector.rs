@@ -69,7 +69,7 @@ impl Selector {
         } else if tile.name == self.name {
             Some(Specificity(Specificity::KIND, 0))
         } else {
-            tile.tags.contains(&self.name).then(|| Specificity(Specificity::TAG, 0))
+            tile.tags.contains(&self.name).then_some(Specificity(Specificity::TAG, 0))
         }
     }
 

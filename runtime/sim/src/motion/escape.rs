@@ -107,7 +107,7 @@ impl Terrain<'_> {
         let room = (size / 2.0 - half).max(DVec2::ZERO);
         let over_slope = from.with_y(self.surface(middle, from.x) - half.y.at_most(size.y / 2.0));
         let mut best =
-            (self.slope(middle).is_some() && !self.buries(over_slope)).then(|| (from.y - over_slope.y, over_slope));
+            (self.slope(middle).is_some() && !self.buries(over_slope)).then_some((from.y - over_slope.y, over_slope));
         for ring in 1..=SEARCH_CELLS {
             if best.is_some_and(|(cost, _)| cost < (ring - 1) as f64 * size.min_element()) {
                 break;

@@ -24,10 +24,12 @@ enum Parent {
 }
 
 impl World {
-    pub(super) fn store_attachments(&self, ids: &[EntityId]) -> Result<Vec<StoredAttachment>> {
-        let attached = || ids.iter().zip(0..).filter_map(|(id, child)| Some((*id, child, self.attachment(*id)?)));
-        let places: FxHashMap<EntityId, u32> =
-            if attached().next().is_some() { ids.iter().copied().zip(0..).collect() } else { FxHashMap::default() };
+    pub(super) fn store_attachments(
+        &self,
+        ids: &[EntityId],
+        places: &FxHashMap<EntityId, u32>,
+    ) -> Result<Vec<StoredAttachment>> {
+        let attached = ids.iter().zip(0..).filter_map(|(id, child)| Some((*id, child, self.attachment(*id)?)));
         let store = |(id, child, (parent, offset)): (EntityId, u32, (EntityId, glam::DVec2))| {
             let only = self.entities.find_alive(parent).filter(|row| self.table(*row).population() == 1);
             let parent = match (places.get(&parent), only) {
@@ -41,7 +43,7 @@ impl World {
             };
             Ok(StoredAttachment { child, parent, offset: offset.to_array() })
         };
-        attached().map(store).collect()
+        attached.map(store).collect()
     }
 
     /// One whose parent is gone stays where it was.

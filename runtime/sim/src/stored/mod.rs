@@ -5,6 +5,7 @@
 
 mod attachments;
 mod states;
+mod tweens;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ use crate::world::is_quantity;
 use crate::{EntityId, KindId, Result, World, bail};
 use attachments::StoredAttachment;
 use states::StoredState;
+use tweens::StoredTween;
 
 const FORMAT: u32 = 1;
 
@@ -24,6 +26,7 @@ pub struct Stored {
     format: u32,
     entities: Vec<StoredEntity>,
     attachments: Option<Vec<StoredAttachment>>,
+    tweens: Option<Vec<StoredTween>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,8 +68,13 @@ impl World {
         if rows.iter().any(|row| row.kind == KindId::GAME) {
             bail!("the game can't be stored, as it can't be spawned; save the fields that you need");
         }
-        let attachments = Some(self.store_attachments(ids)?).filter(|list| !list.is_empty());
-        Ok(Stored { format: FORMAT, entities: rows.iter().map(|row| self.store_entity(*row)).collect(), attachments })
+        let places = ids.iter().copied().zip(0..).collect();
+        Ok(Stored {
+            format: FORMAT,
+            entities: rows.iter().map(|row| self.store_entity(*row)).collect(),
+            attachments: Some(self.store_attachments(ids, &places)?).filter(|list| !list.is_empty()),
+            tweens: Some(self.store_tweens(&places)).filter(|list| !list.is_empty()),
+        })
     }
 
     fn store_entity(&self, row: Row) -> StoredEntity {
@@ -119,6 +127,7 @@ impl World {
                 &mut self.rng,
             )?;
         }
+        stored.tweens.iter().flatten().try_for_each(|tween| self.restore_tween(tween, ids))?;
         stored.attachments.iter().flatten().try_for_each(|attachment| self.restore_attachment(attachment, ids))
     }
 

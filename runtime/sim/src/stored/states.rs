@@ -131,8 +131,8 @@ impl Table {
                 None => self.new_timer(row, &timer, now, rng),
                 Some((StoredTimer { left: None, .. }, _)) => Timer::STOPPED,
                 Some((StoredTimer { left: Some(left), elapsed, .. }, is_unchanged)) => {
-                    let retimed = || self.new_timer(row, &timer, 0, rng).due.saturating_sub(*elapsed);
-                    let left = is_unchanged.then_some(*left).unwrap_or_else(retimed);
+                    let mut retimed = || self.new_timer(row, &timer, 0, rng).due.saturating_sub(*elapsed);
+                    let left = if is_unchanged { *left } else { retimed() };
                     Timer { started: now.saturating_sub(*elapsed), due: now.saturating_add(left) }
                 }
             };
