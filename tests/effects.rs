@@ -178,6 +178,12 @@ mod particles {
     }
 
     #[test]
+    fn a_long_list_of_colours_keeps_both_its_ends() {
+        let mut play = one(&format!("colors = {{ '#f00', {} }}", "'#00f', ".repeat(99) + &"'#0f0', ".repeat(100)));
+        assert_eq!([play.pixel(100, 50), play.ticks(59).pixel(100, 50)], ["#ff0000", "#00ff00"]);
+    }
+
+    #[test]
     fn a_burst_fills_its_ranges() {
         let mut play = one("count = 2000, speed = { 40, 80 }, angle = { 0, math.pi / 2 }");
         let offsets: Vec<_> =

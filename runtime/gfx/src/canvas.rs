@@ -143,11 +143,11 @@ impl Canvas {
     }
 
     #[inline(always)]
-    fn has_plain_ink(&self) -> bool {
+    pub(crate) fn has_plain_ink(&self) -> bool {
         (self.space.alpha == 1.0) & (self.space.blend == Blend::Normal)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill(&mut self, area: [Pixel; 2], color: Color) {
         let Some([low, high]) = self.clipped(area) else { return };
         if self.has_plain_ink() && color.alpha() == 255 {

@@ -27,7 +27,12 @@ impl Ink<'_> {
 
     #[inline(always)]
     pub(crate) fn is_plain(&self) -> bool {
-        (self.tint == Color::WHITE) & (self.fill.alpha() == 0) & (self.blend == Blend::Normal) & self.palette.is_empty()
+        (self.tint == Color::WHITE) & self.is_only_tint()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_only_tint(&self) -> bool {
+        (self.fill.alpha() == 0) & (self.blend == Blend::Normal) & self.palette.is_empty()
     }
 
     /// `backing` is the canvas's: see [`lay`].

@@ -25,16 +25,18 @@ impl Canvas {
     }
 
     /// Whether any of a rectangle of the grid may show.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn can_ink(&self, pen: Pen, area: [Pixel; 2]) -> bool {
         match pen {
             Pen::Upright(start) => self.clipped(area.map(|corner| corner + start)).is_some(),
-            Pen::Free(start) => {
-                let [low, high] = self.space.screen_bounds(area.map(|corner| corner.as_dvec2() + start));
-                let shows = |shift: DVec2| self.clipped([low + shift, high + shift + 1.0].map(pixel_under)).is_some();
-                self.space.laps([low, high]).any(shows)
-            }
+            Pen::Free(start) => self.may_show(area.map(|corner| corner.as_dvec2() + start)),
         }
+    }
+
+    fn may_show(&self, area: [DVec2; 2]) -> bool {
+        let [low, high] = self.space.screen_bounds(area);
+        let shows = |shift: DVec2| self.clipped([low + shift, high + shift + 1.0].map(pixel_under)).is_some();
+        self.space.laps([low, high]).any(shows)
     }
 
     /// Fills a rectangle of the grid, from its first corner up to its second.

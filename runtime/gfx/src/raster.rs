@@ -84,7 +84,9 @@ impl Ellipse {
     pub fn span(&self, y: i64) -> Option<[i64; 2]> {
         let down = (y - self.center.y) as f64;
         let (middle, half) = (down * self.shear, (self.height_squared - down * down).sqrt() * self.aspect);
-        let span = [self.center.x - floor(half - middle), self.center.x + floor(half + middle) + 1];
+        let left = floor(half - middle);
+        let right = if self.shear == 0.0 { left } else { floor(half + middle) };
+        let span = [self.center.x - left, self.center.x + right + 1];
         (span[0] < span[1]).then_some(span)
     }
 

@@ -58,7 +58,7 @@ pub const FONT_PIXELS: usize = 32_000_000;
 pub const PARTICLES: usize = 200_000;
 pub const PARTICLE_SECONDS: f64 = 600.0;
 pub const PARTICLE_SIZE: f64 = 64.0;
-/// In one burst. More are left out.
+/// In one burst. A longer list is sampled evenly.
 pub const PARTICLE_COLORS: usize = 64;
 pub const PALETTE_COLORS: usize = 256;
 pub const LIGHT_RADIUS: f64 = 1024.0;

@@ -66,7 +66,7 @@ impl<'a> Surroundings<'a> {
         Self { map, tiles, blockers, half: def.half.unwrap_or_default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn response(&self, cell: Cell) -> Response {
         self.tiles.get(self.map.get(cell).index()).copied().unwrap_or_default()
     }

@@ -17,6 +17,8 @@ pub struct Atlas {
     pub(super) space: i32,
     glyphs: Vec<AtlasGlyph>,
     indices: FxHashMap<char, u32>,
+    /// These need no hashing, and aren't in `indices`.
+    ascii: [Option<u32>; 128],
     kerning: FxHashMap<[u32; 2], i32>,
 }
 
@@ -42,7 +44,15 @@ pub enum Coverage {
 impl Atlas {
     pub fn new(baseline: i32, line_height: u32) -> Self {
         let (glyphs, indices, kerning) = Default::default();
-        Self { baseline, line_height, space: line_height.div_ceil(4) as i32, glyphs, indices, kerning }
+        Self {
+            baseline,
+            line_height,
+            space: line_height.div_ceil(4) as i32,
+            glyphs,
+            indices,
+            ascii: [None; 128],
+            kerning,
+        }
     }
 
     /// A glyph in each frame, as wide as its ink reaches and one pixel more. A blank one is half a frame wide.
@@ -71,7 +81,11 @@ impl Atlas {
         if glyph.size.min_element() > 0 && glyph.corner.saturating_add(glyph.size).cmpgt(size).any() {
             bail!("{character:?} lies outside its image, which is {} by {}", size.x, size.y);
         }
-        self.indices.insert(character, self.glyphs.len() as u32);
+        let index = self.glyphs.len() as u32;
+        match self.ascii.get_mut(character as usize) {
+            Some(slot) => *slot = Some(index),
+            None => _ = self.indices.insert(character, index),
+        }
         self.glyphs.push(glyph);
         Ok(())
     }
@@ -97,7 +111,7 @@ impl Atlas {
 
     #[inline]
     pub(super) fn find(&self, character: char) -> Option<u32> {
-        self.indices.get(&character).copied()
+        self.ascii.get(character as usize).copied().unwrap_or_else(|| self.indices.get(&character).copied())
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub struct Face {
 }
 
 enum Source {
-    Atlas(Atlas),
+    Atlas(Box<Atlas>),
     Outlines(Box<Outlines>),
 }
 
@@ -47,7 +47,7 @@ impl Face {
             space: atlas.space,
             stencils: vec![OnceCell::new(); atlas.len() + 1].into(),
             cost: Cell::new(0),
-            source: Source::Atlas(atlas),
+            source: Source::Atlas(atlas.into()),
         }
     }
 
@@ -81,11 +81,16 @@ impl Face {
             Source::Atlas(atlas) => atlas.find(character),
             Source::Outlines(outlines) => outlines.find(character),
         };
-        found.or_else(|| match character {
+        found.or_else(|| self.find_space(character))
+    }
+
+    #[inline(never)]
+    fn find_space(&self, character: char) -> Option<u32> {
+        match character {
             ' ' => Some(self.spare_space()),
             '\t' | '\u{a0}' | '\u{202f}' => self.find(' '),
             _ => None,
-        })
+        }
     }
 
     #[inline]

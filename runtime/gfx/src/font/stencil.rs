@@ -1,8 +1,11 @@
 //! A glyph's pixels, as horizontal runs of one colour.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, U8Vec2, UVec2};
 
 use crate::Color;
+
+/// A glyph up to this size is drawn faster pixel by pixel than run by run.
+const MOST_DOTTED: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Run {
@@ -17,16 +20,22 @@ pub(crate) struct Stencil {
     pub corner: IVec2,
     pub size: UVec2,
     pub runs: Vec<Run>,
+    /// Each of its pixels, from its corner, if it is small and all white, as most glyphs are.
+    pub dots: Option<Vec<U8Vec2>>,
 }
 
 impl Stencil {
     pub(super) fn new(corner: IVec2, size: UVec2) -> Self {
-        Self { corner, size, runs: Vec::new() }
+        Self { corner, size, runs: Vec::new(), dots: (size.max_element() <= MOST_DOTTED).then(Vec::new) }
     }
 
     /// Pixels come row by row.
     pub(super) fn push(&mut self, pixel: UVec2, color: Color) {
         let start = self.corner + pixel.as_ivec2();
+        self.dots.take_if(|_| color != Color::WHITE && color.alpha() != 0);
+        if let Some(dots) = self.dots.as_mut().filter(|_| color == Color::WHITE) {
+            dots.push(pixel.as_u8vec2());
+        }
         match self.runs.last_mut() {
             _ if color.alpha() == 0 => {}
             Some(run) if run.color == color && run.start + IVec2::X * run.length == start => run.length += 1,

@@ -88,7 +88,11 @@ impl Canvas {
                 dispatch!(canvas.simd, simd => if ink.is_plain() && frame.is_cutout {
                     canvas.copy_frame(simd, frame, position, pose);
                 } else if let Some(blit) = canvas.blit(frame, canvas.pixel_at(corner), pose.flips) {
-                    ink_rows(simd, blit, &ink);
+                    // A copy of the loop for the usual inks, with no test for the rest.
+                    match ink.is_only_tint() {
+                        true => ink_rows(simd, blit, &Ink { tint: ink.tint, ..Ink::PLAIN }),
+                        false => ink_rows(simd, blit, &ink),
+                    }
                 });
             },
         );

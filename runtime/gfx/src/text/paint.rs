@@ -50,12 +50,29 @@ impl Canvas {
             }
         }
         for stamp in &stamps {
+            if scale == 1 && self.copy_dots(pen, stamp) {
+                continue;
+            }
             for run in &stamp.stencil.runs {
                 let color = if run.color == Color::WHITE { stamp.color } else { run.color.times(stamp.color) };
                 self.ink(pen, stamp.area(run, [0, 0], scale), color);
             }
         }
         Ok(())
+    }
+
+    /// Draws a small glyph of one opaque colour that needs no clipping or transform. Returns false for any other.
+    #[inline]
+    fn copy_dots(&mut self, pen: Pen, Stamp { stencil, origin, color }: &Stamp) -> bool {
+        let (Pen::Upright(start), Some(dots)) = (pen, &stencil.dots) else { return false };
+        let low = start + origin + stencil.corner.as_i64vec2();
+        let area = [low, low + stencil.size.as_i64vec2()];
+        let is_plain = self.has_plain_ink() && color.alpha() == 255 && self.clipped(area) == Some(area);
+        if is_plain {
+            let (stride, pixels) = (self.size().x as usize, self.row(low));
+            dots.iter().for_each(|dot| pixels[usize::from(dot.y) * stride + usize::from(dot.x)] = *color);
+        }
+        is_plain
     }
 
     fn find_stamps<'a>(

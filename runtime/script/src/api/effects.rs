@@ -74,16 +74,15 @@ pub(super) fn particles(call: Call, screen: &Screen) -> Result<()> {
             "glow" => burst.glows = value.boolean()?,
             "layer" => burst.layer = value.between(-MOST, MOST)? as f32,
             _ => value.each_item(&mut |color| {
-                if colors.len() < limits::PARTICLE_COLORS {
-                    colors.push(color.color()?);
-                }
+                colors.push(color.color()?);
                 Ok(())
             })?,
         }
         Ok(())
     })?;
     if !colors.is_empty() {
-        burst.colors = colors;
+        let kept = colors.len().min(limits::PARTICLE_COLORS);
+        burst.colors = (0..kept).map(|index| colors[index * (colors.len() - 1) / (kept - 1).max(1)]).collect();
     }
     burst.blend = blend.unwrap_or(if burst.glows { Blend::Add } else { Blend::Normal });
     burst.size = size.or(scale).unwrap_or(burst.size);

@@ -118,7 +118,7 @@ impl<'a> Scene<'a> {
     }
 
     /// For a row that runs.
-    #[inline]
+    #[inline(always)]
     pub fn own_drive(&self, row: Row) -> Drive {
         let (table, KindPlan { dt, rates, .. }) = (self.table(row), &self.plan.kinds[row.kind]);
         let velocity = table.velocities[row.index()];
@@ -128,7 +128,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Where it starts and how far it sets out to go. A grid mover stands still until it has walked.
-    #[inline]
+    #[inline(always)]
     pub fn course(&self, row: Row) -> Glide {
         let table = self.table(row);
         self.glide(row).unwrap_or_else(|| {
