@@ -81,8 +81,11 @@ const CROWD: &str = "
     function populate(side, count)
         map.load({ size = { side, side }, wrap = true })
         for i = 1, side - 1, 2 do map.set(i, i, 'wall') end
+        -- One table for all, or garbage would count as the entities' memory.
+        local place = {}
         for i = 1, count do
-            spawn(i % 50 == 0 and 'food' or 'ant', { x = math.random() * side * 8, y = math.random() * side * 8 })
+            place.x, place.y = math.random() * side * 8, math.random() * side * 8
+            spawn(i % 50 == 0 and 'food' or 'ant', place)
         end
     end";
 
