@@ -109,6 +109,7 @@ fn what_cannot_be_stored_is_refused_with_its_path() {
     ] {
         refuses(&mut play, &format!("a.bag = {value} world.store('orc')"), words);
     }
+    refuses(&mut play, "a.bag = table.create(500000, 1) world.store('orc')", "world.store has too much to store");
     refuses(&mut play, "world.store('game')", "the game can't be stored");
 }
 

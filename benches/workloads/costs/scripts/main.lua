@@ -138,11 +138,13 @@ local cases = {
 	["world.store and restore"] = function()
 		entity("e", { model = { hp = 3 }, states = { idle = { on = { { every = 2, run = nothing } } } } })
 		return function()
-			scatter("e", SIDE, 20)
+			scatter("e", SIDE, 20, math.min(N, 10000))
 		end, function()
-			local room = world.store("e")
-			map.clear()
-			world.restore(room)
+			for _ = 1, math.max(N // 10000, 1) do
+				local room = world.store("e")
+				map.clear()
+				world.restore(room)
+			end
 		end
 	end,
 	["send"] = each(function(self)

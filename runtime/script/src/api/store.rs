@@ -29,7 +29,13 @@ fn store(call: Call) -> Result<()> {
     let stored = serde_json::to_value(call.cx.world.borrow().store(&ids)?).expect("it is plain data");
     let data = call.value_from_mlua(json::to_lua(&call.luau.lua(), &stored)?)?;
     call.run(&call.cx.helpers().store, &[data.clone(), list_of(call, ids.into_iter())])?;
+    // Data past a limit must fail now, while the game still has its entities.
+    plain(call, &data).map_err(|error| error.within("world.store has too much to store"))?;
     call.give(&data)
+}
+
+fn plain(call: Call, data: &Value) -> Result<serde_json::Value> {
+    call.luau.view(Given::text("data"), |name| call.view(data, |data| json::from_lua(name, data)))
 }
 
 fn restore(call: Call) -> Result<()> {
@@ -47,8 +53,7 @@ fn restore(call: Call) -> Result<()> {
 
 fn restore_into(call: Call, ids: &mut Vec<Option<EntityId>>) -> Result<()> {
     let (data, defs) = (call.value(call.argument(1)), call.cx.defs());
-    let plain = call.luau.view(Given::text("data"), |name| call.view(&data, |data| json::from_lua(name, data)))?;
-    let stored: Stored = serde_json::from_value(plain).map_err(|error| Error::new(error.to_string()))?;
+    let stored: Stored = serde_json::from_value(plain(call, &data)?).map_err(|error| Error::new(error.to_string()))?;
     call.cx.world.borrow_mut().begin_restoring(&defs, &stored, ids)?;
     let entities = list_of(call, ids.iter().map(|id| id.unwrap_or(EntityId::DESPAWNED)));
     let set_views = call.run(&call.cx.helpers().restore, &[data, entities])?;
