@@ -31,13 +31,15 @@ impl Stencil {
 
     /// Pixels come row by row.
     pub(super) fn push(&mut self, pixel: UVec2, color: Color) {
-        let start = self.corner + pixel.as_ivec2();
-        self.dots.take_if(|_| color != Color::WHITE && color.alpha() != 0);
-        if let Some(dots) = self.dots.as_mut().filter(|_| color == Color::WHITE) {
-            dots.push(pixel.as_u8vec2());
+        if color.alpha() == 0 {
+            return;
         }
+        match &mut self.dots {
+            Some(dots) if color == Color::WHITE => dots.push(pixel.as_u8vec2()),
+            _ => self.dots = None,
+        }
+        let start = self.corner + pixel.as_ivec2();
         match self.runs.last_mut() {
-            _ if color.alpha() == 0 => {}
             Some(run) if run.color == color && run.start + IVec2::X * run.length == start => run.length += 1,
             _ => self.runs.push(Run { start, length: 1, color }),
         }

@@ -83,7 +83,6 @@ fn changed_view_keys(call: Call) -> Result<()> {
 
 fn only_one(call: Call) -> Result<()> {
     let (name, world) = (call.optional(1, Call::text)?, call.cx.world.borrow());
-    let table = name.and_then(|name| world.defs.kind(&name).ok()).map(|kind| &world.entities.tables[kind]);
-    let only = table.filter(|table| table.population() == 1).and_then(|table| Some(table.ids[table.living().next()?]));
-    call.give(only.unwrap_or(EntityId::DESPAWNED))
+    let only = name.and_then(|name| world.only_one(&name));
+    call.give(only.map_or(EntityId::DESPAWNED, |row| world.entities.id(row)))
 }

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::quantities;
-use crate::entities::Row;
 use crate::{EntityId, Result, World, bail};
 
 #[derive(Serialize, Deserialize)]
@@ -51,10 +50,7 @@ impl World {
         let restored = |place: u32| self.entities.find_alive((*ids.get(place as usize)?)?);
         let parent = match &stored.parent {
             Parent::Stored(place) => restored(*place),
-            Parent::Outside(name) => self.defs.kind(name).ok().and_then(|kind| {
-                let table = &self.entities.tables[kind];
-                table.living().next().filter(|_| table.population() == 1).map(|row| Row::new(kind, row))
-            }),
+            Parent::Outside(name) => self.only_one(name),
         };
         let (Some(child), Some(parent)) = (restored(stored.child), parent) else { return Ok(()) };
         self.attach(child, parent, Some(quantities(stored.offset)?.into()))

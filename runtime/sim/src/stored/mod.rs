@@ -62,6 +62,13 @@ fn quantities<const N: usize>(numbers: [f64; N]) -> Result<[f64; N]> {
 }
 
 impl World {
+    /// The living entity of a kind, if there is just one. That is how stored data names an entity outside it.
+    pub fn only_one(&self, kind: &str) -> Option<Row> {
+        let kind = self.defs.kind(kind).ok()?;
+        let table = &self.entities.tables[kind];
+        table.living().next().filter(|_| table.population() == 1).map(|row| Row::new(kind, row))
+    }
+
     /// `ids` must be of living entities.
     pub fn store(&self, ids: &[EntityId]) -> Result<Stored> {
         let rows: Vec<Row> = ids.iter().filter_map(|id| self.entities.find(*id)).collect();
