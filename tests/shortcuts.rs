@@ -259,3 +259,42 @@ fn a_number_is_checked_however_it_is_reached() {
     play.ticks(1).eval("spawn('e')");
     assert!(play.game.eval("hp(a)").unwrap_err().message.contains("despawned"));
 }
+
+#[test]
+fn boxes_move_among_scenery_as_the_solver_would_move_them() {
+    for (wrap, response, gravity) in
+        [(false, "block", 0), (true, "block", 0), (false, "bounce", 0), (true, "block", 200)]
+    {
+        // A mass makes a kind movable, but nothing here has the mass to move it.
+        let [(quick, skipped), (plain, none)] = ["", "mass = 1"].map(|mass| {
+            let mut play = Play::new(&format!(
+                "{FIELD}
+                entity('ant', {{ size = {{ 3, 2 }}, model = {{ gravity = {gravity} }} }})
+                entity('crate', {{ size = {{ 5, 6 }}, {mass} }})
+                collide('ant', 'crate', {{ response = '{response}' }})"
+            ));
+            play.eval(&format!("lay_out({wrap}) scatter('crate', 300, 0) scatter('ant', 300, 90)"));
+            play.ticks(40).eval("for i, crate in world.all('crate') do if i % 9 == 0 then crate:despawn() elseif i % 9 == 1 then crate.x += 2 end end");
+            let all = play.ticks(40).eval("local all = {} for i, e in world.all('ant') do all[i] = `{e.x} {e.y} {e.vx} {e.vy} {e.on_ground}` end return table.concat(all, ',')");
+            (all, fast_paths(&play).unsolved_moves)
+        });
+        assert!(quick == plain, "wrap {wrap}, {response}, gravity {gravity}");
+        assert!(skipped > 100 && none == 0, "{skipped} and {none}");
+    }
+}
+
+#[test]
+fn native_code_compares_a_number_with_a_constant_as_the_interpreter_does() {
+    let main = "values = { 0, -0, 1, -1, 1 + 2 ^ -52, 5e-324, 0 / 0, math.huge, true, '1' }
+        function classes()
+            local all = ''
+            for index = 1, #values do
+                if values[index] == 0 then all ..= 'z' elseif values[index] == 1 then all ..= 'o' elseif values[index] ~= -1 then all ..= '.' else all ..= 'm' end
+            end
+            return all
+        end";
+    for native_code in [true, false] {
+        let options = Options { tuning: Tuning { native_code, ..Tuning::default() }, ..snout::options() };
+        assert_eq!(Play::start(Folder::new(&[("scripts/main.lua", main)]), options).eval("classes()"), "zzom......");
+    }
+}

@@ -9,8 +9,8 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const PARTS: [&str; 9] = ["Ast", "Bytecode", "Common", "Compiler", "Config", "Custom", "Inliner", "Require", "VM"];
-/// By `cpp/calls.cpp`.
-const INCLUDED: [&str; 2] = ["ldo.cpp", "lvmexecute.cpp"];
+/// It includes some of Luau's sources, which are then not compiled on their own.
+const CORE: &str = include_str!("../cpp/core.cpp");
 
 fn main() -> Result<()> {
     for folder in ["build", "cpp", "patches"] {
@@ -40,7 +40,7 @@ fn main() -> Result<()> {
 
     for part in PARTS.into_iter().chain((!is_wasm).then_some("CodeGen")) {
         let mut sources = files(&luau.join(part).join("src"), "cpp")?;
-        sources.retain(|file| !INCLUDED.iter().any(|name| file.ends_with(name)));
+        sources.retain(|file| file.file_name().is_none_or(|name| !CORE.contains(&format!("#include {name:?}"))));
         build.include(luau.join(part).join("include")).files(sources);
     }
     build.includes(["VM", "Bytecode", "CodeGen"].map(|part| luau.join(part).join("src"))).include("cpp");

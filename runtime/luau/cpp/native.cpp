@@ -12,22 +12,36 @@ namespace snout
 namespace
 {
 
-using Helper = const Instruction* (*)(lua_State*, const Instruction*, StkId, TValue*);
-using FastPath = bool (*)(lua_State*, Instruction, const TValue*);
+using namespace Luau::CodeGen;
 
-// Runs an instruction whose second word is the constant of a key, and returns the next.
-template<FastPath fastPath, Helper slowPath>
-const Instruction* access(lua_State* L, const Instruction* pc, StkId base, TValue* constants)
+using Helper = const Instruction* (*)(lua_State*, const Instruction*, StkId, TValue*);
+
+// What is left to try once the host has declined a number.
+template<SnoutOtherwise anyField, Helper slowPath>
+LUAU_NOINLINE bool otherwise(lua_State* L)
+{
+    return anyField(L) || slowPath(L, accessInProgress(L), L->base, L->ci->p->k);
+}
+
+// Native code never reads a helper's result, so these may end in a tail call of any type.
+template<auto fastPath, Helper slowPath>
+void accessField(lua_State* L, const Instruction* pc, StkId base, TValue* constants)
 {
     if (!ttislightuserdata(base + LUAU_INSN_B(*pc)))
-        return slowPath(L, pc, base, constants);
+        return void(slowPath(L, pc, base, constants));
     L->ci->savedpc = pc + 2;
-    return fastPath(L, *pc, constants + pc[1]) ? pc + 2 : slowPath(L, pc, L->base, constants);
+    fastPath(L, base, *pc, constants + pc[1]);
+}
+
+void accessMethod(lua_State* L, const Instruction* pc, StkId base, TValue* constants)
+{
+    if (!ttislightuserdata(base + LUAU_INSN_B(*pc)) || !getMethod(L, base, *pc, constants + pc[1]))
+        executeNAMECALL(L, pc, base, constants);
 }
 
 } // namespace
 
-void overrideHelpers(Luau::CodeGen::NativeContext& context)
+void overrideHelpers(NativeContext& context)
 {
 #define SNOUT_OVERRIDE(name) context.libm_##name = snout_##name;
     SNOUT_UNARY_FUNCTIONS(SNOUT_OVERRIDE)
@@ -36,9 +50,11 @@ void overrideHelpers(Luau::CodeGen::NativeContext& context)
     SNOUT_OVERRIDE(modf)
     SNOUT_OVERRIDE(frexp)
 
-    context.executeGETTABLEKS = access<getField, Luau::CodeGen::executeGETTABLEKS>;
-    context.executeSETTABLEKS = access<setField, Luau::CodeGen::executeSETTABLEKS>;
-    context.executeNAMECALL = access<getMethod, Luau::CodeGen::executeNAMECALL>;
+    constexpr auto get = getField<otherwise<getAnyField, executeGETTABLEKS>>;
+    constexpr auto set = setField<otherwise<setAnyField, executeSETTABLEKS>>;
+    context.executeGETTABLEKS = reinterpret_cast<Helper>(accessField<get, executeGETTABLEKS>);
+    context.executeSETTABLEKS = reinterpret_cast<Helper>(accessField<set, executeSETTABLEKS>);
+    context.executeNAMECALL = reinterpret_cast<Helper>(accessMethod);
 }
 
 } // namespace snout

@@ -91,6 +91,15 @@ public:
         uint64_t saved = 0;
         for (; record < end && isCopied(gcvalue(record)); record += 2)
         {
+            // What follows the records of tables and buffers may be any value.
+            if (end - record > ptrdiff_t(4 * kAhead + 1))
+            {
+                SNOUT_PREFETCH(record[4 * kAhead].value.gc);
+                SNOUT_PREFETCH(record[4 * kAhead + 1].value.gc);
+                for (const TValue* soon : {record + 2 * kAhead, record + 2 * kAhead + 1})
+                    if (ttistable(soon))
+                        prefetchContents(gcvalue(soon));
+            }
             GCObject* object = gcvalue(record);
             if (!(object->gch.marked & kVisited) || !isUnchanged(object, gcvalue(record + 1)))
                 continue;

@@ -3,8 +3,6 @@
 
 #include "lapi.h"
 
-#include <limits>
-
 using namespace snout;
 
 uint64_t snout::serialAt(lua_State* L, int index)
@@ -22,9 +20,9 @@ extern "C" SnoutVm* snout_open(lua_State* L)
     lua_pop(L, 1);
     vm->fields = {
         nullptr,
-        [](const void*, uint64_t, size_t) { return std::numeric_limits<double>::quiet_NaN(); },
+        [](lua_State* L, const void*, uint64_t, size_t, TValue*, SnoutOtherwise otherwise) { return otherwise(L); },
         [](const void*, uint64_t, size_t, SnoutValue*) { return false; },
-        [](const void*, uint64_t, size_t, double) { return false; },
+        [](lua_State* L, const void*, uint64_t, size_t, double, SnoutOtherwise otherwise) { return otherwise(L); },
         [](const void*, uint64_t, size_t, const SnoutValue*) { return false; },
     };
     return L->global->snout = vm;

@@ -35,8 +35,12 @@ uint64_t Walk::sizeOf(const GCObject* object)
 
 void Walk::fromRoots(const int* roots, size_t count, uint64_t mostBytes)
 {
+    objects.reserve(count + count / 2);
     for (size_t index = 0; index < count; index++)
+    {
+        SNOUT_PREFETCH(held(L, roots[std::min(index + kAhead, count - 1)])->value.gc);
         reach(held(L, roots[index]));
+    }
     expand(mostBytes);
 }
 
@@ -105,6 +109,7 @@ void Walk::expand(uint64_t mostBytes)
 {
     while (expanded < objects.size() && bytes <= mostBytes)
     {
+        prefetchContents(objects[std::min(expanded + kAhead, objects.size() - 1)]);
         GCObject* object = objects[expanded++];
         switch (object->gch.tt)
         {

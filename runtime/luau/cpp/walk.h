@@ -6,6 +6,18 @@
 namespace snout
 {
 
+// How many objects ahead of its turn one is prefetched.
+constexpr size_t kAhead = 12;
+
+inline void prefetchContents(const GCObject* object)
+{
+    if (object->gch.tt == LUA_TTABLE)
+    {
+        SNOUT_PREFETCH(object->h.array);
+        SNOUT_PREFETCH(object->h.node);
+    }
+}
+
 class Walk
 {
 public:

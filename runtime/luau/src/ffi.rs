@@ -42,12 +42,22 @@ pub struct SnoutNative {
     pub name: *const c_char,
 }
 
+/// A slot of Luau's stack, as it holds a number.
+#[repr(C)]
+pub struct TValue {
+    pub number: f64,
+    pub extra: c_int,
+    pub type_: c_int,
+}
+
+pub type Otherwise = unsafe extern "C-unwind" fn(State) -> bool;
+
 #[repr(C)]
 pub struct SnoutFields {
     pub host: *const c_void,
-    pub read_number: unsafe extern "C" fn(*const c_void, u64, usize) -> f64,
+    pub read_number: unsafe extern "C-unwind" fn(State, *const c_void, u64, usize, *mut TValue, Otherwise) -> bool,
     pub read: unsafe extern "C" fn(*const c_void, u64, usize, *mut SnoutValue) -> bool,
-    pub write_number: unsafe extern "C" fn(*const c_void, u64, usize, f64) -> bool,
+    pub write_number: unsafe extern "C-unwind" fn(State, *const c_void, u64, usize, f64, Otherwise) -> bool,
     pub write: unsafe extern "C" fn(*const c_void, u64, usize, *const SnoutValue) -> bool,
 }
 

@@ -41,9 +41,28 @@ impl Call<'_> {
     }
 }
 
-unsafe extern "C" fn read_number<F: Fields>(host: *const c_void, light: u64, atom: usize) -> f64 {
+/// `otherwise` may raise a Lua error, so its callers must let one through, but no panic.
+#[inline(always)]
+extern "C" fn aborting_on_panic<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+unsafe extern "C-unwind" fn read_number<F: Fields>(
+    state: ffi::State,
+    host: *const c_void,
+    light: u64,
+    atom: usize,
+    result: *mut ffi::TValue,
+    otherwise: ffi::Otherwise,
+) -> bool {
     // SAFETY: `set_fields` pairs this function with a live `F`.
-    unsafe { &*host.cast::<F>() }.read_number(light, atom).unwrap_or(f64::NAN)
+    let Some(number) = aborting_on_panic(|| unsafe { &*host.cast::<F>() }.read_number(light, atom)) else {
+        // SAFETY: C++ passes the function with the thread that it is for.
+        return unsafe { otherwise(state) };
+    };
+    // SAFETY: it is a slot of the running function, and any slot may hold a number.
+    unsafe { ((*result).number, (*result).type_) = (number, ffi::LUA_TNUMBER) };
+    true
 }
 
 unsafe extern "C" fn read<F: Fields>(host: *const c_void, light: u64, atom: usize, result: *mut SnoutValue) -> bool {
@@ -51,9 +70,16 @@ unsafe extern "C" fn read<F: Fields>(host: *const c_void, light: u64, atom: usiz
     unsafe { (*host.cast::<F>()).read(light, atom).map(|value| result.write(value.0)) }.is_some()
 }
 
-unsafe extern "C" fn write_number<F: Fields>(host: *const c_void, light: u64, atom: usize, number: f64) -> bool {
-    // SAFETY: `set_fields` pairs this function with a live `F`.
-    unsafe { &*host.cast::<F>() }.write_number(light, atom, number)
+unsafe extern "C-unwind" fn write_number<F: Fields>(
+    state: ffi::State,
+    host: *const c_void,
+    light: u64,
+    atom: usize,
+    number: f64,
+    otherwise: ffi::Otherwise,
+) -> bool {
+    // SAFETY: `set_fields` pairs this function with a live `F`, and C++ passes `otherwise` with the thread that it is for.
+    unsafe { aborting_on_panic(|| (*host.cast::<F>()).write_number(light, atom, number)) || otherwise(state) }
 }
 
 unsafe extern "C" fn write<F: Fields>(host: *const c_void, light: u64, atom: usize, value: *const SnoutValue) -> bool {

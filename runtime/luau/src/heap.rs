@@ -136,6 +136,12 @@ impl Call<'_> {
         unsafe { ffi::snout_clear_weak_tables(self.state, roots.as_ptr(), roots.len()) }
     }
 
+    /// What all objects take, garbage included, but not the free space in Luau's pages.
+    pub fn heap_bytes(&self) -> usize {
+        // SAFETY: the VM is open.
+        unsafe { ffi::lua_totalbytes(self.state, -1) }
+    }
+
     /// A measure of what the held `roots` reach, which is the same on every system.
     pub fn reachable_bytes(&self, roots: &[Key]) -> u64 {
         // SAFETY: the thread is running, under protection, and C++ checks the keys.

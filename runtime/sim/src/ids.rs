@@ -62,7 +62,8 @@ impl TileId {
 }
 
 /// A slot and the generation of its tenant, so that a kept id never reaches a newer entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
 pub struct EntityId(pub NonZeroU64);
 
 impl EntityId {

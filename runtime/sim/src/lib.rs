@@ -59,7 +59,6 @@ pub use glam::{DVec2, IVec2, UVec2};
 pub use hash::WorldHasher;
 pub use host::{Arg, Host, Update, Wait};
 pub use ids::*;
-pub use query::Matches;
 pub use value::{Callback, Handle, Released, Value};
 pub use workers::{Vectors, Workers};
 pub use world::World;

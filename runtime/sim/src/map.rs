@@ -267,10 +267,11 @@ impl Map {
     /// Without wrapping there is only the zero shift.
     #[inline(always)]
     pub(crate) fn shifts(&self, [low, high]: [DVec2; 2], target: [DVec2; 2], mut visit: impl FnMut(DVec2)) {
-        if !self.wraps {
+        let extent = self.extent();
+        // Most boxes are well within a lap of each other, and need no division.
+        if !self.wraps || (high - target[0]).max(target[1] - low).cmplt(extent * 0.999).all() {
             return visit(DVec2::ZERO);
         }
-        let extent = self.extent();
         let (first, last) = ((high - target[0]) / extent, (target[1] - low) / extent);
         let whole = |laps: f64| floor(laps).clamp(-Self::MOST_LAPS, Self::MOST_LAPS);
         let laps = |axis: usize| -whole(first[axis])..=whole(last[axis]);

@@ -2,6 +2,7 @@
 //!
 //! Each takes time by the entities that match its selector, however many don't.
 
+use fixedbitset::FixedBitSet;
 use glam::DVec2;
 
 use crate::defs::pair_rule::Response;
@@ -10,17 +11,7 @@ use crate::defs::{KindDef, Selection};
 use crate::entities::{Row, Table};
 use crate::geometry::SKIN;
 use crate::shape::Shape;
-use crate::{EntityId, StateId, World, limits};
-
-/// What a query has found, in spawn order. It borrows the world's scratch space.
-pub struct Matches<'a>(&'a [(u64, EntityId)]);
-
-impl Matches<'_> {
-    #[inline]
-    pub fn ids(&self) -> impl Iterator<Item = EntityId> {
-        self.0.iter().map(|(_, id)| *id)
-    }
-}
+use crate::{EntityId, KindId, StateId, World, limits};
 
 /// An entity that a search has met.
 #[derive(Clone, Copy)]
@@ -65,11 +56,14 @@ impl World {
     }
 
     pub fn first(&self, selection: &Selection) -> Option<EntityId> {
-        let firsts = selection.0.iter().flat_map(|(kind, states)| {
+        let mut first = (u64::MAX, None);
+        for (kind, states) in &selection.0 {
             let table = &self.entities.tables[*kind];
-            states.ones().filter_map(move |state| Some((table, table.members[state].rows().next()?)))
-        });
-        firsts.min_by_key(|(table, row)| table.serials[*row]).map(|(table, row)| table.ids[row])
+            if let Some(row) = states.ones().filter_map(|state| table.members[state].first()).min() {
+                first = first.min((table.serials[row], Some(table.ids[row])));
+            }
+        }
+        first.1
     }
 
     /// In spawn order.
@@ -93,14 +87,24 @@ impl World {
     /// Visits the matches that may touch `area`, some perhaps twice.
     #[inline]
     pub(crate) fn search(&mut self, selection: &Selection, area: [DVec2; 2], mut visit: impl FnMut(Found)) {
+        for (kind, states) in &selection.0 {
+            self.search_kind(*kind, states, area, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn search_kind(&mut self, kind: KindId, states: &FixedBitSet, area: [DVec2; 2], mut visit: impl FnMut(Found)) {
         // The margin keeps rounding from hiding, in the grid, a row that a scan would find.
         let area = [area[0] - SKIN, area[1] + SKIN];
-        for (kind, states) in &selection.0 {
-            let (table, def) = (&mut self.entities.tables[*kind], &self.defs.kinds[*kind]);
-            let visit = |table: &Table, row, shift| visit(Found { table, def, row, shift });
-            let had_index = table.search_in((*kind, def, states), &self.map, area, visit);
-            self.stats.fast_paths.grid_searches += u64::from(had_index);
-        }
+        let (table, def) = (&mut self.entities.tables[kind], &self.defs.kinds[kind]);
+        let had_index = table.search_in(
+            (kind, def, states),
+            &self.map,
+            area,
+            #[inline(always)]
+            |table, row, shift| visit(Found { table, def, row, shift }),
+        );
+        self.stats.fast_paths.grid_searches += u64::from(had_index);
     }
 
     /// Visits the other entities that may touch `area`, and that block or separate `row` with a `wanted` response.
@@ -130,22 +134,39 @@ impl World {
 
     /// The matches in `area` that `keep` accepts, in spawn order.
     #[inline]
-    fn collect(&mut self, selection: &Selection, area: [DVec2; 2], keep: impl Fn(Found) -> bool) -> Matches<'_> {
-        let mut kept = std::mem::take(&mut self.scratch.found);
-        kept.clear();
-        self.search(selection, area, |found| {
-            if keep(found) {
-                kept.push((found.serial(), found.id()));
+    fn collect(&mut self, selection: &Selection, area: [DVec2; 2], keep: impl Fn(Found) -> bool) -> &[EntityId] {
+        let (mut rows, mut runs) = (std::mem::take(&mut self.scratch.found_rows), 0);
+        self.scratch.found.clear();
+        for (kind, states) in &selection.0 {
+            rows.clear();
+            self.search_kind(
+                *kind,
+                states,
+                area,
+                #[inline(always)]
+                |found| {
+                    // Adding every row and taking some back avoids a branch misprediction.
+                    rows.push(found.row as u32);
+                    rows.truncate(rows.len() - usize::from(!keep(found)));
+                },
+            );
+            sort_rows(&mut rows);
+            if self.map.wraps() {
+                rows.dedup();
             }
-        });
-        kept.sort_unstable_by_key(|(serial, _)| *serial);
-        kept.dedup();
-        self.scratch.found = kept;
-        Matches(&self.scratch.found)
+            let ids = &self.entities.tables[*kind].ids;
+            self.scratch.found.extend(rows.iter().map(|row| ids[*row as usize]));
+            runs += usize::from(!rows.is_empty());
+        }
+        self.scratch.found_rows = rows;
+        if runs > 1 {
+            self.scratch.found.sort_by_key(|id| self.entities.find(*id).map(|row| self.entities.serial(row)));
+        }
+        &self.scratch.found
     }
 
     /// The matches whose centres are within `radius`, in spawn order.
-    pub fn near(&mut self, selection: &Selection, center: DVec2, radius: f64) -> Matches<'_> {
+    pub fn near(&mut self, selection: &Selection, center: DVec2, radius: f64) -> &[EntityId] {
         let center = self.map.wrap(center);
         let reach = if self.map.wraps() { self.map.extent() / 2.0 } else { DVec2::splat(4.0 * limits::MAGNITUDE) };
         let reach = reach.min(DVec2::splat(radius));
@@ -154,7 +175,7 @@ impl World {
     }
 
     /// The matches that overlap a box, in spawn order. One with no size counts as a point.
-    pub fn within(&mut self, selection: &Selection, corner: DVec2, size: DVec2) -> Matches<'_> {
+    pub fn within(&mut self, selection: &Selection, corner: DVec2, size: DVec2) -> &[EntityId] {
         let low = self.map.wrap(corner + size.min(DVec2::ZERO));
         let high = low + if self.map.wraps() { size.abs().min(2.0 * self.map.extent()) } else { size.abs() };
         self.collect(selection, [low, high], |found| {
@@ -191,4 +212,21 @@ impl World {
         }
         best.2.map(|row| (row, best.0.sqrt()))
     }
+}
+
+/// Most lists of neighbours are short. For those it counts the rows before each, which has no branch to mispredict.
+#[inline]
+fn sort_rows(rows: &mut [u32]) {
+    const FEW: usize = 16;
+    const _: () = assert!(2 * limits::ENTITIES * FEW <= i32::MAX as usize);
+    if rows.len() > FEW {
+        return rows.sort_unstable();
+    }
+    // Each has its place in its low bits, so that no two tie.
+    let (mut keys, mut ranks) = ([0; FEW], [0; FEW]);
+    (0..).zip(&*rows).zip(&mut keys).for_each(|((place, row), key)| *key = *row as i32 * FEW as i32 + place);
+    for other in &keys[..rows.len()] {
+        ranks.iter_mut().zip(keys).for_each(|(rank, key)| *rank += u32::from(*other < key));
+    }
+    (0..rows.len()).for_each(|place| rows[ranks[place] as usize] = keys[place] as u32 / FEW as u32);
 }

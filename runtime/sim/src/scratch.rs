@@ -19,8 +19,9 @@ pub(crate) struct Scratch {
     pub mover: Mover,
     pub routes: Routes,
     pub path: Search,
-    /// The serials and ids that a query has found.
-    pub found: Vec<(u64, EntityId)>,
+    /// What a query has found, and its rows in one kind.
+    pub found: Vec<EntityId>,
+    pub found_rows: Vec<u32>,
     pub opponent_states: FixedBitSet,
     pub detector: Detector,
     pub contacts: ContactLists,

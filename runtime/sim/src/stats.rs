@@ -57,6 +57,8 @@ pub struct Stats {
     pub callbacks: FxHashMap<Name, Cost>,
     /// The time that each state takes to steer, and that callbacks take for the entities in it.
     pub states: FxHashMap<(KindId, StateId), Duration>,
+    /// Each whole tick, as its host has timed it.
+    pub ticks: Vec<Duration>,
     pub fast_paths: FastPaths,
 }
 
@@ -69,6 +71,8 @@ pub struct FastPaths {
     pub vector_steers: u64,
     /// Moves that needed no sweep.
     pub unswept_moves: u64,
+    /// Moves close by scenery that needed no solver.
+    pub unsolved_moves: u64,
     /// Entities that pair detection ruled out before it built a grid.
     pub filtered_out: u64,
     /// Grids that pair detection kept from the tick before.

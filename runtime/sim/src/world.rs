@@ -108,11 +108,13 @@ impl World {
     }
 
     /// The game's current state.
+    #[inline]
     pub fn scene(&self) -> Option<&StateDef> {
         self.game().map(|_| self.state(Row::new(KindId::GAME, 0)))
     }
 
     /// Whether all that is pausable stands still: in a paused state, in a freeze, or at a speed of 0.
+    #[inline]
     pub(crate) fn paused(&self) -> bool {
         self.time.pace == 0.0 || self.scene().is_some_and(|scene| scene.pause)
     }
@@ -177,6 +179,7 @@ impl World {
     /// What an entity smells: its own cell or, if it masks the scent, its strongest neighbour.
     #[inline(always)]
     pub fn smell(&self, row: Row, scent: ScentId) -> f32 {
+        self.prefetch_scent(row, scent);
         self.scents.field(scent).smell(&self.map, self.position(row), self.state(row).masks(scent))
     }
 }

@@ -32,19 +32,24 @@ enum SnoutRecipe : int16_t
     SNOUT_NATIVE,
 };
 
+static_assert(sizeof(TValue) == 16 && offsetof(TValue, tt) == 12, "`ffi.rs` declares this layout");
+
 struct SnoutNative
 {
     void (*run)(const SnoutNative* self, lua_State* L, const SnoutValue* arguments, size_t count);
     const char* name;
 };
 
-// The fields of light userdata. Each function may decline, and `readNumber` does so by returning NaN.
+// What a fast path goes on to if it declines. It is a tail call, so that neither side has registers to save.
+using SnoutOtherwise = bool (*)(lua_State* L);
+
+// The fields of light userdata. Each function may decline.
 struct SnoutFields
 {
     const void* host;
-    double (*readNumber)(const void* host, uint64_t light, size_t atom);
+    bool (*readNumber)(lua_State* L, const void* host, uint64_t light, size_t atom, TValue* result, SnoutOtherwise otherwise);
     bool (*read)(const void* host, uint64_t light, size_t atom, SnoutValue* result);
-    bool (*writeNumber)(const void* host, uint64_t light, size_t atom, double number);
+    bool (*writeNumber)(lua_State* L, const void* host, uint64_t light, size_t atom, double number, SnoutOtherwise otherwise);
     bool (*write)(const void* host, uint64_t light, size_t atom, const SnoutValue* value);
 };
 
@@ -101,18 +106,11 @@ inline uint64_t lightBits(const TValue* value)
     return sizeof(void*) == 8 ? bits : bits | uint64_t(uint32_t(lightuserdatatag(value))) << 32;
 }
 
-// Luau copies a value with one 16-byte load, which store forwarding can serve only from one 16-byte store.
-inline void storeWhole(TValue* slot, uint64_t bits, int extra, int type)
+inline void store(TValue* slot, uint64_t bits, int extra, int type)
 {
-#if defined(__GNUC__) && !defined(LUAU_BIG_ENDIAN)
-    static_assert(sizeof(TValue) == 16 && offsetof(TValue, extra) == 8 && offsetof(TValue, tt) == 12);
-    typedef uint64_t Words __attribute__((vector_size(16), aligned(4), may_alias));
-    *reinterpret_cast<Words*>(slot) = Words{bits, uint32_t(extra) | uint64_t(type) << 32};
-#else
     memcpy(&slot->value, &bits, sizeof(bits));
     slot->extra[0] = extra;
     slot->tt = type;
-#endif
 }
 
 inline SnoutValue describe(const TValue* value)
@@ -140,9 +138,9 @@ inline bool storePlain(lua_State* L, TValue* slot, const SnoutValue& value)
     if (value.type == SNOUT_HELD)
         setobj2s(L, slot, held(L, int(value.bits)))
     else if (value.type == LUA_TLIGHTUSERDATA)
-        storeWhole(slot, value.bits, sizeof(void*) == 8 ? 0 : int(value.bits >> 32), LUA_TLIGHTUSERDATA);
+        store(slot, value.bits, sizeof(void*) == 8 ? 0 : int(value.bits >> 32), LUA_TLIGHTUSERDATA);
     else if (value.type < LUA_TSTRING)
-        storeWhole(slot, value.bits, int(value.size), value.type);
+        store(slot, value.bits, int(value.size), value.type);
     else
         return false;
     return true;

@@ -5,20 +5,20 @@ use std::cell::RefMut;
 use smallvec::SmallVec;
 use snout_sim::defs::Selection;
 use snout_sim::ray::{Ray, RayHit};
-use snout_sim::{Matches, Result, TileId, World};
+use snout_sim::{Result, TileId, World};
 
 use crate::options::{Entry, Setting};
 use crate::vm::{Call, Given, Library, Light, Slot, number_entry};
 
 pub(super) fn add(library: &mut Library) {
-    library.add(c"world.all", |call| call.give(query(call, |world, selection| Ok(world.all(selection)))?));
+    library.add(c"world.all", |call| query(call, |world, selection| call.give(&*world.all(selection))));
     library.add(c"world.first", |call| call.give(query(call, |world, selection| Ok(world.first(selection)))?));
     library.add(c"world.count", |call| call.give(query(call, |world, selection| Ok(world.count(selection)))?));
     library.add(c"world.near", |call| {
-        query(call, |world, selection| give_list(call, &world.near(selection, call.point(2)?, call.distance(4)?)))
+        query(call, |world, selection| call.give(world.near(selection, call.point(2)?, call.distance(4)?)))
     });
     library.add(c"world.within", |call| {
-        query(call, |world, selection| give_list(call, &world.within(selection, call.point(2)?, call.point(4)?)))
+        query(call, |world, selection| call.give(world.within(selection, call.point(2)?, call.point(4)?)))
     });
     library.add(c"world.nearest", nearest);
     library.add(c"world.raycast", raycast);
@@ -36,13 +36,6 @@ pub(super) fn world(call: Call<'_>) -> Result<RefMut<'_, World>> {
 fn query<T>(call: Call, ask: impl FnOnce(&mut World, &Selection) -> Result<T>) -> Result<T> {
     let selection = call.reading()?.selection(1)?;
     ask(&mut call.cx.world.borrow_mut(), &selection)
-}
-
-#[inline]
-fn give_list(call: Call, matches: &Matches) -> Result<()> {
-    let mut lights = SmallVec::<[u64; 64]>::new();
-    lights.extend(matches.ids().map(|id| id.0.get()));
-    call.give(Given::lights(&lights))
 }
 
 /// Reads the option `through`, a list of tiles' names.

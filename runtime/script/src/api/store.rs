@@ -48,7 +48,7 @@ fn restore(call: Call) -> Result<()> {
         call.cx.world.borrow_mut().abandon_restoring(&ids);
     }
     restored.map_err(|error| error.within("world.restore can't read this data"))?;
-    call.give(ids.into_iter().flatten().collect::<Vec<_>>())
+    call.give(&*ids.into_iter().flatten().collect::<Vec<_>>())
 }
 
 fn restore_into(call: Call, ids: &mut Vec<Option<EntityId>>) -> Result<()> {

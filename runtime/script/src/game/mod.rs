@@ -237,7 +237,7 @@ impl Game {
 
     /// The bytes that Lua has in use, once its garbage is collected.
     pub fn lua_memory(&self) -> Result<usize> {
-        self.observe(|_| self.vm.lua().gc_collect().or_error().map(|()| self.vm.lua().used_memory()))
+        self.observe(|call| self.vm.lua().gc_collect().or_error().map(|()| call.luau.heap_bytes()))
     }
 
     /// How many reads and writes of entities' fields have gone through a metamethod, not the fast path.

@@ -102,6 +102,7 @@ impl<'a> Call<'a> {
     }
 
     /// Zero or more, and perhaps infinite.
+    #[inline]
     pub fn distance(self, number: usize) -> Result<f64> {
         match self.slot(number) {
             Slot::Number(value) if value >= 0.0 => Ok(value),

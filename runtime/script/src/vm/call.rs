@@ -142,7 +142,7 @@ results! {
     &Handle => |held| [Given::held(held.key())];
     &Value => |value| [given(value)];
     EntityId => |id| [Light::give_entity(id)];
-    Vec<EntityId> => |ids| [Given::lights(&ids.into_iter().map(|id| id.0.get()).collect::<Vec<_>>())];
+    &[EntityId] => |ids| [Given::lights(bytemuck::cast_slice(ids))];
 }
 
 impl<A: Results, B: Results> Results for (A, B) {

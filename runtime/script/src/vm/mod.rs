@@ -42,13 +42,14 @@ use crate::limits;
 pub struct Tuning {
     /// Whether scripts are compiled to machine code, where the system has a code generator.
     pub native_code: bool,
-    /// The size to which the heap grows before it is collected, as a percentage of what is alive.
+    /// The size to which the heap grows before it is collected, as a percentage of what is alive. A large heap only
+    /// doubles, whatever this is.
     pub collector_goal: u16,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { native_code: true, collector_goal: 200 }
+        Self { native_code: true, collector_goal: 300 }
     }
 }
 

@@ -19,6 +19,8 @@ use super::place_in;
 use crate::limits;
 
 const INTERRUPT_INTERVAL: Duration = Duration::from_millis(50);
+/// In WebAssembly, the simulation reads the clock at one check in this many.
+const POLL_INTERVAL: u8 = 32;
 /// What the rest of the tick gets, after a callback has been stopped.
 const GRACE: Duration = Duration::from_millis(250);
 /// After this many have been stopped, the tick's other callbacks are skipped.
@@ -48,7 +50,9 @@ pub(crate) struct Watchdog {
     /// Raised with each interrupt.
     is_due: Arc<AtomicBool>,
     pub on_stall: RefCell<Option<OnStall>>,
-    /// The start of this tick, or the first interrupt of this frame or load.
+    /// Counts up to [`POLL_INTERVAL`].
+    checks: Cell<u8>,
+    /// The first interrupt of this tick, frame or load. Most have none, and never read the clock.
     since: Cell<Option<Duration>>,
     allowed: Cell<Duration>,
     /// Stands in for [`limits::SCRIPT_TIME`].
@@ -61,10 +65,10 @@ pub(crate) struct Watchdog {
 
 impl Watchdog {
     pub fn guard(lua: &Lua, Timer { processor_time, repeat }: Timer) -> Rc<Self> {
-        let (handle, is_due, on_stall, since, allowed, verdict, stopped) = Default::default();
+        let (handle, is_due, on_stall, checks, since, allowed, verdict, stopped) = Default::default();
         let limit = limits::SCRIPT_TIME.into();
         let watchdog =
-            Rc::new(Self { processor_time, handle, is_due, on_stall, since, allowed, limit, verdict, stopped });
+            Rc::new(Self { processor_time, handle, is_due, on_stall, checks, since, allowed, limit, verdict, stopped });
         let checker = Rc::clone(&watchdog);
         let handle = watchdog.handle.get_or_init(|| Arc::new(lua.set_interrupt_oneshot(move |lua| checker.check(lua))));
         let (weak, is_due) = (Arc::downgrade(handle), Arc::clone(&watchdog.is_due));
@@ -116,13 +120,17 @@ impl Watchdog {
         !stopped.is_empty() && (stopped.len() >= MOST_STOPPED || stopped.contains(&function))
     }
 
-    /// Fails if the tick has taken too long, in work that no interrupt reaches. The first call starts the count.
+    /// Fails if the tick has taken too long, in work that no interrupt reaches.
     #[inline]
     pub fn check_native(&self) -> Result<()> {
         // In WebAssembly the flag is raised only while a script runs.
-        if cfg!(not(target_family = "wasm")) && self.since.get().is_some() && !self.is_due.load(Ordering::Relaxed) {
-            return Ok(());
-        }
+        let is_polled =
+            cfg!(target_family = "wasm") && self.checks.replace((self.checks.get() + 1) % POLL_INTERVAL) == 0;
+        if is_polled || self.is_due.load(Ordering::Relaxed) { self.check_clock() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_clock(&self) -> Result<()> {
         // The short grace after a stopped callback is for scripts alone.
         let error = self.overrun(self.allowed.get().max(self.limit.get()), "the tick has too much to do");
         self.is_due.store(error.is_some(), Ordering::Relaxed);

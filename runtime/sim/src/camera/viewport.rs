@@ -174,6 +174,9 @@ impl Viewport {
 
 /// One tick of exponential easing.
 fn approach(from: DVec2, to: DVec2, rate: f64) -> DVec2 {
+    if from == to {
+        return to;
+    }
     let left = (from - to) * math::exp(-rate * DT);
     if left.abs().max_element() < CLOSE { to } else { to + left }
 }

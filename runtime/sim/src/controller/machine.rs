@@ -111,11 +111,14 @@ pub(super) fn finish_entering(host: &impl Host, defs: &Defs, id: EntityId) -> Re
         }
         drop(world);
         machine.begin(path[level]).inspect_err(|_| _ = host.world().borrow_mut().stop_entering(id))?;
+        if level + 1 == path.len() {
+            return Ok(());
+        }
     }
 }
 
 impl<'a, H: Host> Machine<'a, H> {
-    #[inline]
+    #[inline(always)]
     fn find(host: &'a H, defs: &'a Defs, id: EntityId, verb: &str) -> Result<Option<Self>> {
         let world = host.world().borrow();
         if world.scratch.progress.exiting.contains(&id) {
@@ -167,7 +170,7 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// Exits some levels of a state's path, from the inside out.
-    #[inline]
+    #[inline(always)]
     fn exit(&self, state: StateId, levels: std::ops::Range<usize>) -> Result<()> {
         for level in levels.rev() {
             let def = &self.kind.states[self.kind.states[state].path[level]];
@@ -185,7 +188,7 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// Enters `target`'s path, but for the `kept` outer levels.
-    #[inline]
+    #[inline(always)]
     fn enter(&self, from: StateId, target: StateId, kept: usize, verb: Verb, rule: Option<&Rule>) -> Result<()> {
         let (kind, index) = (self.kind, self.row.index());
         let to = kind.states[target].innermost;
@@ -212,7 +215,7 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// Runs a state's `enter`, and then starts its script.
-    #[inline]
+    #[inline(always)]
     fn begin(&self, state: StateId) -> Result<()> {
         let def = &self.kind.states[state];
         if def.script.is_some() {
@@ -245,6 +248,6 @@ impl World {
     #[inline]
     pub(super) fn stop_entering(&mut self, id: EntityId) -> Option<usize> {
         let entering = &mut self.scratch.progress.entering;
-        entering.iter().position(|it| it.id == id).map(|index| entering.remove(index).levels)
+        entering.iter().position(|it| it.id == id).map(|index| entering.swap_remove(index).levels)
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Presses([(Buttons, Buttons); PLAYERS]);
 
 #[derive(Default)]
 pub(super) struct PressState {
+    /// Whether there are any to show or hide. If not, the next three are stale.
+    has_presses: bool,
     given: Presses,
     /// What this tick's scripts see, unless they have just been woken.
     visible: Presses,
@@ -54,20 +56,26 @@ impl World {
     }
 
     pub(super) fn begin_presses(&mut self) {
-        let given = Presses(self.input.current.players.each_ref().map(|it| (it.pressed, it.released)));
-        let mut visible = std::mem::take(&mut self.time.delayed_presses).or(given);
-        if self.time.is_frozen {
-            self.time.delayed_presses = std::mem::take(&mut visible);
+        let (was_paused, state) = (self.paused(), &mut self.scratch.progress.presses);
+        let given = self.input.current.players.iter().map(|it| (it.pressed, it.released));
+        let all = given.chain(self.time.delayed_presses.0).fold(Buttons::NONE, |all, it| all | it.0 | it.1);
+        (state.has_presses, state.was_paused, state.has_changed_scene) = (all != Buttons::NONE, was_paused, false);
+        if !state.has_presses {
+            return;
         }
-        self.show_presses(visible);
-        let mut scene = std::mem::take(&mut self.scratch.progress.presses.scene);
-        self.scene_activations().clone_into(&mut scene);
-        let was_paused = self.paused();
-        self.scratch.progress.presses = PressState { given, visible, scene, was_paused, has_changed_scene: false };
+        self.entities.tables[KindId::GAME].activations.clone_into(&mut state.scene);
+        state.given = Presses(self.input.current.players.each_ref().map(|it| (it.pressed, it.released)));
+        state.visible = std::mem::take(&mut self.time.delayed_presses).or(state.given);
+        if self.time.is_frozen {
+            self.time.delayed_presses = std::mem::take(&mut state.visible);
+        }
+        self.hide_presses(false);
     }
 
     pub(super) fn end_presses(&mut self) {
-        self.show_presses(self.scratch.progress.presses.given);
+        if self.scratch.progress.presses.has_presses {
+            self.show_presses(self.scratch.progress.presses.given);
+        }
     }
 
     pub(super) fn has_input_changed_scene(&self) -> bool {
@@ -75,7 +83,9 @@ impl World {
     }
 
     fn hide_presses(&mut self, hide: bool) {
-        self.show_presses(if hide { Presses::default() } else { self.scratch.progress.presses.visible });
+        if self.scratch.progress.presses.has_presses {
+            self.show_presses(if hide { Presses::default() } else { self.scratch.progress.presses.visible });
+        }
     }
 
     /// Hides them from an `update` that has been woken, and shows them to any other.

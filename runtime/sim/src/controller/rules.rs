@@ -9,9 +9,6 @@ use crate::defs::{Defs, Event, Rule, Trigger};
 use crate::entities::{Activation, Overdue, Row, Standing, Table};
 use crate::{EntityId, KindId, Result, StateId, Value};
 
-/// Rules whose entities are brought into the cache at once.
-const PREFETCHED: usize = 32;
-
 /// A rule whose trigger held at the start of the phase.
 pub(super) struct Due {
     /// The entity's serial, then the rule's index.
@@ -61,24 +58,23 @@ pub(super) fn run_due(host: &impl Host, defs: &Defs) {
     host.world().borrow_mut().sample(host, defs, &mut due);
     due.sort_unstable_by_key(|due| (due.order, due.firing.activation));
     let mut heard = SmallVec::<[(EntityId, Event, Hearing); 4]>::new();
-    for few in due.chunks(PREFETCHED) {
-        host.world().borrow().entities.prefetch(few.iter().map(|due| due.firing.row));
-        for due in few {
-            let rule = &defs.kinds[due.firing.row.kind].states[due.state].rules[due.index()];
-            let result = match rule.trigger.event() {
-                None => run_sampled(host, defs, due, rule, &mut Hearing::default()),
-                Some(event) => {
-                    let event = event.with_player(&host.world().borrow().input);
-                    heard.retain(|(id, ..)| *id == due.firing.id);
-                    let index = heard.iter().position(|(_, other, _)| *other == event).unwrap_or_else(|| {
-                        heard.push((due.firing.id, event, Hearing::default()));
-                        heard.len() - 1
-                    });
-                    run_sampled(host, defs, due, rule, &mut heard[index].2)
-                }
-            };
-            result.unwrap_or_else(|error| host.report(error));
-        }
+    for index in 0..due.len() {
+        host.world().borrow().entities.prefetch(&due, index, |due| std::iter::once(due.firing.row));
+        let due = &due[index];
+        let rule = &defs.kinds[due.firing.row.kind].states[due.state].rules[due.index()];
+        let result = match rule.trigger.event() {
+            None => run_sampled(host, defs, due, rule, &mut Hearing::default()),
+            Some(event) => {
+                let event = event.with_player(&host.world().borrow().input);
+                heard.retain(|(id, ..)| *id == due.firing.id);
+                let index = heard.iter().position(|(_, other, _)| *other == event).unwrap_or_else(|| {
+                    heard.push((due.firing.id, event, Hearing::default()));
+                    heard.len() - 1
+                });
+                run_sampled(host, defs, due, rule, &mut heard[index].2)
+            }
+        };
+        result.unwrap_or_else(|error| host.report(error));
     }
     due.clear();
     host.world().borrow_mut().scratch.progress.due = due;
@@ -117,12 +113,13 @@ pub fn send(host: &impl Host, defs: &Defs, id: EntityId, message: &str, values: 
     let (table, kind) = (world.table(row), &defs.kinds[row.kind]);
     let listens = |rule: &&Rule| matches!(&rule.trigger, Trigger::Message(name) if **name == *message);
     let rules = kind.states[table.states[row.index()]].rules.iter().filter(listens);
-    let listeners: SmallVec<[_; 4]> = rules.map(|rule| (rule, table.activation(row.index(), rule.level))).collect();
+    let mut listeners = SmallVec::<[_; 4]>::new();
+    rules.for_each(|rule| listeners.push((rule, table.activation(row.index(), rule.level))));
     let waiting = table.scripts_awaiting(row.index(), message);
     drop(world);
 
     let mut hearing = Hearing::default();
-    for (rule, activation) in listeners {
+    for &(rule, activation) in &listeners {
         let firing = Firing { id, row, activation };
         if !hearing.is_stopped && standing(host, firing, rule) == Standing::Current {
             run(host, defs, firing, rule, values, &mut hearing)?;
@@ -138,7 +135,7 @@ fn standing(host: &impl Host, Firing { row, activation, .. }: Firing, rule: &Rul
 }
 
 /// Runs the guard, action and transition of a rule whose state is current.
-#[inline]
+#[inline(always)]
 fn run(
     host: &impl Host,
     defs: &Defs,

@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, prelude::*, u32x16};
 use super::rules::Due;
 use crate::batch::{BATCH, Batch, GRAIN};
 use crate::defs::{Amount, Defs, KindDef, Range, Trigger};
-use crate::entities::Table;
+use crate::entities::{AHEAD, Table};
 use crate::workers::PartLists;
 use crate::{Host, KindId, ScentId, StateId, World};
 
@@ -43,7 +43,8 @@ impl World {
     fn sample_timers(&mut self, kind: KindId, def: &KindDef, expired: &mut Vec<usize>, due: &mut Vec<Due>) {
         let table = &mut self.entities.tables[kind];
         dispatch!(self.workers.simd, simd => list_expired(simd, &table.next_due, table.clock, expired));
-        for row in expired.drain(..) {
+        for (place, &row) in expired.iter().enumerate() {
+            expired.get(place + AHEAD).into_iter().for_each(|row| table.prefetch(*row));
             for (index, rule) in def.states[table.states[row]].rules.iter().enumerate() {
                 while rule.timer().is_some_and(|timer| table.expire(row, timer, &mut self.rng)) {
                     due.push(Due::new(kind, table, row, (index, rule)));
@@ -51,6 +52,7 @@ impl World {
             }
             table.schedule(row);
         }
+        expired.clear();
     }
 
     fn sample_trigger(

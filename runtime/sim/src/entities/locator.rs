@@ -11,6 +11,7 @@ use glam::DVec2;
 use super::{Row, Table};
 use crate::defs::{KindDef, Outline};
 use crate::map::Map;
+use crate::math::Bound;
 use crate::spatial::{Bounds, Grid, Item, Tree};
 use crate::{KindId, StateId};
 
@@ -27,6 +28,7 @@ pub(crate) struct Locator {
     /// Half a box that holds that of any row that has been searched.
     half: DVec2,
     items: Vec<Item>,
+    candidates: Vec<u32>,
 }
 
 /// The indexes of the rows in some states.
@@ -38,6 +40,10 @@ struct Scope {
     tree: Lazy<Tree>,
     /// The size of the wrapped map that the tree's points were brought inside.
     tree_wrapped_to: Option<DVec2>,
+    /// The side of the smallest area that has been searched since the grid was built.
+    least_span: Option<f64>,
+    /// How many searches have had a grid since the table last moved.
+    grid_searches: usize,
     /// Whether it has been searched since the table last moved.
     is_used: bool,
 }
@@ -104,7 +110,10 @@ impl Locator {
     pub fn invalidate(&mut self) {
         self.subsets.retain_mut(|scope| std::mem::take(&mut scope.is_used));
         for scope in self.subsets.iter_mut().chain([&mut self.whole]) {
+            // Whatever asked enough to pay for a grid will most likely ask again.
+            let is_expected = std::mem::take(&mut scope.grid_searches) > 2 * GRID_COST;
             scope.grid.reset(0);
+            scope.grid.wasted = if is_expected { usize::MAX / 2 } else { 0 };
             scope.tree.reset(0);
         }
     }
@@ -145,7 +154,7 @@ impl Table {
     }
 
     /// The scope that holds just the rows in `states`, and how many those are, unless there are none.
-    #[inline]
+    #[inline(always)]
     fn scope_for(&mut self, states: &FixedBitSet) -> Option<(ScopeId, usize)> {
         let count = Some(self.count_in(states)).filter(|count| *count > 0)?;
         if count == self.population() {
@@ -200,8 +209,8 @@ impl Table {
             let (center, half) = (self.positions[row], self.half(row, def));
             items.push(Item { bounds: Bounds::new([center - half, center + half]), row: Row::new(kind, row) });
         });
-        let grid = &mut self.scratch.locator.scope_mut(scope).grid;
-        grid.index.build(&mut items);
+        let Scope { grid, least_span, .. } = self.scratch.locator.scope_mut(scope);
+        grid.index.build_for(&mut items, least_span.take().unwrap_or_default());
         grid.reset(self.ids.len());
         self.scratch.locator.items = items;
     }
@@ -221,29 +230,49 @@ impl Table {
         if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count {
             self.build_grid(kind, def, scope);
         }
-        let wasted =
-            self.search_scope(self.scratch.locator.scope(scope), map, area, |row, shift| visit(self, row, shift));
-        let grid = &mut self.scratch.locator.scope_mut(scope).grid;
+        let mut candidates = std::mem::take(&mut self.scratch.locator.candidates);
+        let wasted = self.search_scope(
+            self.scratch.locator.scope(scope),
+            map,
+            area,
+            &mut candidates,
+            #[inline(always)]
+            |row, shift| visit(self, row, shift),
+        );
+        self.scratch.locator.candidates = candidates;
+        let Scope { grid, least_span, grid_searches, .. } = self.scratch.locator.scope_mut(scope);
         grid.charge(wasted);
+        *least_span = Some((area[1] - area[0]).max_element().at_most(least_span.unwrap_or(f64::MAX)));
+        *grid_searches += usize::from(grid.indexed > 0 && count > FEW);
         grid.indexed > 0
     }
 
-    /// Returns the visits that a fresh index would have saved.
-    #[inline]
-    fn search_scope(&self, scope: &Scope, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2)) -> usize {
+    /// Returns the visits that a fresh index would have saved. `candidates` is scratch space.
+    #[inline(always)]
+    fn search_scope(
+        &self,
+        scope: &Scope,
+        map: &Map,
+        area: [DVec2; 2],
+        candidates: &mut Vec<u32>,
+        mut visit: impl FnMut(usize, DVec2),
+    ) -> usize {
         let grid = scope.grid.built().filter(|grid| map.can_shift(area, grid.index.extent));
         let mut stale = 0;
         if let Some(grid) = grid {
             map.shifts(area, grid.index.extent, |shift| {
-                grid.index.search(area.map(|corner| corner + shift), |row| {
-                    if self.is_in(scope, row.index()) && grid.is_current(row.index()) {
-                        visit(row.index(), shift);
+                let rows = grid.index.gather(area.map(|corner| corner + shift), candidates);
+                for row in rows.iter().map(|row| *row as usize) {
+                    if self.is_in(scope, row) && grid.is_current(row) {
+                        visit(row, shift);
                     } else {
                         stale += 1;
                     }
-                    true
-                });
+                }
             });
+            if grid.moved.is_empty() && grid.indexed == self.len() {
+                return stale;
+            }
         }
         let (middle, half, extent) = (area[0].midpoint(area[1]), self.scratch.locator.half, map.extent());
         let meets_one_copy = (area[1] - middle + half).cmplt(extent / 2.0).all();

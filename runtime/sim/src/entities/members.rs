@@ -36,6 +36,11 @@ impl Members {
         self.revision
     }
 
+    #[inline]
+    pub fn first(&self) -> Option<usize> {
+        self.words.minimum().map(|word| word * WORD + self.rows.as_slice()[word].trailing_zeros() as usize)
+    }
+
     /// In order.
     pub fn rows(&self) -> impl Iterator<Item = usize> {
         self.words.ones().flat_map(|word| {
@@ -46,10 +51,12 @@ impl Members {
     }
 
     /// `row` must not be a member yet.
-    #[inline]
+    #[inline(always)]
     pub fn grow_and_insert(&mut self, row: usize) {
+        if self.rows.as_slice().get(row / WORD).is_none_or(|word| *word == 0) {
+            self.words.grow_and_insert(row / WORD);
+        }
         self.rows.grow_and_insert(row);
-        self.words.grow_and_insert(row / WORD);
         self.count += 1;
         self.revision += 1;
     }
@@ -65,11 +72,13 @@ impl Members {
     }
 
     /// `row` must be a member.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, row: usize) {
         debug_assert!(self.rows.contains(row));
         self.rows.remove(row);
-        self.words.set(row / WORD, self.rows.as_slice()[row / WORD] != 0);
+        if self.rows.as_slice()[row / WORD] == 0 {
+            self.words.remove(row / WORD);
+        }
         self.count -= 1;
         self.revision += 1;
     }

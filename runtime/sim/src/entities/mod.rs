@@ -15,6 +15,7 @@ mod timers;
 
 pub(crate) use course::{Course, Intent, Side};
 pub(crate) use paths::Path;
+pub(crate) use prefetch::AHEAD;
 pub use scripts::{Script, Waiting};
 pub use states::{Activation, Covered};
 pub(crate) use states::{Overdue, Standing};

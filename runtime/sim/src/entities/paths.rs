@@ -78,7 +78,7 @@ impl Paths {
 impl Table {
     /// Takes the path of a row that has arrived, which had `velocity` as it set out. `shift` moves all of it, so that
     /// it stays in one piece when its end is wrapped round the map.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record_path(
         &mut self,
         row: usize,
@@ -99,8 +99,9 @@ impl Table {
             paths.bends.push(Bend { start: start + shift, turns: first..paths.turns.len(), velocity });
             paths.bent.grow_and_insert(row);
         }
-        let ([low, high], end) = (self.path(row).bounds(DVec2::ZERO), self.positions[row]);
-        self.scratch.paths.farthest = self.scratch.paths.farthest.at_least((end - low).max(high - end).max_element());
+        let away = |point: DVec2| (point + shift - self.positions[row]).abs().max_element();
+        let farthest = turns.iter().fold(away(start), |most, (_, point)| most.at_least(away(*point)));
+        paths.farthest = paths.farthest.at_least(farthest);
     }
 
     /// Valid from movement until a script next runs.

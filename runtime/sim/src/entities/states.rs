@@ -66,7 +66,7 @@ impl Table {
     }
 
     /// Begins a stay in each of these levels, from 0, which must be the innermost of the row's path.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn activate(&mut self, row: usize, levels: Range<usize>) {
         for level in levels.start..self.depth {
             let activation = if level < levels.end { self.new_activation() } else { Activation::default() };
@@ -95,7 +95,7 @@ impl Table {
     }
 
     /// Puts a row in another state, which keeps some outer levels. Its timers and activations are left to the caller.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn switch(&mut self, row: usize, state: StateId, kept: usize, def: &KindDef) {
         let previous = self.states[row];
         if def.states_set_looks {

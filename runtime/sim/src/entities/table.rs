@@ -167,13 +167,10 @@ impl Table {
     /// A part of a row's position or velocity.
     #[inline(always)]
     pub fn coordinate(&self, row: usize, builtin: Builtin) -> Option<f64> {
-        match builtin {
-            Builtin::X => Some(self.positions.get(row)?.x),
-            Builtin::Y => Some(self.positions.get(row)?.y),
-            Builtin::Vx => Some(self.velocities.get(row)?.x),
-            Builtin::Vy => Some(self.velocities.get(row)?.y),
-            Builtin::Gravity | Builtin::Drag => None,
-        }
+        // A `match` on all four would be an indirect jump.
+        let column = if matches!(builtin, Builtin::X | Builtin::Y) { &self.positions } else { &self.velocities };
+        let pair: &[f64; 2] = column.get(row)?.as_ref();
+        (builtin as usize <= Builtin::Vy as usize).then(|| pair[builtin as usize % 2])
     }
 
     #[inline]

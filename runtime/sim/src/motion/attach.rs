@@ -129,6 +129,9 @@ impl World {
 
     /// Moves every child to its parent, with nothing touched on the way, and lists them in the mover.
     pub(crate) fn place_attached(&mut self) {
+        if self.attachments.children.is_empty() {
+            return self.scratch.mover.attached.clear();
+        }
         let mut list = std::mem::take(&mut self.scratch.mover.attached);
         let Attachments { parents, children } = &self.attachments;
         let roots = children.keys().copied().filter(|id| !parents.contains_key(id));

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::scene::Scene;
+use super::scene::{Glide, Scene};
 use crate::KindId;
 use crate::entities::Row;
 use crate::geometry::SKIN;
@@ -33,7 +33,12 @@ struct KindAreas {
     /// Empty for a kind that has nothing to meet.
     areas: Vec<Area>,
     grid: Grid,
+    /// Scenery keeps its grid from tick to tick. Its areas never grow, so that is the grid that would be built afresh.
     has_grid: bool,
+    /// Whether they are boxes that stand still in this tick, whatever meets them.
+    is_scenery: bool,
+    /// The living entities that the grid was built from.
+    population: usize,
     /// How much each area has grown since the grid was built, and the most of those.
     grown: Vec<f64>,
     slack: f64,
@@ -49,18 +54,39 @@ impl BroadPhase {
         let tables = &scene.entities.tables;
         self.kinds.resize_with(tables.len(), KindAreas::default);
         for (kind, (own, table)) in self.kinds.iter_mut().zip(tables).enumerate() {
-            own.areas.clear();
-            own.has_grid = false;
             let neighbours = &scene.defs.pairs.kinds[kind].neighbours;
-            if table.population() > 0 && neighbours.iter().any(|other| tables[*other].population() > 0) {
-                own.areas.extend((0..table.len()).map(|row| first_area(scene, Row::new(KindId::new(kind), row))));
+            let can_meet = table.population() > 0 && neighbours.iter().any(|other| tables[*other].population() > 0);
+            let rows = if can_meet { table.len() } else { 0 };
+            own.has_grid &=
+                own.is_scenery && own.areas.len() == rows && own.population == rows && table.population() == rows;
+            own.areas.resize(rows, Area::default());
+            own.is_scenery = can_meet && scene.is_immovable(KindId::new(kind));
+            for (row, area) in own.areas.iter_mut().enumerate() {
+                let row = Row::new(KindId::new(kind), row);
+                let course = scene.course(row);
+                let first = first_area(scene, row, course);
+                own.is_scenery &= course.travel == DVec2::ZERO;
+                own.has_grid &= std::mem::replace(area, first) == first;
             }
+            own.has_grid &= own.is_scenery;
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kinds.iter().all(|own| own.areas.is_empty())
     }
 
     #[inline]
     pub fn has(&self, kind: KindId) -> bool {
         self.kinds.get(kind.index()).is_some_and(|own| !own.areas.is_empty())
+    }
+
+    /// Whether a kind is of boxes that block nothing, and that only scenery blocks.
+    pub fn is_among_scenery(&self, scene: &Scene, kind: KindId) -> bool {
+        let pairs = &scene.defs.pairs.kinds[kind];
+        scene.is_plain(kind)
+            && !pairs.blocks
+            && pairs.blockers.iter().all(|it| !self.has(*it) || self.kinds[*it].is_scenery)
     }
 
     #[inline]
@@ -117,14 +143,14 @@ impl BroadPhase {
         self.items.extend(scene.entities.tables[kind].living().map(item));
         own.grid.build(&mut self.items);
         own.grown.clear();
-        (own.has_grid, own.slack) = (true, 0.0);
+        (own.has_grid, own.slack, own.population) = (true, 0.0, scene.entities.tables[kind].population());
     }
 }
 
 /// It reaches as far back as forward, to hold a bounce off a wall.
-#[inline]
-fn first_area(scene: &Scene, row: Row) -> Area {
-    let (table, body, course) = (scene.table(row), scene.body(row), scene.course(row));
+#[inline(always)]
+fn first_area(scene: &Scene, row: Row, course: Glide) -> Area {
+    let (table, body) = (scene.table(row), scene.body(row));
     let own = table.body(row.index());
     let dt = scene.plan.kinds[row.kind].dt;
     let more = if table.on_grid {

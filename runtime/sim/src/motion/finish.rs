@@ -3,10 +3,11 @@
 use glam::DVec2;
 
 use super::solver::{Solver, Traveller};
-use super::{Mover, Stop};
+use super::{Mover, Stop, Trajectory};
 use crate::defs::{Amount, Defs, Face, KindDef, Outline, ShapeDef};
 use crate::entities::{Row, Table};
 use crate::geometry::is_floor;
+use crate::map::Map;
 use crate::math::Bound;
 use crate::shape::Shape;
 use crate::sweep::Obstacle;
@@ -14,18 +15,23 @@ use crate::{Value, World, limits, math};
 
 impl World {
     /// Writes the mover's trajectory to its row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_trajectory(&mut self, defs: &Defs, row: Row, start: DVec2) {
-        let mut trajectory = std::mem::take(&mut self.scratch.mover.trajectory);
-        self.arrive(row, start, &trajectory.turns, trajectory.position, trajectory.velocity);
-        trajectory.turns.clear();
-        trajectory.stops.drain(..).for_each(|stop| self.note_stop(defs, stop));
-        self.scratch.mover.trajectory = trajectory;
+        let Trajectory { position, velocity, turns, stops } = &mut self.scratch.mover.trajectory;
+        self.entities.tables[row.kind].arrive(row.index(), &self.map, (start, turns, *position), *velocity);
+        turns.clear();
+        for index in 0..stops.len() {
+            self.note_stop(defs, self.scratch.mover.trajectory.stops[index]);
+        }
+        self.scratch.mover.trajectory.stops.clear();
     }
 
     /// Writes a solver's travellers to their rows.
     pub(super) fn finish_solver(&mut self, defs: &Defs, solver: fn(&mut Mover) -> &mut Solver) {
         let Solver { travellers, stops, crushes, .. } = solver(&mut self.scratch.mover);
+        if travellers.is_empty() {
+            return;
+        }
         let (travellers, mut stops, mut crushes) =
             (std::mem::take(travellers), std::mem::take(stops), std::mem::take(crushes));
         for traveller @ &Traveller { row, start, is_free, is_held, .. } in &travellers {
@@ -44,21 +50,12 @@ impl World {
             }
             table.moving |= velocity != DVec2::ZERO;
             table.note_moved();
-            self.arrive(row, start, &traveller.turns, end, velocity);
+            table.arrive(index, &self.map, (start, &traveller.turns, end), velocity);
         }
         stops.drain(..).for_each(|stop| self.note_stop(defs, stop));
         self.scratch.mover.crushes.append(&mut crushes);
         let solver = solver(&mut self.scratch.mover);
         (solver.travellers, solver.stops, solver.crushes) = (travellers, stops, crushes);
-    }
-
-    #[inline]
-    fn arrive(&mut self, row: Row, start: DVec2, turns: &[(f64, DVec2)], position: DVec2, velocity: DVec2) {
-        let limit = DVec2::splat(limits::MAGNITUDE);
-        let (table, index) = (&mut self.entities.tables[row.kind], row.index());
-        table.positions[index] = self.map.wrap(position.clamp(-limit, limit));
-        let before = std::mem::replace(&mut table.velocities[index], velocity);
-        table.record_path(index, start, table.positions[index] - position, before, turns);
     }
 
     #[inline]
@@ -80,6 +77,14 @@ impl World {
 }
 
 impl Table {
+    #[inline(always)]
+    fn arrive(&mut self, row: usize, map: &Map, (start, turns, end): (DVec2, &[(f64, DVec2)], DVec2), velocity: DVec2) {
+        let limit = DVec2::splat(limits::MAGNITUDE);
+        self.positions[row] = map.wrap(end.clamp(-limit, limit));
+        let before = std::mem::replace(&mut self.velocities[row], velocity);
+        self.record_path(row, start, self.positions[row] - end, before, turns);
+    }
+
     pub(super) fn note_moved(&mut self) {
         self.revision += 1;
         self.scratch.locator.invalidate();

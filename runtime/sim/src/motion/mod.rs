@@ -148,7 +148,10 @@ impl World {
     fn solve_group(&mut self, host: &impl Host, defs: &Defs, tweened: usize) -> Result<()> {
         let (scene, group) = (scene_of!(self, defs), &mut self.scratch.mover.group);
         group.clear();
-        group.gather(&scene, host)?;
+        if tweened == 0 && group.broad.is_empty() {
+            return Ok(());
+        }
+        self.stats.fast_paths.unsolved_moves += group.gather(&scene, host)?;
         for row in scene.plan.glides.keys().take(tweened).filter_map(|id| scene.entities.find(*id)) {
             group.enrol(&scene, row);
         }

@@ -106,7 +106,7 @@ impl<'a> Scene<'a> {
         self.plan.kinds[row.kind].dt > 0.0 && row.index() < self.table(row).first_new_row
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn glide(&self, row: Row) -> Option<Glide> {
         if self.plan.glides.is_empty() { None } else { self.plan.glides.get(&self.entities.id(row)).copied() }
     }
@@ -131,14 +131,15 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn course(&self, row: Row) -> Glide {
         let table = self.table(row);
-        self.glide(row).unwrap_or_else(|| {
-            if table.on_grid {
-                let path = table.path(row.index());
-                return Glide { start: self.map.wrap(path.start), travel: path.end - path.start };
-            }
-            let travel = if self.runs(row) { self.map.limit_laps(self.own_drive(row).travel) } else { DVec2::ZERO };
-            Glide { start: table.position(row.index()), travel }
-        })
+        if let Some(glide) = self.glide(row) {
+            return glide;
+        }
+        if table.on_grid {
+            let path = table.path(row.index());
+            return Glide { start: self.map.wrap(path.start), travel: path.end - path.start };
+        }
+        let travel = if self.runs(row) { self.map.limit_laps(self.own_drive(row).travel) } else { DVec2::ZERO };
+        Glide { start: table.position(row.index()), travel }
     }
 
     #[inline]
@@ -162,6 +163,16 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn is_plain(&self, kind: KindId) -> bool {
         self.defs.kinds[kind].outline == Outline::Box && self.plan.steepest.is_none()
+    }
+
+    /// Whether a kind's entities are boxes that nothing but their own velocities can move.
+    pub fn is_immovable(&self, kind: KindId) -> bool {
+        let def = &self.defs.kinds[kind];
+        def.outline == Outline::Box
+            && def.mass.is_none()
+            && !self.entities.tables[kind].on_grid
+            && self.defs.pairs.kinds[kind].blockers.is_empty()
+            && def.states.iter().all(|state| state.steer.is_none())
     }
 
     /// What a touch does to each of two entities, and the restitution if that is a bounce.

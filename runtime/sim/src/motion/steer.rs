@@ -130,6 +130,7 @@ impl World {
     #[inline(always)]
     pub fn follow(&mut self, row: Row, scent: ScentId, slope: Slope, speed: f64) {
         self.refresh_scent(scent);
+        self.prefetch_scent(row, scent);
         let (table, index) = (&mut self.entities.tables[row.kind], row.index());
         let speed = speed.at_least(0.0);
         if table.on_grid {

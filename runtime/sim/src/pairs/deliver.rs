@@ -8,9 +8,6 @@ use crate::entities::Row;
 use crate::map::Cell;
 use crate::{Arg, Callback, Host, World};
 
-/// Touches whose rows are prefetched at once, which stay in the cache until their handlers run.
-const PREFETCHED: usize = 32;
-
 /// Scratch space: what touched in this tick.
 #[derive(Default)]
 pub(crate) struct ContactLists {
@@ -23,15 +20,13 @@ pub(crate) struct ContactLists {
 pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
     let mut lists = std::mem::take(&mut host.world().borrow_mut().scratch.contacts);
     Touch::sort(&mut lists.touches);
-    for touches in lists.touches.chunks(PREFETCHED) {
-        host.world().borrow().entities.prefetch(touches.iter().flat_map(Touch::rows));
-        for touch in touches {
-            // Those of the last map, or the last code, come before any `enter` of the new.
-            if !host.world().borrow().contacts.exits.is_empty() {
-                deliver_exits(host, &mut lists.exits);
-            }
-            deliver_touch(host, defs, touch);
+    for (index, touch) in lists.touches.iter().enumerate() {
+        host.world().borrow().entities.prefetch(&lists.touches, index, Touch::rows);
+        // Those of the last map, or the last code, come before any `enter` of the new.
+        if !host.world().borrow().contacts.exits.is_empty() {
+            deliver_exits(host, &mut lists.exits);
         }
+        deliver_touch(host, defs, touch);
     }
     lists.crushes.sort_by_key(|crush| crush.serials);
     lists.crushes.dedup_by_key(|crush| crush.serials);

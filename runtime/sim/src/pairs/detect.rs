@@ -75,13 +75,13 @@ impl Detector {
             self.indexed.union_with(targets);
         }
         let total: usize = self.indexed.ones().map(population).sum();
-        self.grids.resize_with(Self::CROWD_SHARE, KindGrid::default);
+        let is_crowd = |kind: usize| population(kind) > total / Self::CROWD_SHARE;
+        self.grids.resize_with(1 + self.indexed.ones().filter(|kind| is_crowd(*kind)).count(), KindGrid::default);
         self.grids.iter_mut().for_each(|kind_grid| kind_grid.kinds.clear());
         let mut crowds = 0;
         for kind in self.indexed.ones() {
-            let is_crowd = population(kind) > total / Self::CROWD_SHARE;
-            crowds += usize::from(is_crowd);
-            self.grids[if is_crowd { crowds } else { 0 }].kinds.grow_and_insert(kind);
+            crowds += usize::from(is_crowd(kind));
+            self.grids[if is_crowd(kind) { crowds } else { 0 }].kinds.grow_and_insert(kind);
         }
     }
 
@@ -416,9 +416,8 @@ impl World {
         for (kind, def) in running {
             let bodies = || self.entities.tables[kind].living().map(|row| context.swept(Row::new(kind, row)));
             let targets = &self.scratch.detector.targets[kind];
-            for kind_grid in
-                self.scratch.detector.grids.iter().filter(|kind_grid| !kind_grid.kinds.is_disjoint(targets))
-            {
+            let grids = if targets.is_clear() { &[][..] } else { &self.scratch.detector.grids };
+            for kind_grid in grids.iter().filter(|kind_grid| !kind_grid.kinds.is_disjoint(targets)) {
                 context.search(kind, targets, &kind_grid.grid, &self.workers, &mut self.scratch.detector.touches);
                 touches.extend(self.scratch.detector.touches.drain().take_while(|_| context.count(0)));
             }

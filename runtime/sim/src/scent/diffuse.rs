@@ -157,7 +157,7 @@ impl FusedPasses<'_> {
             let fresh = &mut levels[step % 3 * stride..][..stride];
             fresh[LANES..][..cols].copy_from_slice(&source[..cols]);
             self.pad(fresh);
-            self.fill_weights(self.row_start(first, step), &mut owns[step % own_rows * stride..][..cols]);
+            self.fill_weights(self.row_start(first, step), &mut owns[(step & (own_rows - 1)) * stride..][..cols]);
 
             // Pass `n` has the rows that it needs from step `2n` on, and then works `n` rows behind.
             for pass in 1..=depth.min(step / 2) {
@@ -165,7 +165,7 @@ impl FusedPasses<'_> {
                 let (inputs, outputs) = levels[(pass - 1) * 3 * stride..].split_at_mut(3 * stride);
                 let input = |offset: usize| &inputs[offset % 3 * stride..][..stride];
                 let output = &mut outputs[if pass == depth { 0 } else { offset % 3 * stride }..][..stride];
-                let own = &owns[offset % own_rows * stride..][..width];
+                let own = &owns[(offset & (own_rows - 1)) * stride..][..width];
                 self.spread(
                     simd,
                     [input(offset - 1), input(offset), input(offset + 1)],

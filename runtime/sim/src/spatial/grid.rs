@@ -61,6 +61,8 @@ struct Level {
     reach: f32,
     /// One less than the number of buckets, which is a power of two.
     mask: u32,
+    /// Up to this width, no two of a few rows of cells share a bucket.
+    row_spacing: i64,
     /// Where each bucket starts in `items`, and one more for the end.
     starts: Vec<u32>,
     items: Vec<Item>,
@@ -71,6 +73,12 @@ struct Level {
 impl Grid {
     /// Replaces the contents with `items`, which it drains.
     pub fn build(&mut self, items: &mut Vec<Item>) {
+        self.build_for(items, 0.0);
+    }
+
+    /// The same, with cells that suit searches of areas about `span` across.
+    pub fn build_for(&mut self, items: &mut Vec<Item>, span: f64) {
+        let least_box = (span as f32 / Level::CELL_PER_BOX).clamp(Level::SMALLEST_BOX, Level::MOST_PADDED_BOX);
         let around = |(low, high): (Vec2, Vec2), item: &Item| (low.min(item.bounds.low), high.max(item.bounds.high));
         let (low, high) = items.iter().fold((Vec2::MAX, Vec2::MIN), around);
         self.extent = [low.as_dvec2(), high.as_dvec2()];
@@ -79,7 +87,7 @@ impl Grid {
             if self.levels_in_use == self.levels.len() {
                 self.levels.push(Level::default());
             }
-            self.levels[self.levels_in_use].take_small_items(items);
+            self.levels[self.levels_in_use].take_small_items(items, least_box);
             self.levels_in_use += 1;
         }
     }
@@ -88,7 +96,35 @@ impl Grid {
     #[inline]
     pub fn search(&self, area: [DVec2; 2], mut visit: impl FnMut(Row) -> bool) -> bool {
         let area = Bounds::new(area);
-        self.levels[..self.levels_in_use].iter().all(|level| level.search(&area, &mut visit))
+        self.levels[..self.levels_in_use].iter().all(
+            #[inline(always)]
+            |level| level.search(&area, &mut visit),
+        )
+    }
+
+    /// Lists the indexes of the rows that [`Self::search`] would visit. Where many touch, it is quicker, as it has no
+    /// branch for each item. `buffer` is scratch space.
+    #[inline]
+    pub fn gather<'a>(&self, area: [DVec2; 2], buffer: &'a mut Vec<u32>) -> &'a [u32] {
+        let (area, mut count) = (Bounds::new(area), 0);
+        for level in &self.levels[..self.levels_in_use] {
+            level.each_run(
+                &area,
+                #[inline(always)]
+                |items, row| {
+                    if buffer.len() < count + items.len() {
+                        buffer.resize(count + items.len(), 0);
+                    }
+                    let buffer = &mut buffer[..];
+                    for item in items {
+                        buffer[count] = item.row.index;
+                        count += usize::from(item.bounds.touches(&area) & level.is_in_row(item, row));
+                    }
+                    true
+                },
+            );
+        }
+        &buffer[..count]
     }
 
     /// Searches up to a batch of areas at once, and tells `visit` which one found each item.
@@ -111,8 +147,11 @@ impl Level {
     /// Far from any round number, so that things set out on a lattice don't share buckets.
     const CELL_PER_BOX: f32 = 1.37;
     const SMALLEST_BOX: f32 = 6.0;
+    /// Cells grow no further than this for the sake of large searches, so that small ones stay quick.
+    const MOST_PADDED_BOX: f32 = 32.0;
     /// Up to this many buckets, empty ones cost less than hash collisions do.
     const SPARE_BUCKETS: usize = 65_536;
+    const FEW_ROWS: i64 = 4;
     const ROW_STRIDE: u32 = 0x9E37_79B1;
 
     #[inline]
@@ -126,11 +165,14 @@ impl Level {
     }
 
     /// Takes the items up to twice the typical size, which is most of them, and leaves the rest.
-    fn take_small_items(&mut self, items: &mut Vec<Item>) {
+    fn take_small_items(&mut self, items: &mut Vec<Item>, least_box: f32) {
         let mut sample: [f32; 15] = std::array::from_fn(|index| items[index * items.len() / 15].bounds.size());
-        let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).at_least(Self::SMALLEST_BOX);
+        let largest = (2.0 * *sample.select_nth_unstable_by(7, f32::total_cmp).1).at_least(least_box);
         self.cells_per_pixel = 1.0 / (largest * Self::CELL_PER_BOX);
         self.mask = items.len().max(Self::SPARE_BUCKETS.min(4 * items.len())).next_power_of_two() as u32 - 1;
+
+        let gaps = (1..Self::FEW_ROWS).map(|rows| self.bucket(0, rows).min(self.bucket(0, -rows)));
+        self.row_spacing = gaps.min().unwrap_or(0) as i64;
 
         // Those that are too large sort into one more bucket, at the end.
         let (mut buckets, too_large) = (std::mem::take(&mut self.buckets), self.mask as usize + 1);
@@ -205,29 +247,45 @@ impl Level {
         );
     }
 
+    /// Visits runs of items, among which are all that touch `area`, until `visit` returns false. Two rows of cells can
+    /// share buckets, and then a run comes with the row whose items it stands for.
     #[inline(always)]
-    fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
+    fn each_run(&self, area: &Bounds, mut visit: impl FnMut(&[Item], Option<i64>) -> bool) -> bool {
         let [left, top, width, height] = self.cells_around(area);
         // A small area spans one row or two, by chance. Always taking two avoids a branch misprediction.
         let height = height.max(2);
         if width.saturating_mul(height) >= self.items.len() as i64 {
-            return self.items.iter().all(|item| !item.bounds.touches(area) || visit(item.row));
+            return visit(&self.items, None);
         }
-        let buckets = self.mask as usize + 1;
+        let (buckets, may_share) = (self.mask as usize + 1, height > Self::FEW_ROWS || width > self.row_spacing);
         for row in top..top + height {
             let (mut first, mut left_over) = (self.bucket(left, row), width as usize);
             // A row of cells takes two runs of buckets if it goes past the last.
             while left_over > 0 {
                 let end = buckets.min(first + left_over);
-                for item in &self.items[self.starts[first] as usize..self.starts[end] as usize] {
-                    // Two rows of the area can share buckets, so each takes only its own items.
-                    if item.bounds.touches(area) && self.cell(item.bounds.low.y) == row && !visit(item.row) {
-                        return false;
-                    }
+                if !visit(&self.items[self.starts[first] as usize..self.starts[end] as usize], may_share.then_some(row))
+                {
+                    return false;
                 }
                 (first, left_over) = (0, left_over - (end - first));
             }
         }
         true
+    }
+
+    #[inline(always)]
+    fn is_in_row(&self, item: &Item, row: Option<i64>) -> bool {
+        row.is_none_or(|row| self.cell(item.bounds.low.y) == row)
+    }
+
+    #[inline(always)]
+    fn search(&self, area: &Bounds, visit: &mut impl FnMut(Row) -> bool) -> bool {
+        self.each_run(
+            area,
+            #[inline(always)]
+            |items, row| {
+                items.iter().all(|item| !(item.bounds.touches(area) && self.is_in_row(item, row)) || visit(item.row))
+            },
+        )
     }
 }

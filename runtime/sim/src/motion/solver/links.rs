@@ -10,7 +10,7 @@ use crate::entities::Row;
 use crate::geometry::{SKIN, along, overlaps};
 use crate::math::Bound;
 use crate::motion::broad::{Area, touch};
-use crate::motion::scene::Scene;
+use crate::motion::scene::{Glide, Scene};
 use crate::shape::Shape;
 use crate::{Host, KindId, Result};
 
@@ -53,8 +53,9 @@ impl Link {
 }
 
 impl Solver {
-    /// Enrols and links all that can meet, as they set out.
-    pub fn gather(&mut self, scene: &Scene, host: &impl Host) -> Result<()> {
+    /// Enrols and links all that can meet, as they set out. Returns how many it leaves out that only pass by scenery.
+    pub fn gather(&mut self, scene: &Scene, host: &impl Host) -> Result<u64> {
+        let mut passing = 0;
         for (kind, pairs) in scene.defs.pairs.kinds.iter().enumerate().map(|(kind, pairs)| (KindId::new(kind), pairs)) {
             if !self.broad.has(kind) || scene.plan.kinds[kind].dt == 0.0 {
                 continue;
@@ -63,6 +64,7 @@ impl Solver {
             if pairs.blockers.is_empty() && !may_stray {
                 continue;
             }
+            let is_among_scenery = self.broad.is_among_scenery(scene, kind);
             for row in
                 scene.entities.tables[kind].living().map(|row| Row::new(kind, row)).filter(|row| scene.is_free(*row))
             {
@@ -72,14 +74,32 @@ impl Solver {
                     it.responses[0] != Response::Pass
                         && (it.responses[1] == Response::Pass || (row.kind, row.index) < (it.row.kind, it.row.index))
                 };
-                self.link_neighbours(scene, row, &pairs.blockers, is_new);
+                self.find_neighbours(scene, row, &pairs.blockers, is_new);
+                if is_among_scenery && !self.neighbours.is_empty() && self.passes_by(scene, row) {
+                    self.neighbours.clear();
+                    passing += 1;
+                }
+                self.link_neighbours(scene, row);
                 // A tile may send it out of its area, which only a traveller would notice.
                 if may_stray && scene.is_restless(row) && !scene.terrain(row).is_open(self.broad.area(row)) {
                     self.enrol(scene, row);
                 }
             }
         }
-        Ok(())
+        Ok(passing)
+    }
+
+    /// Whether a box that only scenery blocks is sure to go its way: on some axis it stays clear of each neighbour.
+    #[inline]
+    fn passes_by(&self, scene: &Scene, row: Row) -> bool {
+        let (Glide { start, travel }, half) = (scene.course(row), scene.body(row).shape.half());
+        let is_clear = |it: &Neighbour| {
+            let offset = start + it.shift - scene.table(it.row).position(it.row.index());
+            let (gap, closing) = (offset.abs() - half - scene.body(it.row).shape.half(), -travel * offset.signum());
+            let is_parting = closing.cmple(DVec2::ZERO) & gap.cmpge(DVec2::splat(-SKIN / 2.0));
+            (is_parting | (gap - closing.max(DVec2::ZERO)).cmpgt(DVec2::splat(2.0 * SKIN))).any()
+        };
+        self.neighbours.iter().all(is_clear) && scene.terrain(row).is_open(self.broad.area(row))
     }
 
     /// Makes a traveller's area hold its present leg, and links it to whatever that brings near.
@@ -98,17 +118,19 @@ impl Solver {
         }
         self.broad.grow(row, leg);
         let is_new = |it: &Neighbour, area| !touch(old.map(|corner| corner + it.shift), area);
-        self.link_neighbours(scene, row, &scene.defs.pairs.kinds[row.kind].neighbours, is_new);
+        self.find_neighbours(scene, row, &scene.defs.pairs.kinds[row.kind].neighbours, is_new);
+        self.link_neighbours(scene, row);
     }
 
-    fn link_neighbours(
+    #[inline]
+    fn find_neighbours(
         &mut self,
         scene: &Scene,
         row: Row,
         kinds: &[KindId],
         is_new: impl Fn(&Neighbour, Area) -> bool,
     ) {
-        let (area, mut neighbours) = (self.broad.area(row), std::mem::take(&mut self.neighbours));
+        let (area, neighbours) = (self.broad.area(row), &mut self.neighbours);
         for kind in kinds {
             let mut heaped = 0;
             self.broad.search(scene, *kind, area, |other, other_area, shift| {
@@ -129,11 +151,17 @@ impl Solver {
                 heaped < HEAP_SEEN
             });
         }
-        for neighbour in neighbours.drain(..) {
+    }
+
+    /// Links a row to the neighbours that have just been found.
+    #[inline]
+    fn link_neighbours(&mut self, scene: &Scene, row: Row) {
+        for index in 0..self.neighbours.len() {
+            let neighbour = self.neighbours[index];
             let ends = [row, neighbour.row].map(|row| self.enrol(scene, row));
             self.link(scene, ends, neighbour);
         }
-        self.neighbours = neighbours;
+        self.neighbours.clear();
     }
 
     fn link(

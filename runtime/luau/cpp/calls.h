@@ -1,4 +1,4 @@
-// Calls between Rust and Luau.
+// Calls between Rust and Luau. It is a part of `core.cpp`, so that the layers of Luau's call inline into one function.
 //
 // Rust never sees the stack. It is shown values only while they are anchored there: a function's arguments for the
 // length of its call, and anything else for the length of a visitor. Each function here leaves the stack as it
@@ -10,16 +10,6 @@
 #include "lstring.h"
 
 #include <algorithm>
-
-// Compiled here and not on their own, so that the five layers of Luau's call can be inlined into one function.
-#include "ldo.cpp"
-#include "lvmexecute.cpp"
-
-#ifdef __GNUC__
-#define SNOUT_FLATTEN __attribute__((flatten))
-#else
-#define SNOUT_FLATTEN
-#endif
 
 using namespace snout;
 
@@ -172,6 +162,19 @@ LUAU_FORCEINLINE StkId pushCall(lua_State* L, int function, const SnoutValue* ar
     return L->top - count - 1;
 }
 
+// Like `luaD_call`, which can't yield from here either. A function in Lua takes the short way that metamethods do.
+LUAU_FORCEINLINE void call(lua_State* L, StkId callee, int results)
+{
+    if (LUAU_UNLIKELY(!isLfunction(callee)))
+        return luaD_callny(L, callee, results);
+    bool wasActive = L->isactive;
+    L->isactive = true;
+    luaC_threadbarrier(L);
+    callTMluau(L, callee, clvalue(callee), results);
+    L->isactive = wasActive;
+    luaC_checkGC(L);
+}
+
 // Returns where it is.
 ptrdiff_t pushErrorHandler(lua_State* L)
 {
@@ -257,7 +260,7 @@ extern "C" void snout_pairs(lua_State* L, const SnoutValue* table, Visitor visit
 
 extern "C" SNOUT_FLATTEN void snout_call(lua_State* L, int function, const SnoutValue* arguments, size_t count)
 {
-    luaD_call(L, pushCall(L, function, arguments, count), 0);
+    call(L, pushCall(L, function, arguments, count), 0);
 }
 
 // With no visitor, the results stay as those of the running function.
@@ -282,8 +285,8 @@ extern "C" int snout_call_protected(lua_State* L, int function, const SnoutValue
 {
     ptrdiff_t handler = pushErrorHandler(L);
     StkId callee = pushCall(L, function, arguments, count);
-    Pfunc call = [](lua_State* L, void* callee) SNOUT_FLATTEN { luaD_call(L, static_cast<StkId>(callee), 1); };
-    int status = luaD_pcall(L, call, callee, savestack(L, callee), handler);
+    Pfunc work = [](lua_State* L, void* callee) SNOUT_FLATTEN { call(L, static_cast<StkId>(callee), 1); };
+    int status = luaD_pcall(L, work, callee, savestack(L, callee), handler);
     *isTruthy = !l_isfalse(L->top - 1);
     L->top = restorestack(L, handler);
     return status;
