@@ -90,10 +90,14 @@ impl Blit<'_> {
 
     #[inline(always)]
     fn rows<const N: usize>(&mut self, from: usize, mut to: usize, put: impl Fn([Color; N], &mut [Color; N])) {
-        let mut from = self.start + from;
+        let (mut from, source, target) = (self.start + from, self.source, &mut *self.target);
+        // With these, each row has one bounds check on each side.
+        let last_from = source.len().checked_sub(N).expect("clipped to the source");
+        let last_to = target.len().checked_sub(N).expect("clipped to the target");
         for _ in 0..self.size.y {
-            let (colors, pixels) = (self.source[from..].first_chunk(), self.target[to..].first_chunk_mut());
-            put(*colors.expect("clipped to the source"), pixels.expect("clipped to the target"));
+            assert!(from <= last_from && to <= last_to, "clipped to both");
+            let (colors, pixels) = (source[from..].first_chunk(), target[to..].first_chunk_mut());
+            put(*colors.expect("it has been checked"), pixels.expect("it has been checked"));
             (from, to) = (from.wrapping_add_signed(self.source_step), to + self.target_step);
         }
     }

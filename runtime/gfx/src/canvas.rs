@@ -87,7 +87,7 @@ impl Canvas {
     }
 
     pub fn clear(&mut self, color: Color) {
-        self.pixels.fill(color.over(Color::BLACK));
+        dispatch!(self.simd, _ => self.pixels.fill(color.over(Color::BLACK)));
     }
 
     /// Has `parts` threads each run `draw` on a band of the clip, all but one on a spare canvas.
@@ -158,9 +158,17 @@ impl Canvas {
     }
 
     /// Sets the pixels of a rectangle that is inside the canvas.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overwrite(&mut self, [low, high]: [Pixel; 2], color: Color) {
-        (low.y..high.y).for_each(|y| self.row(low.with_y(y))[..(high.x - low.x) as usize].fill(color));
+        for y in low.y..high.y {
+            let row = &mut self.row(low.with_y(y))[..(high.x - low.x) as usize];
+            // Stores that overlap cover a short row with no loop, whose end would be mispredicted.
+            match row.len() {
+                width @ 1..4 => [0, width / 2, width - 1].into_iter().for_each(|x| row[x] = color),
+                width @ 4..=16 => [0, 4, 8, 12].into_iter().for_each(|x| row[x.min(width - 4)..][..4].fill(color)),
+                _ => row.fill(color),
+            }
+        }
     }
 
     /// Inks a rectangle that is inside the canvas.
@@ -174,7 +182,7 @@ impl Canvas {
     }
 
     /// Fills a row's pixels from `from` up to `to`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn span(&mut self, y: i64, [from, to]: [i64; 2], color: Color) {
         self.fill([Pixel::new(from, y), Pixel::new(to, y + 1)], color);
     }

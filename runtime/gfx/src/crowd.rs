@@ -8,7 +8,7 @@ use crate::draw_list::Entry;
 use crate::figure::{Figure, is_usual};
 use crate::gallery::Sheets;
 use crate::scene::{Motion, Scene};
-use crate::sprite::FramePixels;
+use crate::sprite::{Cached, FramePixels};
 use snout_sim::defs::KindDef;
 use snout_sim::entities::{Row, Table};
 use snout_sim::map::Map;
@@ -37,6 +37,7 @@ struct Prepared<'a> {
     figure: Figure<'a>,
     frame: u32,
     copied: Option<FramePixels<'a>>,
+    cached: Option<Cached>,
     /// The positions at which it doesn't show across a wrapped map's seam.
     single_copy: [DVec2; 2],
 }
@@ -54,7 +55,14 @@ impl<'a> SharedScene<'a> {
         let figure = Figure::of_row(self.sheets, def, table, row, self.map);
         let frame = def.states[table.states[row]].view.frame(table.look(row, def), table.clock);
         let ([low, high], reach) = (self.single_copy, figure.reach());
-        Prepared { key, frame, copied: figure.copied(frame), single_copy: [low + reach, high - reach], figure }
+        Prepared {
+            key,
+            frame,
+            copied: figure.copied(frame),
+            cached: None,
+            single_copy: [low + reach, high - reach],
+            figure,
+        }
     }
 }
 
@@ -95,17 +103,23 @@ impl Canvas {
                 if let Some(row) = entries[shown.trailing_zeros() as usize].row() {
                     let key = scene.key(row);
                     last.take_if(|last| key.is_none() || last.key != key);
-                    let Prepared { figure, frame, copied, single_copy: [low, high], .. } = last.get_or_insert_with(
-                        #[inline(always)]
-                        || scene.prepare(row, key),
-                    );
+                    let Prepared { figure, frame, copied, cached, single_copy: [low, high], .. } = last
+                        .get_or_insert_with(
+                            #[inline(always)]
+                            || scene.prepare(row, key),
+                        );
                     let position = scene.motion.position(&scene.tables[row.kind], row.index(), scene.map);
                     let repeats = (position.cmplt(*low) | position.cmpgt(*high)).any();
                     match copied {
                         Some(pixels) if !repeats => self.copy_frame(simd, pixels, position, &figure.pose),
                         _ => {
                             self.space.lap = lap.filter(|_| repeats);
-                            self.any_figure(figure, *frame, position);
+                            if !cached.is_some_and(
+                                #[inline(always)]
+                                |cached| self.draw_cached(simd, cached, position),
+                            ) {
+                                *cached = self.any_figure(figure, *frame, position);
+                            }
                         }
                     }
                 }

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use glam::{DVec2, UVec2};
 
 use crate::gallery::Sheets;
-use crate::sprite::FramePixels;
+use crate::sprite::{Cached, FramePixels};
 use crate::{Canvas, Color, Pose, Sheet};
 use snout_sim::World;
 use snout_sim::defs::{KindDef, Look, Outline, Picture, Style, ViewDef};
@@ -110,15 +110,21 @@ impl Canvas {
         // The usual case is inlined into the loop over them all, and the others are kept out of it.
         match figure.copied(frame) {
             Some(pixels) => self.copy_frame(simd, &pixels, position, &figure.pose),
-            None => self.any_figure(figure, frame, position),
+            None => _ = self.any_figure(figure, frame, position),
         }
     }
 
+    /// Returns a quicker way to draw the same again, if there is one.
     #[inline(never)]
-    pub(crate) fn any_figure(&mut self, Figure { art, size, pose }: &Figure, frame: u32, position: DVec2) {
+    pub(crate) fn any_figure(
+        &mut self,
+        Figure { art, size, pose }: &Figure,
+        frame: u32,
+        position: DVec2,
+    ) -> Option<Cached> {
         match *art {
             Art::Nothing => {}
-            Art::Sprite(sheet) => self.sprite(sheet, frame, position, pose),
+            Art::Sprite(sheet) => return self.sprite_to_repeat(sheet, frame, position, pose),
             Art::Solid(color, Silhouette::Body(Shape::Box(_))) => self.posed_box(*size, color, position, pose),
             Art::Solid(color, Silhouette::Body(Shape::Round { radius, arm })) => {
                 let per_length = arm / arm.length_squared().at_least(1e-9);
@@ -132,6 +138,7 @@ impl Canvas {
                 })
             }
         }
+        None
     }
 
     /// Fills the points that a shape `covers`, which are given from the middle of its box.

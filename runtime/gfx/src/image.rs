@@ -106,12 +106,13 @@ pub struct Sheet {
 
 impl Sheet {
     /// With no `frame_size`, the frames are the image's own, or else it is all one frame.
+    #[inline]
     pub fn new(image: Arc<Image>, frame_size: Option<UVec2>) -> Result<Self> {
         let (size, frame_size) = (image.size, frame_size.or(image.frame_size).unwrap_or(image.size));
         if frame_size.min_element() == 0 || frame_size.cmpgt(size).any() {
             bail!("a frame of {} by {} doesn't fit an image of {} by {}", frame_size.x, frame_size.y, size.x, size.y);
         }
-        let grid = size / frame_size;
+        let grid = if frame_size == size { UVec2::ONE } else { size / frame_size };
         Ok(Self { image, frame_size, columns: grid.x, frames: grid.element_product() })
     }
 

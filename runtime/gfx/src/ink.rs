@@ -141,7 +141,7 @@ pub(crate) fn times<S: Simd>(a: Colors<S>, b: Colors<S>) -> Colors<S> {
 
 /// As [`Color::over`].
 #[inline(always)]
-fn over<S: Simd>(colors: Colors<S>, under: Colors<S>) -> Colors<S> {
+pub(crate) fn over<S: Simd>(colors: Colors<S>, under: Colors<S>) -> Colors<S> {
     let (top, bottom, cover) = (split(colors | OPAQUE), split(under), alpha(colors));
     join(top[0] * cover + bottom[0] * (cover ^ 0xff), top[1] * cover + bottom[1] * (cover ^ 0xff))
 }

@@ -1,9 +1,13 @@
 //! How a picture is placed and coloured.
 
+use std::f64::consts::TAU;
+
 use glam::{BVec2, DVec2};
 
 use crate::{Color, Ink};
 use snout_sim::defs::{Look, Style};
+use snout_sim::geometry::floor;
+use snout_sim::math::Bound;
 
 /// Flips, scale and rotation are all about `origin`, in that order.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +51,23 @@ impl<'a> Pose<'a> {
         Self { ink: Ink { tint: self.ink.tint.times(tint), ..self.ink }, ..self }
     }
 
+    /// Rounds the rotation and the scale, each by so little that no part of a picture of this size moves over a quarter
+    /// of a pixel. Sprites at any angle then share a few hundred poses, which can be cached.
+    #[inline]
+    #[must_use]
+    pub fn rounded(self, size: DVec2) -> Self {
+        let extent = self.origin.abs().max((size - self.origin).abs()) + f64::from(self.outline.alpha() != 0);
+        let (mut rotation, mut scale) = (self.rotation, self.scale);
+        if scale != DVec2::ONE {
+            scale = DVec2::new(to_steps(scale.x, 2.0 * extent.x), to_steps(scale.y, 2.0 * extent.y));
+        }
+        if rotation != 0.0 {
+            let (turns, radius) = (rotation * TAU.recip(), (extent * self.scale.abs()).element_sum());
+            rotation = to_steps(turns - floor(turns) as f64, 2.0 * TAU * radius) * TAU;
+        }
+        Self { rotation, scale, ..self }
+    }
+
     pub(crate) fn outline_ink(&self) -> Ink<'a> {
         Ink { tint: Color(self.ink.tint.0 | !Color::BLACK.0), blend: self.ink.blend, ..Ink::PLAIN }
     }
@@ -81,4 +102,14 @@ impl<'a> Pose<'a> {
         let upright = (self.origin.abs().max((size - self.origin).abs()) + outline) * self.scale.abs();
         if self.rotation == 0.0 { upright } else { DVec2::splat(upright.element_sum()) }
     }
+}
+
+/// Rounds to a multiple of a power of two that is under `1 / least_steps`, so that halves and eighths stay exact.
+#[inline(always)]
+fn to_steps(number: f64, least_steps: f64) -> f64 {
+    const MANTISSA: u64 = (1 << 52) - 1;
+    let steps = f64::from_bits((least_steps.at_least(8.0).to_bits() | MANTISSA) + 1);
+    // The last place of a sum with this is one step.
+    let shift = (3u64 << 51) as f64 / steps;
+    (number + shift) - shift
 }

@@ -13,7 +13,13 @@ use snout_sim::math;
 
 impl Canvas {
     pub fn ellipse(&mut self, center: DVec2, radii: DVec2, color: Color, stroke: Option<f64>) {
-        self.ellipse_spans(center, radii, stroke, |canvas, _, y, span| canvas.span(y, span, color));
+        self.ellipse_spans(
+            center,
+            radii,
+            stroke,
+            #[inline(always)]
+            |canvas, _, y, span| canvas.span(y, span, color),
+        );
     }
 
     /// The part of a circle between two angles, in either order. Filled, it is a slice of pie.

@@ -21,13 +21,13 @@ impl Canvas {
     }
 
     /// A box that is filled, or has an outline one pixel wide.
-    #[inline]
+    #[inline(always)]
     pub fn rect(&mut self, corner: DVec2, size: DVec2, color: Color, filled: bool) {
         self.rectangle(corner, size, color, (!filled).then_some(1.0));
     }
 
     /// The outline is inside the box.
-    #[inline]
+    #[inline(always)]
     pub fn rectangle(&mut self, corner: DVec2, size: DVec2, color: Color, stroke: Option<f64>) {
         let (corner, size) = (corner.min(corner + size), size.abs());
         self.wrapped(

@@ -58,11 +58,16 @@ impl Space {
     }
 
     /// The upright box round what a box covers on the screen.
+    #[inline]
     pub(crate) fn screen_bounds(&self, area: [DVec2; 2]) -> [DVec2; 2] {
+        if self.linear.is_none() {
+            return [area[0].min(area[1]) - self.corner, area[0].max(area[1]) - self.corner];
+        }
         bounds(corners(area).map(|corner| self.to_screen(corner)))
     }
 
     /// The shifts that bring a copy of a box on the screen into the clip.
+    #[inline(always)]
     pub(crate) fn laps(&self, [low, high]: [DVec2; 2]) -> impl Iterator<Item = DVec2> + use<> {
         let lap = self.lap.unwrap_or(DVec2::ZERO);
         let [first, last] = self.lap.map_or([Pixel::ZERO; 2], |lap| {
@@ -71,7 +76,11 @@ impl Space {
             let first = pixel_under((least - high - 1.0) / lap) + 1;
             [first, pixel_under((most - low + 1.0) / lap).min(first + 2)]
         });
-        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Pixel::new(x, y).as_dvec2() * lap))
+        let after = move |it: &Pixel| match it.x < last.x {
+            true => Some(it + Pixel::X),
+            false => (it.y < last.y).then(|| Pixel::new(first.x, it.y + 1)),
+        };
+        std::iter::successors(first.cmple(last).all().then_some(first), after).map(move |it| it.as_dvec2() * lap)
     }
 }
 

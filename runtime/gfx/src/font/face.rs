@@ -75,7 +75,7 @@ impl Face {
         self.stencils.len() as u32 - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, character: char) -> Option<u32> {
         let found = match &self.source {
             Source::Atlas(atlas) => atlas.find(character),

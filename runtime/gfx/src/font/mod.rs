@@ -48,10 +48,12 @@ impl Font {
         self.line_height
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, character: char) -> Option<GlyphId> {
-        let in_face = |(face, it): (u32, &Rc<Face>)| Some(GlyphId { face, index: it.find(character)? });
-        (0..).zip(&self.faces).find_map(in_face)
+        (0..).zip(&self.faces).find_map(
+            #[inline(always)]
+            |(face, it)| Some(GlyphId { face, index: it.find(character)? }),
+        )
     }
 
     #[inline]

@@ -6,9 +6,9 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd};
 use glam::{BVec2, DVec2, UVec2};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::FramePixels;
 use crate::canvas::Pixel;
@@ -18,8 +18,10 @@ use snout_sim::defs::Blend;
 
 /// How far from its position a cached picture may reach, in pixels.
 pub(crate) const MOST_REACH: i64 = 96;
-const SLOTS: usize = 4096;
+const CANDIDATES: usize = 4096;
 const MOST_BYTES: usize = 8 << 20;
+/// A full cache is emptied after this many misses, which cost far more than filling it again does.
+const MISSES_PER_ENTRY: usize = 64;
 /// A pose is cached at this many uses with no other in its slot between them. One that changes on every tick is drawn
 /// fewer times, even on a fast display.
 const ADMISSION: u8 = 4;
@@ -44,48 +46,66 @@ struct Entry {
     key: Key,
     palette: Vec<[Color; 2]>,
     _image: Arc<Image>,
+    /// As [`Pose::snap`].
+    snap: DVec2,
     /// From the pixel that the pose snaps to, to the top left of `pixels`.
     corner: Pixel,
     size: UVec2,
     pixels: Vec<Color>,
 }
 
-#[derive(Clone, Default)]
-struct Slot {
-    /// The hash of the last pose that missed, and how many times running it has.
-    candidate: (u32, u8),
-    entry: Option<Box<Entry>>,
-}
+/// Names an entry, until the cache is next searched.
+#[derive(Clone, Copy)]
+pub(crate) struct Cached(u32);
 
-/// Direct-mapped, and emptied when it is full.
 #[derive(Clone, Default)]
 pub(crate) struct PoseCache {
-    slots: Vec<Slot>,
+    entries: Vec<Entry>,
+    by_hash: FxHashMap<u32, Cached>,
     bytes: usize,
+    /// Direct-mapped: the hash of the last pose that missed, and how many times running it has.
+    candidates: Vec<(u32, u8)>,
+    misses_while_full: usize,
 }
 
 impl PoseCache {
     #[inline]
-    fn find(&mut self, sheet: &Sheet, frame: &FramePixels, pose: &Pose, simd: Level) -> Option<&Entry> {
+    fn find(&mut self, sheet: &Sheet, frame: &FramePixels, pose: &Pose, simd: Level) -> Option<Cached> {
         let Pose { origin, flips, rotation, scale, ink: Ink { palette, tint, fill, blend }, outline } = *pose;
         let numbers = [origin.x, origin.y, scale.x, scale.y, rotation].map(f64::to_bits);
         let (address, colors) = (frame.colors.as_ptr().addr(), [tint, fill, outline]);
         let key = Key { address, size: frame.size, numbers, flips, colors, blend };
-        if self.slots.is_empty() || self.bytes > MOST_BYTES {
-            *self = Self { slots: vec![Slot::default(); SLOTS], bytes: 0 };
-        }
         let hash = FxBuildHasher.hash_one((key, palette)) as u32;
-        let Slot { candidate, entry } = &mut self.slots[hash as usize % SLOTS];
-        if !entry.as_ref().is_some_and(|entry| entry.key == key && entry.palette == palette) {
-            *candidate = (hash, if candidate.0 == hash { candidate.1 + 1 } else { 1 });
-            if candidate.1 < ADMISSION {
-                return None;
+        match self.by_hash.get(&hash) {
+            Some(&cached) => {
+                let entry = &self.entries[cached.0 as usize];
+                (entry.key == key && entry.palette.iter().eq(palette)).then_some(cached)
             }
-            let new = Entry::new(key, sheet, frame, pose, simd);
-            self.bytes = self.bytes + new.bytes() - entry.as_ref().map_or(0, |old| old.bytes());
-            (*candidate, *entry) = ((0, 0), Some(new.into()));
+            None => self.admits(hash).then(|| self.insert(hash, Entry::new(key, sheet, frame, pose, simd))),
         }
-        entry.as_deref()
+    }
+
+    /// Counts a miss.
+    fn admits(&mut self, hash: u32) -> bool {
+        if self.bytes > MOST_BYTES {
+            self.misses_while_full += 1;
+            if self.misses_while_full <= MISSES_PER_ENTRY * self.entries.len() {
+                return false;
+            }
+            *self = Self::default();
+        }
+        self.candidates.resize(CANDIDATES, (0, 0));
+        let (candidate, misses) = &mut self.candidates[hash as usize % CANDIDATES];
+        (*candidate, *misses) = (hash, if *candidate == hash { *misses + 1 } else { 1 });
+        *misses >= ADMISSION
+    }
+
+    fn insert(&mut self, hash: u32, entry: Entry) -> Cached {
+        let cached = Cached(self.entries.len() as u32);
+        self.bytes += entry.bytes();
+        self.entries.push(entry);
+        self.by_hash.insert(hash, cached);
+        cached
     }
 }
 
@@ -109,6 +129,7 @@ impl Entry {
             key,
             palette: pose.ink.palette.to_vec(),
             _image: Arc::clone(&sheet.image),
+            snap: pose.snap(size),
             corner: low - layer.pixel_at(position - pose.snap(size)),
             size: cropped,
             pixels: pixels([low, low + cropped.as_i64vec2()]).map(color).collect(),
@@ -139,26 +160,33 @@ impl Canvas {
         self.poses.bytes
     }
 
-    /// Returns whether it has drawn the frame.
+    /// The space must have no rotation or scale.
     #[inline]
-    pub(super) fn cached_frame(&mut self, sheet: &Sheet, frame: &FramePixels, position: DVec2, pose: &Pose) -> bool {
+    pub(super) fn find_cached(&mut self, sheet: &Sheet, frame: &FramePixels, pose: &Pose) -> Option<Cached> {
         let pose = &Pose { ink: self.in_space(&pose.ink), ..*pose };
-        let is_plain = pose.is_upright() && frame.is_copied(pose);
-        if is_plain || self.space.linear.is_some() || self.space.lap.is_some() || !is_cacheable(frame, pose) {
+        let is_worth_caching = !(pose.is_upright() && frame.is_copied(pose)) && is_cacheable(frame, pose);
+        is_worth_caching.then(|| self.poses.find(sheet, frame, pose, self.simd)).flatten()
+    }
+
+    /// Returns whether it has drawn it. It declines on a wrapped map so small that a picture could cover itself.
+    #[inline(always)]
+    pub(crate) fn draw_cached<S: Simd>(&mut self, simd: S, cached: Cached, position: DVec2) -> bool {
+        if self.space.lap.is_some_and(|lap| lap.min_element() <= 2.0 * (MOST_REACH + ALIGNMENT) as f64) {
             return false;
         }
-        let mut cache = std::mem::take(&mut self.poses);
-        let is_drawn = cache.find(sheet, frame, pose, self.simd).is_some_and(|entry| {
-            let posed = FramePixels { colors: &entry.pixels, stride: entry.size.x, size: entry.size, is_cutout: true };
-            let corner = self.pixel_at(position - pose.snap(frame.size.as_dvec2())) + entry.corner;
-            dispatch!(self.simd, simd => match self.blit(&posed, corner, BVec2::FALSE) {
-                Some(blit) if pose.ink.blend == Blend::Add => blit.add(simd),
+        let entries = std::mem::take(&mut self.poses.entries);
+        let Entry { key, snap, corner, size, pixels, .. } = &entries[cached.0 as usize];
+        let posed = FramePixels { colors: pixels, stride: size.x, size: *size, is_cutout: true };
+        let low = position - snap + corner.as_dvec2();
+        for shift in self.space.laps([low, low + size.as_dvec2()].map(|it| it - self.space.corner)) {
+            let pixel = pixel_under(position - snap - (self.space.corner - shift) + 0.5);
+            match self.blit(&posed, pixel + corner, BVec2::FALSE) {
+                Some(blit) if key.blend == Blend::Add => blit.add(simd),
                 Some(blit) => blit.copy(simd),
                 None => {}
-            });
-            true
-        });
-        self.poses = cache;
-        is_drawn
+            }
+        }
+        self.poses.entries = entries;
+        true
     }
 }

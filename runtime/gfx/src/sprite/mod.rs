@@ -7,11 +7,11 @@ use glam::{BVec2, DVec2, UVec2};
 
 use crate::blit::Blit;
 use crate::canvas::Pixel;
-use crate::ink::{Colors, LANES, load, paint_row};
+use crate::ink::{Colors, LANES, load, over, paint_row};
 use crate::sampling::Texels;
 use crate::space::pixel_under;
 use crate::{Canvas, Color, Ink, Pose, Sheet};
-pub(crate) use cache::{MOST_REACH, PoseCache};
+pub(crate) use cache::{Cached, MOST_REACH, PoseCache};
 
 /// The pixels of one frame of a sheet.
 #[derive(Clone, Copy)]
@@ -69,10 +69,32 @@ impl Texels for FramePixels<'_> {
 
 impl Canvas {
     pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
+        self.sprite_to_repeat(sheet, frame, position, pose);
+    }
+
+    /// Also returns a quicker way to draw the same again, if there is one.
+    pub(crate) fn sprite_to_repeat(
+        &mut self,
+        sheet: &Sheet,
+        frame: u32,
+        position: DVec2,
+        pose: &Pose,
+    ) -> Option<Cached> {
         let frame = &FramePixels::new(sheet, frame);
-        if !self.cached_frame(sheet, frame, position, pose) {
+        let is_copied = pose.is_upright() && frame.is_copied(pose) && self.has_plain_ink();
+        if is_copied || self.space.linear.is_some() {
+            match is_copied && self.space.linear.is_none() && self.space.lap.is_none() {
+                true => dispatch!(self.simd, simd => self.copy_frame(simd, frame, position, pose)),
+                false => self.frame(frame, position, pose),
+            }
+            return None;
+        }
+        let pose = &pose.rounded(frame.size.as_dvec2());
+        let cached = self.find_cached(sheet, frame, pose);
+        if !cached.is_some_and(|cached| dispatch!(self.simd, simd => self.draw_cached(simd, cached, position))) {
             self.frame(frame, position, pose);
         }
+        cached
     }
 
     #[inline(never)]
@@ -88,10 +110,15 @@ impl Canvas {
                 dispatch!(canvas.simd, simd => if ink.is_plain() && frame.is_cutout {
                     canvas.copy_frame(simd, frame, position, pose);
                 } else if let Some(blit) = canvas.blit(frame, canvas.pixel_at(corner), pose.flips) {
-                    // A copy of the loop for the usual inks, with no test for the rest.
+                    // Copies of the loop for the usual inks, with no test for the rest.
+                    let (backing, tint) = (blit.backing, ink.tint);
                     match ink.is_only_tint() {
-                        true => ink_rows(simd, blit, &Ink { tint: ink.tint, ..Ink::PLAIN }),
-                        false => ink_rows(simd, blit, &ink),
+                        // Multiplying by 0 or 255 is a mask.
+                        true if frame.is_cutout && tint.opaque() == Color::WHITE => {
+                            ink_rows(simd, blit, #[inline(always)] |colors, under| over(colors & tint.0, under));
+                        }
+                        true => ink_rows(simd, blit, #[inline(always)] |colors, under| Ink { tint, ..Ink::PLAIN }.put(colors, under, backing)),
+                        false => ink_rows(simd, blit, #[inline(always)] |colors, under| ink.put(colors, under, backing)),
                     }
                 });
             },
@@ -172,8 +199,8 @@ fn sides(size: DVec2) -> [[DVec2; 2]; 4] {
 }
 
 #[inline(always)]
-fn ink_rows<S: Simd>(simd: S, blit: Blit, ink: &Ink) {
-    let Blit { source, start, source_step, target, target_step, size, mirrored, backing } = blit;
+fn ink_rows<S: Simd>(simd: S, blit: Blit, put: impl Fn(Colors<S>, Colors<S>) -> Colors<S>) {
+    let Blit { source, start, source_step, target, target_step, size, mirrored, .. } = blit;
     for row in 0..size.y {
         let start = start as isize + row as isize * source_step;
         paint_row(
@@ -186,7 +213,7 @@ fn ink_rows<S: Simd>(simd: S, blit: Blit, ink: &Ink) {
                     true => load(simd, source, start + size.x as isize - (column + LANES) as isize).reverse(),
                     false => load(simd, source, start + column as isize),
                 };
-                ink.put(colors, under, backing)
+                put(colors, under)
             },
         );
     }

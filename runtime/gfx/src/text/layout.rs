@@ -103,7 +103,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_glyph(&mut self, code_point: char, offset: usize, previous: &mut Option<GlyphId>) {
         let (shown, role) = match code_point {
             '!'..='~' => (code_point, Role::Ink),

@@ -70,7 +70,8 @@ impl Canvas {
         let is_plain = self.has_plain_ink() && color.alpha() == 255 && self.clipped(area) == Some(area);
         if is_plain {
             let (stride, pixels) = (self.size().x as usize, self.row(low));
-            dots.iter().for_each(|dot| pixels[usize::from(dot.y) * stride + usize::from(dot.x)] = *color);
+            let color = *color;
+            dots.iter().for_each(|dot| pixels[usize::from(dot.y) * stride + usize::from(dot.x)] = color);
         }
         is_plain
     }
@@ -90,15 +91,23 @@ impl Canvas {
                 Align::Center => -(line.width * scale / 2),
                 Align::Right => -line.width * scale,
             };
+            let line_top = row * i64::from(layout.line_height());
+            let top_edge =
+                [Pixel::new(left, line_top * scale), Pixel::new(left + line.width * scale, line_top * scale) + 1];
+            let is_inside = matches!(pen, Pen::Upright(start) if {
+                let area = top_edge.map(|corner| corner + start);
+                self.clipped(area) == Some(area)
+            });
             for glyph in layout.glyphs[line.glyphs.clone()].iter().take_while(|it| it.character < style.reveal) {
                 while let Some(((_, tag), rest)) = colors.split_first().filter(|(it, _)| it.0 <= glyph.offset as usize)
                 {
                     (color, colors) = (tag.map_or(style.color, |tag| with_alpha_of(tag, style.color)), rest);
                 }
-                let top = row * i64::from(layout.line_height()) + i64::from(font.drop(glyph.id));
-                let origin = Pixel::new(left + glyph.x * scale, top * scale);
-                let reach = (i64::from(font.reach(glyph.id)) + MARGIN) * scale;
-                if glyph.role == Role::SoftHyphen || !self.can_ink(pen, [origin - reach, origin + reach]) {
+                let origin = Pixel::new(left + glyph.x * scale, (line_top + i64::from(font.drop(glyph.id))) * scale);
+                let reach = || (i64::from(font.reach(glyph.id)) + MARGIN) * scale;
+                if glyph.role == Role::SoftHyphen
+                    || !is_inside && !self.can_ink(pen, [origin - reach(), origin + reach()])
+                {
                     continue;
                 }
                 let stencil = font.stencil(glyph.id)?;
@@ -107,7 +116,9 @@ impl Canvas {
                 if cost > limits::FONT_PIXELS {
                     bail!("too much text to draw at once: the limit is {} pixels", limits::FONT_PIXELS);
                 }
-                stamps.push(Stamp { stencil, origin, color });
+                if !stencil.runs.is_empty() {
+                    stamps.push(Stamp { stencil, origin, color });
+                }
             }
         }
         Ok(())

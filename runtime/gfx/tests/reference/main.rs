@@ -127,6 +127,40 @@ fn poses_of_one_sprite_are_told_apart_in_a_cache_of_bounded_size() {
 }
 
 #[test]
+fn rounding_a_pose_moves_no_corner_over_a_quarter_of_a_pixel() {
+    for seed in 0..20 * SEEDS {
+        let mut random = Random::new(seed);
+        let (size, origin, scale) = (random.pair(1.0, 200.0), random.pair(-50.0, 250.0), random.pair(-4.0, 4.0));
+        let pose = Pose { origin, scale, rotation: random.pair(-100.0, 100.0).x, ..Pose::PLAIN };
+        let rounded = pose.rounded(size);
+        for arm in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * size - origin) {
+            let [exact, turned] = [pose, rounded].map(|it| snout_sim::math::direction(it.rotation).rotate(arm * scale));
+            assert!(exact.distance(turned) <= 0.25, "seed {seed}");
+            assert!((arm * (rounded.scale - scale)).abs().max_element() <= 0.25, "seed {seed}");
+        }
+        let eighths = (seed % 8) as f64 / 8.0;
+        let simple = Pose { rotation: eighths * std::f64::consts::TAU, scale: DVec2::splat(1.0 + eighths), ..pose };
+        assert_eq!((simple.rounded(size).rotation, simple.rounded(size).scale), (simple.rotation, simple.scale));
+    }
+}
+
+#[test]
+fn a_small_sprite_at_ever_new_angles_comes_to_need_no_more_poses() {
+    let (mut canvas, mut random) = (noisy_canvas(0, Vectors::Widest), Random::new(1));
+    let pixels = (0..16 * 16).map(|_| random.color().opaque()).collect();
+    let sheet = Sheet::new(Image::from_pixels(UVec2::splat(16), pixels).into(), None).unwrap();
+    let [first, second] = [0, 1].map(|lap| {
+        for step in 0..4000 {
+            let pose =
+                Pose { origin: DVec2::splat(8.0), rotation: f64::from(lap * 4000 + step) / 600.0, ..Pose::PLAIN };
+            canvas.sprite(&sheet, 0, DVec2::splat(20.0), &pose);
+        }
+        canvas.cached_bytes()
+    });
+    assert!(first > 200 * 16 * 16 * 4 && second == first, "{first} and {second} bytes");
+}
+
+#[test]
 fn panels() {
     check(Random::panel);
 }

@@ -58,7 +58,13 @@ impl Model {
                 self.paint(&Ink::PLAIN, |point| outside.covers(shape, *stroke, point).then_some(*color));
             }
             Step::Picture { picture, position, origin, look, style } => {
-                self.picture(picture, *position, &Pose::new(look, style, *origin));
+                let pose = Pose::new(look, style, *origin);
+                let is_rounded = matches!(picture, Picture::Sprite(_)) && outside.to_screen.matrix2 == DMat2::IDENTITY;
+                self.picture(
+                    picture,
+                    *position,
+                    &if is_rounded { pose.rounded(size_of(picture).as_dvec2()) } else { pose },
+                );
             }
             Step::With(transform, step) => {
                 self.state = outside.with(transform);

@@ -30,7 +30,7 @@ impl Random {
         }
     }
 
-    fn pair(&mut self, least: f64, most: f64) -> DVec2 {
+    pub fn pair(&mut self, least: f64, most: f64) -> DVec2 {
         DVec2::new(self.number(least, most), self.number(least, most))
     }
 

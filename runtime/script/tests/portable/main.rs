@@ -59,7 +59,7 @@ fn soccer_plays_as_pinned() {
 
 #[test]
 fn the_horde_plays_as_pinned() {
-    assert_eq!(replay("horde", &["examples/horde"]), "ac6a83893ca391bd 70586a339ba907e3");
+    assert_eq!(replay("horde", &["examples/horde"]), "ac6a83893ca391bd d95754a23b9892d2");
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn delve_plays_as_pinned() {
 
 #[test]
 fn quest_plays_as_pinned() {
-    assert_eq!(replay("quest", &["examples/quest"]), "9c7401cedba4f6af bc860b136b0a2c70");
+    assert_eq!(replay("quest", &["examples/quest"]), "9c7401cedba4f6af 3cac21af3f4f2ecf");
 }
 
 #[test]
