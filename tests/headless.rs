@@ -124,6 +124,7 @@ fn a_screenshot_is_the_last_frame_at_the_canvass_size() {
 #[test]
 fn stats_go_to_stderr() {
     assert_eq!(fails(&game(COUNTER), "--headless --ticks 1 --stats", 0, "game.update"), "1\n");
+    assert_eq!(fails(&game(COUNTER), "--headless --ticks 1 --stats", 0, "the median tick took"), "1\n");
 }
 
 #[test]

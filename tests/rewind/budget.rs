@@ -21,12 +21,12 @@ fn a_large_game_keeps_its_minute_within_the_budget_and_many_edits_shorten_it() {
     let mut live = Live::new(main);
     live.ticks(4000);
     assert!(live.timeline().span() == (400..=4000) && live.timeline().bytes() <= MOST_BYTES);
-    for _ in 0..10 {
+    for _ in 0..16 {
         live.ticks(1).session.edit(|_| {});
         assert!(live.timeline().bytes() <= MOST_BYTES);
     }
     let start = *live.timeline().span().start();
-    assert!((4001..4010).contains(&start), "{start}");
+    assert!((4001..4016).contains(&start), "{start}");
     live.seek(start);
 }
 
@@ -52,7 +52,7 @@ fn strings_that_only_the_history_holds_count() {
         self.text = string.rep('x', 20e6) .. world.tick()
     end })";
     let mut live = Live::new(main);
-    (0..20).for_each(|_| live.ticks(1).session.edit(|_| {}));
+    (0..30).for_each(|_| live.ticks(1).session.edit(|_| {}));
     assert!(live.session.game.lua_memory().unwrap() <= MOST_BYTES);
 }
 

@@ -5,6 +5,7 @@ use std::time::Instant;
 use snout_script::Game;
 use snout_script::recording::Recorder;
 use snout_tools::session::Session;
+use snout_tools::stats::time_tick;
 
 use crate::clock::Clock;
 use crate::log;
@@ -16,7 +17,7 @@ pub fn run(game: &mut Game, recorder: &mut Option<Recorder>, ticks: Option<u64>,
             break;
         }
         recorder.iter_mut().for_each(|recorder| recorder.note_input(game, &game.world().input.next));
-        game.tick();
+        time_tick(game, Game::tick);
         if render {
             game.draw();
         }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use snout_script::Game;
 use snout_sim::World;
 use snout_sim::stats::Phase;
 
@@ -70,6 +71,12 @@ pub fn sections(world: &World) -> Vec<Section> {
 
 pub fn report(world: &World) -> String {
     let mut text = format!("{} ticks, {} entities at the end\n", world.tick, world.entities.population());
+    let mut ticks = world.stats.ticks.clone();
+    ticks.sort();
+    if let (Some(median), Some(longest)) = (ticks.get(ticks.len() / 2), ticks.last()) {
+        let [median, longest] = [median, longest].map(|time| time.as_secs_f64() * 1000.0);
+        _ = writeln!(text, "the median tick took {median:.3} ms, and the longest {longest:.3}");
+    }
     for Section { title, detail, rows } in sections(world) {
         _ = writeln!(text, "\n{title:<44} {:>10} {detail:>12}", "ms a tick");
         for Timing { name, milliseconds, detail } in rows {
@@ -77,6 +84,13 @@ pub fn report(world: &World) -> String {
         }
     }
     text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+/// Runs a tick, with whatever keeps its history, and notes how long that took if the game is being timed.
+pub fn time_tick(game: &mut Game, tick: impl FnOnce(&mut Game)) {
+    let started = game.world().stats.clock.map(|clock| (clock, clock()));
+    tick(game);
+    game.world_mut().stats.ticks.extend(started.map(|(clock, start)| clock() - start));
 }
 
 /// The clock that a game is timed by.

@@ -6,6 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::Session;
+use crate::stats::time_tick;
 use crate::timeline::{PlayMode, Timeline};
 
 impl Session {
@@ -157,10 +158,10 @@ impl Session {
             recorder.cut(&self.game);
             recorder.note_input(&self.game, &self.game.world().input.next);
         }
-        match &mut self.timeline {
-            Some(timeline) => timeline.history.run(&mut self.game, None),
-            None => self.game.tick(),
-        }
+        time_tick(&mut self.game, |game| match &mut self.timeline {
+            Some(timeline) => timeline.history.run(game, None),
+            None => game.tick(),
+        });
         self.recorder.iter_mut().for_each(|recorder| recorder.observe(&self.game));
         self.note_position();
         true

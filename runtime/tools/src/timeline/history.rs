@@ -11,13 +11,15 @@ use snout_script::snapshot::Snapshot;
 use snout_script::{Game, Result};
 use snout_sim::input::Frame;
 
+use super::prefault::Prefaulter;
+
 pub const TICKS: u32 = 3600;
-pub const MOST_BYTES: usize = 256 << 20;
+pub const MOST_BYTES: usize = 384 << 20;
 /// Between two keyframes, ticks take this many times as long as a keyframe does. That bounds both what history
 /// adds to a tick, and how long a seek takes. Down to the least, it gives way to keep a seek within its time.
 const WORK_PER_KEYFRAME: u32 = 25;
-const LEAST_WORK_PER_KEYFRAME: u32 = 10;
-const SEEK_TIME: Duration = Duration::from_millis(35);
+const LEAST_WORK_PER_KEYFRAME: u32 = 8;
+const SEEK_TIME: Duration = Duration::from_millis(25);
 /// The memory for periodic keyframes. The rest is for those of edits and reloads, and for input.
 const REGULAR_BYTES: usize = MOST_BYTES / 4 * 3;
 
@@ -46,6 +48,7 @@ pub(crate) struct History {
     /// How long the last two keyframes took. The minimum is used, since either may have been preempted.
     costs: [Duration; 2],
     is_failing: bool,
+    prefaulter: Prefaulter,
     pub notices: Vec<String>,
 }
 
@@ -147,6 +150,7 @@ impl History {
         self.trim(|history| history.bytes() > MOST_BYTES);
         (self.tried_at, self.work, self.is_failing) = (tick, Duration::ZERO, failure.is_some());
         self.costs = [started.elapsed(), self.costs[0]];
+        self.keyframes.back().into_iter().for_each(|last| self.prefaulter.prepare(last.bytes));
     }
 
     /// Adds a keyframe for a game that has just been reloaded.
