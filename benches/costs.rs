@@ -23,6 +23,13 @@ fn nanoseconds_each(case: &str, size: u32) -> f64 {
     median((0..5).map(|_| workload.time(ticks)).collect()) * 1e6 / f64::from(size)
 }
 
+/// Scent should cost by how far it has spread, and not by the map.
+fn milliseconds_of_scent(model: &str, side: u32) -> f64 {
+    let mut workload = Workload::start("reach", &[("model", model.to_owned()), ("side", side.to_string())], false);
+    workload.time(1200);
+    median((0..5).map(|_| workload.time(120)).collect())
+}
+
 fn main() {
     let mut cases = Workload::start("costs", &[], false).printed.take();
     cases.sort();
@@ -36,5 +43,10 @@ fn main() {
     println!("\n| case | ms at 640x360 |\n|---|--:|");
     for case in frames {
         println!("| {case} | {:.3} |", nanoseconds_each(case, 1) / 1e6);
+    }
+    println!("\n| one emitter | ms at 512 a side | ms at 4096 |\n|---|--:|--:|");
+    for model in ["diffuse", "distance"].into_iter().filter(|_| is_wanted("one emitter")) {
+        let [small, large] = [512, 4096].map(|side| milliseconds_of_scent(model, side));
+        println!("| {model} | {small:.3} | {large:.3} |");
     }
 }
