@@ -1,4 +1,9 @@
 // The parts of Luau that scripts spend their time in, as one translation unit, so that they can inline each other.
+
+// These come before `snout/math.h`, whose macros would break them.
+#include <algorithm>
+#include <atomic>
+
 #include "lfunc.h"
 #include "lmem.h"
 #include "lstring.h"
@@ -34,6 +39,26 @@ LUAU_NOINLINE void luau_finishop(lua_State* L);
 LUAU_NOINLINE void luau_poscall(lua_State* L, StkId first);
 LUAU_NOINLINE void luaF_close(lua_State* L, StkId level);
 LUAU_NOINLINE TString* luaS_newlstr(lua_State* L, const char* text, size_t length);
+
+// For the patches.
+namespace snout
+{
+
+// Before it is collected, a heap grows by at most 24 MiB or its own size, whichever is more.
+inline size_t cappedGoal(const global_State* g, size_t goal)
+{
+    return std::min(goal, g->totalbytes + std::max(g->totalbytes, size_t(24) << 20));
+}
+
+// Unlike `memcpy`, whose masked stores can't be forwarded, this lets the node be read at once.
+inline void copyNode(LuaNode* to, const LuaNode* from)
+{
+    *to = *from;
+    // Keeps the compiler from turning a loop of these into that call.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
+} // namespace snout
 
 #include "ldo.cpp"
 #include "lfunc.cpp"

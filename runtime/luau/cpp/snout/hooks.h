@@ -1,8 +1,6 @@
 // What the patches call from inside Luau's VM. `lstate.h` includes this at its end.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -99,20 +97,6 @@ inline const void* hashInput(const GCObject* object)
 {
     uint64_t serial = serialOf(object);
     return reinterpret_cast<const void*>(uintptr_t(uint32_t(serial) + uint32_t(serial >> 32) * 0x9e3779b9u));
-}
-
-// Before it is collected, a heap grows by at most 24 MiB or its own size, whichever is more.
-inline size_t cappedGoal(const global_State* g, size_t goal)
-{
-    return std::min(goal, g->totalbytes + std::max(g->totalbytes, size_t(24) << 20));
-}
-
-// Unlike `memcpy`, whose masked stores can't be forwarded, this lets the node be read at once.
-inline void copyNode(LuaNode* to, const LuaNode* from)
-{
-    *to = *from;
-    // Keeps the compiler from turning a loop of these into that call.
-    std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
 // `luaH_getn` is given no thread to ask.
