@@ -1,4 +1,4 @@
-//! Copies the opaque pixels of a rectangle, or adds them all, in strips as wide as a vector.
+//! Copies, adds or blends the pixels of a rectangle, in strips as wide as a vector.
 //!
 //! The loop down a strip has no branch between one row and the next, which is what makes the
 //! small sprites of pixel art fast.
@@ -9,6 +9,7 @@ use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64, u32x4, u32x8, u32x16}
 use glam::USizeVec2;
 
 use crate::Color;
+use crate::ink::{Colors, LANES, load, paint_row};
 
 pub(crate) struct Blit<'a> {
     pub source: &'a [Color],
@@ -35,6 +36,42 @@ impl Blit<'_> {
     #[inline(always)]
     pub fn add<S: Simd>(self, simd: S) {
         self.run::<S, true>(simd);
+    }
+
+    /// Replaces each pixel with what `put` makes of the source's colour and its own.
+    #[inline(always)]
+    pub fn paint<S: Simd>(mut self, simd: S, put: impl Fn(Colors<S>, Colors<S>) -> Colors<S>) {
+        const STRIP: usize = 2 * LANES;
+        let (done, rest) = (self.size.x / STRIP * STRIP, self.size.x % STRIP);
+        for column in (0..done).step_by(STRIP) {
+            self.strip::<STRIP>(
+                column,
+                #[inline(always)]
+                |colors, pixels| {
+                    for start in [0, LANES] {
+                        let (colors, under) = (load(simd, &colors, start as isize), load(simd, pixels, start as isize));
+                        put(colors, under).store_slice(bytemuck::cast_slice_mut(&mut pixels[start..][..LANES]));
+                    }
+                },
+            );
+        }
+        let Self { source, start, source_step, target, target_step, size, mirrored, .. } = self;
+        for row in (0..size.y).take_while(|_| rest > 0) {
+            let start = start as isize + row as isize * source_step;
+            paint_row(
+                simd,
+                &mut target[row * target_step + done..],
+                rest,
+                #[inline(always)]
+                |column, under| {
+                    let colors = match mirrored {
+                        true => load(simd, source, start + rest as isize - (column + LANES) as isize).reverse(),
+                        false => load(simd, source, start + (done + column) as isize),
+                    };
+                    put(colors, under)
+                },
+            );
+        }
     }
 
     #[inline(always)]

@@ -93,7 +93,7 @@ impl<'a> Figure<'a> {
     #[inline(always)]
     pub fn copied(&self, frame: u32) -> Option<FramePixels<'a>> {
         let Art::Sprite(sheet) = self.art else { return None };
-        Some(FramePixels::new(sheet, frame)).filter(|pixels| self.pose.is_upright() && pixels.is_copied(&self.pose))
+        Some(FramePixels::new(sheet, frame)).filter(|pixels| pixels.is_copied(&self.pose))
     }
 }
 

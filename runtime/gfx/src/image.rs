@@ -128,6 +128,7 @@ impl Sheet {
         self.frames
     }
 
+    #[inline]
     pub fn check_frame(&self, frame: f64) -> Result<u32> {
         if !(0.0..f64::from(self.frames)).contains(&frame) {
             bail!("there is no frame {frame}: the sheet's frames are 0 to {}", self.frames - 1);

@@ -28,7 +28,9 @@ impl Canvas {
     #[inline(always)]
     pub(crate) fn can_ink(&self, pen: Pen, area: [Pixel; 2]) -> bool {
         match pen {
-            Pen::Upright(start) => self.clipped(area.map(|corner| corner + start)).is_some(),
+            Pen::Upright(start) => {
+                (area[1].cmpgt(self.space.clip[0] - start) & area[0].cmplt(self.space.clip[1] - start)).all()
+            }
             Pen::Free(start) => self.may_show(area.map(|corner| corner.as_dvec2() + start)),
         }
     }

@@ -33,7 +33,8 @@ impl Color {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        // `from_str_radix` would take a plus sign too.
+        let digits = text.strip_prefix('#').filter(|digits| !digits.starts_with('+'));
         let hex = digits.and_then(|digits| Some((digits.len(), u32::from_str_radix(digits, 16).ok()?)));
         let doubled = |hex: u32| Self::new([12, 8, 4, 0].map(|shift| (hex >> shift & 0xf) as u8 * 0x11));
         match hex {

@@ -7,11 +7,12 @@ use crate::math::{self, Bound};
 /// Overlaps thinner than this don't count, so that flush boxes slide past each other.
 pub const SKIN: f64 = 1.0 / 256.0;
 
-/// The nearest whole number, for magnitudes up to 2^51. It is one addition where a cast is six
-/// instructions: at this size an `f64`'s last place is 1, so its low bits are the integer.
+/// At this size an `f64`'s last place is 1, so the low bits of a sum with it are the nearest integer.
+const SHIFT: f64 = (3u64 << 51) as f64;
+
+/// The nearest whole number, for magnitudes up to 2^51. It is one addition where a cast is six instructions.
 #[inline(always)]
 pub(crate) fn round(value: f64) -> i64 {
-    const SHIFT: f64 = (3u64 << 51) as f64;
     (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
 }
 
@@ -21,7 +22,7 @@ pub fn floor(value: f64) -> i64 {
     const MOST: f64 = (1u64 << 50) as f64;
     let value = if value > -MOST { value } else { -MOST };
     let value = if value < MOST { value } else { MOST };
-    round(value) - i64::from(round(value) as f64 > value)
+    round(value) - i64::from(value + SHIFT - SHIFT > value)
 }
 
 /// Finds the cell of a map that a point is in. It has no branch, cast or division, so a loop over it vectorises.

@@ -17,8 +17,6 @@ pub struct Atlas {
     pub(super) space: i32,
     glyphs: Vec<AtlasGlyph>,
     indices: FxHashMap<char, u32>,
-    /// These need no hashing, and aren't in `indices`.
-    ascii: [Option<u32>; 128],
     kerning: FxHashMap<[u32; 2], i32>,
 }
 
@@ -44,15 +42,7 @@ pub enum Coverage {
 impl Atlas {
     pub fn new(baseline: i32, line_height: u32) -> Self {
         let (glyphs, indices, kerning) = Default::default();
-        Self {
-            baseline,
-            line_height,
-            space: line_height.div_ceil(4) as i32,
-            glyphs,
-            indices,
-            ascii: [None; 128],
-            kerning,
-        }
+        Self { baseline, line_height, space: line_height.div_ceil(4) as i32, glyphs, indices, kerning }
     }
 
     /// A glyph in each frame, as wide as its ink reaches and one pixel more. A blank one is half a frame wide.
@@ -81,11 +71,7 @@ impl Atlas {
         if glyph.size.min_element() > 0 && glyph.corner.saturating_add(glyph.size).cmpgt(size).any() {
             bail!("{character:?} lies outside its image, which is {} by {}", size.x, size.y);
         }
-        let index = self.glyphs.len() as u32;
-        match self.ascii.get_mut(character as usize) {
-            Some(slot) => *slot = Some(index),
-            None => _ = self.indices.insert(character, index),
-        }
+        self.indices.insert(character, self.glyphs.len() as u32);
         self.glyphs.push(glyph);
         Ok(())
     }
@@ -109,12 +95,14 @@ impl Atlas {
         self.glyphs.iter().map(|glyph| (glyph.offset.abs() + glyph.size.as_ivec2()).max_element()).max().unwrap_or(0)
     }
 
-    #[inline]
     pub(super) fn find(&self, character: char) -> Option<u32> {
-        self.ascii.get(character as usize).copied().unwrap_or_else(|| self.indices.get(&character).copied())
+        self.indices.get(&character).copied()
     }
 
-    #[inline]
+    pub(super) fn has_kerning(&self) -> bool {
+        !self.kerning.is_empty()
+    }
+
     pub(super) fn advance(&self, index: u32) -> i32 {
         self.glyphs[index as usize].advance
     }

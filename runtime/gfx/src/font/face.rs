@@ -16,7 +16,7 @@ pub struct Face {
     pub(super) line_height: u32,
     /// No ink is further than this from the pen, which is at the top of the line.
     pub(super) reach: i32,
-    is_kerned: bool,
+    pub(super) is_kerned: bool,
     /// The width of a space, if the source has none. Its index is one past the source's last.
     space: i32,
     stencils: Box<[OnceCell<Box<Stencil>>]>,
@@ -43,7 +43,7 @@ impl Face {
             baseline: atlas.baseline,
             line_height: atlas.line_height,
             reach: atlas.reach(),
-            is_kerned: true,
+            is_kerned: atlas.has_kerning(),
             space: atlas.space,
             stencils: vec![OnceCell::new(); atlas.len() + 1].into(),
             cost: Cell::new(0),
@@ -58,7 +58,7 @@ impl Face {
             baseline: outlines.baseline(),
             line_height: outlines.line_height(),
             reach: outlines.reach(),
-            is_kerned: true,
+            is_kerned: outlines.has_kerning(),
             space: size as i32 / 2,
             stencils: vec![OnceCell::new(); outlines.len() + 1].into(),
             cost: Cell::new(0),
@@ -68,14 +68,13 @@ impl Face {
 
     #[must_use]
     pub fn with_kerning(self, is_kerned: bool) -> Self {
-        Self { is_kerned, ..self }
+        Self { is_kerned: is_kerned && self.is_kerned, ..self }
     }
 
     fn spare_space(&self) -> u32 {
         self.stencils.len() as u32 - 1
     }
 
-    #[inline(always)]
     pub(super) fn find(&self, character: char) -> Option<u32> {
         let found = match &self.source {
             Source::Atlas(atlas) => atlas.find(character),
@@ -84,7 +83,6 @@ impl Face {
         found.or_else(|| self.find_space(character))
     }
 
-    #[inline(never)]
     fn find_space(&self, character: char) -> Option<u32> {
         match character {
             ' ' => Some(self.spare_space()),
@@ -93,7 +91,6 @@ impl Face {
         }
     }
 
-    #[inline]
     pub(super) fn advance(&self, index: u32) -> i32 {
         match &self.source {
             _ if index == self.spare_space() => self.space,
@@ -102,10 +99,8 @@ impl Face {
         }
     }
 
-    #[inline]
     pub(super) fn kerning(&self, left: u32, right: u32) -> i32 {
         match &self.source {
-            _ if !self.is_kerned => 0,
             Source::Atlas(atlas) => atlas.kerning(left, right),
             Source::Outlines(outlines) => outlines.kerning(left, right),
         }

@@ -17,7 +17,7 @@ const MOST_CACHED_PAIRS: usize = 1 << 16;
 pub(super) struct Kerning {
     /// Those of `GPOS` that kern.
     lookups: Vec<u16>,
-    has_pairs: bool,
+    pub has_pairs: bool,
     cache: RefCell<FxHashMap<[u16; 2], i32>>,
 }
 
@@ -29,9 +29,6 @@ impl Kerning {
 
     /// In font units. `font` is the one that this was made from.
     pub fn between(&self, font: &Font, pair: [u16; 2]) -> i32 {
-        if !self.has_pairs {
-            return 0;
-        }
         let mut cache = self.cache.borrow_mut();
         if cache.len() == MOST_CACHED_PAIRS {
             cache.clear();

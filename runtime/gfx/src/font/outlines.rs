@@ -69,6 +69,10 @@ impl Outlines {
         self.to_pixels(self.font.glyph_metrics().h_advance(index.into()))
     }
 
+    pub fn has_kerning(&self) -> bool {
+        self.kerning.has_pairs
+    }
+
     pub fn kerning(&self, left: u32, right: u32) -> i32 {
         self.to_pixels(self.kerning.between(&self.font, [left as u16, right as u16]) as f32)
     }

@@ -164,8 +164,7 @@ impl Canvas {
     #[inline]
     pub(super) fn find_cached(&mut self, sheet: &Sheet, frame: &FramePixels, pose: &Pose) -> Option<Cached> {
         let pose = &Pose { ink: self.in_space(&pose.ink), ..*pose };
-        let is_worth_caching = !(pose.is_upright() && frame.is_copied(pose)) && is_cacheable(frame, pose);
-        is_worth_caching.then(|| self.poses.find(sheet, frame, pose, self.simd)).flatten()
+        is_cacheable(frame, pose).then(|| self.poses.find(sheet, frame, pose, self.simd)).flatten()
     }
 
     /// Returns whether it has drawn it. It declines on a wrapped map so small that a picture could cover itself.
@@ -177,15 +176,21 @@ impl Canvas {
         let entries = std::mem::take(&mut self.poses.entries);
         let Entry { key, snap, corner, size, pixels, .. } = &entries[cached.0 as usize];
         let posed = FramePixels { colors: pixels, stride: size.x, size: *size, is_cutout: true };
-        let low = position - snap + corner.as_dvec2();
-        for shift in self.space.laps([low, low + size.as_dvec2()].map(|it| it - self.space.corner)) {
-            let pixel = pixel_under(position - snap - (self.space.corner - shift) + 0.5);
-            match self.blit(&posed, pixel + corner, BVec2::FALSE) {
-                Some(blit) if key.blend == Blend::Add => blit.add(simd),
-                Some(blit) => blit.copy(simd),
-                None => {}
-            }
-        }
+        self.wrapped(
+            || [DVec2::ZERO, size.as_dvec2()].map(|offset| position - snap + corner.as_dvec2() + offset),
+            #[inline(always)]
+            |canvas| {
+                // A call on another lap isn't inlined, so it must turn the vector instructions on again.
+                simd.vectorize(
+                    #[inline(always)]
+                    || match canvas.blit(&posed, canvas.pixel_at(position - snap) + corner, BVec2::FALSE) {
+                        Some(blit) if key.blend == Blend::Add => blit.add(simd),
+                        Some(blit) => blit.copy(simd),
+                        None => {}
+                    },
+                );
+            },
+        );
         self.poses.entries = entries;
         true
     }

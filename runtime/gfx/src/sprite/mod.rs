@@ -7,7 +7,7 @@ use glam::{BVec2, DVec2, UVec2};
 
 use crate::blit::Blit;
 use crate::canvas::Pixel;
-use crate::ink::{Colors, LANES, load, over, paint_row};
+use crate::ink::{Colors, over};
 use crate::sampling::Texels;
 use crate::space::pixel_under;
 use crate::{Canvas, Color, Ink, Pose, Sheet};
@@ -35,10 +35,17 @@ impl<'a> FramePixels<'a> {
         }
     }
 
-    /// Whether an upright pose only copies its opaque pixels.
+    /// Whether a pose only copies its opaque pixels.
     #[inline(always)]
     pub fn is_copied(&self, pose: &Pose) -> bool {
-        self.is_cutout & pose.ink.is_plain() & (pose.outline.alpha() == 0)
+        self.is_cutout & pose.is_upright() & pose.ink.is_plain() & (pose.outline.alpha() == 0)
+    }
+
+    /// What it covers in an upright pose.
+    #[inline(always)]
+    fn area(&self, position: DVec2, pose: &Pose) -> [DVec2; 2] {
+        let corner = position - pose.anchor(self.size.as_dvec2());
+        [corner, corner + self.size.as_dvec2()]
     }
 }
 
@@ -73,6 +80,7 @@ impl Canvas {
     }
 
     /// Also returns a quicker way to draw the same again, if there is one.
+    #[inline(always)]
     pub(crate) fn sprite_to_repeat(
         &mut self,
         sheet: &Sheet,
@@ -81,12 +89,16 @@ impl Canvas {
         pose: &Pose,
     ) -> Option<Cached> {
         let frame = &FramePixels::new(sheet, frame);
-        let is_copied = pose.is_upright() && frame.is_copied(pose) && self.has_plain_ink();
-        if is_copied || self.space.linear.is_some() {
-            match is_copied && self.space.linear.is_none() && self.space.lap.is_none() {
-                true => dispatch!(self.simd, simd => self.copy_frame(simd, frame, position, pose)),
-                false => self.frame(frame, position, pose),
-            }
+        if self.space.linear.is_some() {
+            self.frame(frame, position, pose);
+            return None;
+        }
+        if frame.is_copied(pose) && self.has_plain_ink() {
+            self.wrapped(
+                || frame.area(position, pose),
+                #[inline(always)]
+                |canvas| dispatch!(canvas.simd, simd => canvas.copy_frame(simd, frame, position, pose)),
+            );
             return None;
         }
         let pose = &pose.rounded(frame.size.as_dvec2());
@@ -99,26 +111,23 @@ impl Canvas {
 
     #[inline(never)]
     pub(crate) fn frame(&mut self, frame: &FramePixels, position: DVec2, pose: &Pose) {
-        let size = frame.size.as_dvec2();
         if !pose.is_upright() || self.space.linear.is_some() || pose.outline.alpha() != 0 {
             return self.picture(frame.size, position, pose, frame);
         }
-        let (corner, ink) = (position - pose.anchor(size), self.in_space(&pose.ink));
+        let (area, ink) = (frame.area(position, pose), self.in_space(&pose.ink));
         self.wrapped(
-            || [corner, corner + size],
+            || area,
             |canvas| {
-                dispatch!(canvas.simd, simd => if ink.is_plain() && frame.is_cutout {
-                    canvas.copy_frame(simd, frame, position, pose);
-                } else if let Some(blit) = canvas.blit(frame, canvas.pixel_at(corner), pose.flips) {
+                dispatch!(canvas.simd, simd => if let Some(blit) = canvas.blit(frame, canvas.pixel_at(area[0]), pose.flips) {
                     // Copies of the loop for the usual inks, with no test for the rest.
                     let (backing, tint) = (blit.backing, ink.tint);
                     match ink.is_only_tint() {
                         // Multiplying by 0 or 255 is a mask.
                         true if frame.is_cutout && tint.opaque() == Color::WHITE => {
-                            ink_rows(simd, blit, #[inline(always)] |colors, under| over(colors & tint.0, under));
+                            blit.paint(simd, #[inline(always)] |colors, under| over(colors & tint.0, under));
                         }
-                        true => ink_rows(simd, blit, #[inline(always)] |colors, under| Ink { tint, ..Ink::PLAIN }.put(colors, under, backing)),
-                        false => ink_rows(simd, blit, #[inline(always)] |colors, under| ink.put(colors, under, backing)),
+                        true => blit.paint(simd, #[inline(always)] |colors, under| Ink { tint, ..Ink::PLAIN }.put(colors, under, backing)),
+                        false => blit.paint(simd, #[inline(always)] |colors, under| ink.put(colors, under, backing)),
                     }
                 });
             },
@@ -128,7 +137,7 @@ impl Canvas {
     /// Draws the opaque pixels of an upright frame once, in a space with no transform or ink.
     #[inline(always)]
     pub(crate) fn copy_frame<S: Simd>(&mut self, simd: S, frame: &FramePixels, position: DVec2, pose: &Pose) {
-        let low = pixel_under(position - pose.anchor(frame.size.as_dvec2()) - self.space.corner + 0.5);
+        let low = pixel_under(frame.area(position, pose)[0] - self.space.corner + 0.5);
         if let Some(blit) = self.blit(frame, low, pose.flips) {
             blit.copy(simd);
         }
@@ -196,25 +205,4 @@ impl Canvas {
 fn sides(size: DVec2) -> [[DVec2; 2]; 4] {
     let (wide, tall) = (DVec2::new(size.x + 2.0, 1.0), DVec2::new(1.0, size.y));
     [[DVec2::NEG_ONE, wide], [size.with_x(-1.0), wide], [DVec2::NEG_X, tall], [size.with_y(0.0), tall]]
-}
-
-#[inline(always)]
-fn ink_rows<S: Simd>(simd: S, blit: Blit, put: impl Fn(Colors<S>, Colors<S>) -> Colors<S>) {
-    let Blit { source, start, source_step, target, target_step, size, mirrored, .. } = blit;
-    for row in 0..size.y {
-        let start = start as isize + row as isize * source_step;
-        paint_row(
-            simd,
-            &mut target[row * target_step..],
-            size.x,
-            #[inline(always)]
-            |column, under| {
-                let colors = match mirrored {
-                    true => load(simd, source, start + size.x as isize - (column + LANES) as isize).reverse(),
-                    false => load(simd, source, start + column as isize),
-                };
-                put(colors, under)
-            },
-        );
-    }
 }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{TextStyle, breaks};
 use crate::Font;
-use crate::font::GlyphId;
+use crate::font::{GlyphId, Letter};
 
 const SOFT_HYPHEN: char = '\u{ad}';
 /// How many of the missing characters are kept, to be named.
@@ -54,17 +54,12 @@ pub(super) struct Line {
 }
 
 impl<'a> Layout<'a> {
+    /// It is large, so it is built in the caller's frame.
+    #[inline(always)]
     pub fn new(font: &'a Font, text: &str, style: &'a TextStyle) -> Self {
-        let (glyphs, lines, characters, missing) = Default::default();
-        let (mut layout, mut start) = (Self { font, style, glyphs, lines, characters, missing }, 0);
-        for with_end in text.split_inclusive('\n') {
-            let paragraph = with_end.trim_end_matches(['\n', '\r']);
-            let first = layout.glyphs.len();
-            layout.add_glyphs(paragraph, start);
-            layout.add_lines(first, paragraph, start);
-            layout.characters += u32::from(with_end.ends_with('\n'));
-            start += with_end.len();
-        }
+        let (glyphs, lines, missing) = (SmallVec::new(), SmallVec::new(), Vec::new());
+        let mut layout = Self { font, style, glyphs, lines, characters: 0, missing };
+        layout.add_text(text);
         layout
     }
 
@@ -91,6 +86,18 @@ impl<'a> Layout<'a> {
         self.style.line_height.unwrap_or(self.font.line_height())
     }
 
+    fn add_text(&mut self, text: &str) {
+        let mut start = 0;
+        for with_end in text.split_inclusive('\n') {
+            let paragraph = with_end.trim_end_matches(['\n', '\r']);
+            let first = self.glyphs.len();
+            self.add_glyphs(paragraph, start);
+            self.add_lines(first, paragraph, start);
+            self.characters += u32::from(with_end.ends_with('\n'));
+            start += with_end.len();
+        }
+    }
+
     fn add_glyphs(&mut self, paragraph: &str, start: usize) {
         let mut previous = None;
         for (offset, character) in breaks::characters(paragraph) {
@@ -112,7 +119,10 @@ impl<'a> Layout<'a> {
             _ if breaks::is_invisible(code_point) => return,
             _ => (code_point, Role::Ink),
         };
-        let id = self.font.find(shown).unwrap_or_else(|| self.substitute(shown));
+        let Letter { id, advance, .. } = match self.font.find(shown) {
+            Some(letter) => letter,
+            None => self.substitute(shown),
+        };
         let left = if role == Role::SoftHyphen { None } else { previous.replace(id) };
         self.glyphs.push(Glyph {
             id,
@@ -120,14 +130,14 @@ impl<'a> Layout<'a> {
             character: self.characters,
             x: 0,
             role,
-            advance: self.font.advance(id),
-            kerning: left.map_or(0, |left| self.font.kerning(left, id)),
+            advance,
+            kerning: if let Some(left) = left { self.font.kerning(left, id) } else { 0 },
             may_start_line: false,
         });
     }
 
     #[cold]
-    fn substitute(&mut self, lacking: char) -> GlyphId {
+    fn substitute(&mut self, lacking: char) -> Letter {
         let shown = if lacking.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
         if shown != ' ' && self.missing.len() < MOST_MISSING && !self.missing.contains(&lacking) {
             self.missing.push(lacking);

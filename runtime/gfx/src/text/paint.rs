@@ -61,19 +61,21 @@ impl Canvas {
         Ok(())
     }
 
-    /// Draws a small glyph of one opaque colour that needs no clipping or transform. Returns false for any other.
+    /// Draws a small, upright glyph of one opaque colour, unless the clip cuts through it. Returns whether it is done.
     #[inline]
     fn copy_dots(&mut self, pen: Pen, Stamp { stencil, origin, color }: &Stamp) -> bool {
         let (Pen::Upright(start), Some(dots)) = (pen, &stencil.dots) else { return false };
         let low = start + origin + stencil.corner.as_i64vec2();
         let area = [low, low + stencil.size.as_i64vec2()];
-        let is_plain = self.has_plain_ink() && color.alpha() == 255 && self.clipped(area) == Some(area);
-        if is_plain {
-            let (stride, pixels) = (self.size().x as usize, self.row(low));
-            let color = *color;
-            dots.iter().for_each(|dot| pixels[usize::from(dot.y) * stride + usize::from(dot.x)] = color);
+        match self.clipped(area) {
+            None => true,
+            Some(shown) if shown == area && self.has_plain_ink() && color.alpha() == 255 => {
+                let (color, stride, pixels) = (*color, self.size().x as usize, self.row(low));
+                dots.iter().for_each(|dot| pixels[usize::from(dot.y) * stride + usize::from(dot.x)] = color);
+                true
+            }
+            Some(_) => false,
         }
-        is_plain
     }
 
     fn find_stamps<'a>(
@@ -84,7 +86,7 @@ impl Canvas {
         stamps: &mut SmallVec<[Stamp<'a>; 24]>,
     ) -> Result<()> {
         let (font, style, scale) = (layout.font, layout.style, i64::from(layout.style.scale));
-        let (mut color, mut cost) = (style.color, 0);
+        let (reach, mut color, mut cost) = ((i64::from(font.reach) + MARGIN) * scale, style.color, 0);
         for (row, line) in (0..).zip(&layout.lines) {
             let left = match style.align {
                 Align::Left => 0,
@@ -92,22 +94,13 @@ impl Canvas {
                 Align::Right => -line.width * scale,
             };
             let line_top = row * i64::from(layout.line_height());
-            let top_edge =
-                [Pixel::new(left, line_top * scale), Pixel::new(left + line.width * scale, line_top * scale) + 1];
-            let is_inside = matches!(pen, Pen::Upright(start) if {
-                let area = top_edge.map(|corner| corner + start);
-                self.clipped(area) == Some(area)
-            });
             for glyph in layout.glyphs[line.glyphs.clone()].iter().take_while(|it| it.character < style.reveal) {
                 while let Some(((_, tag), rest)) = colors.split_first().filter(|(it, _)| it.0 <= glyph.offset as usize)
                 {
                     (color, colors) = (tag.map_or(style.color, |tag| with_alpha_of(tag, style.color)), rest);
                 }
                 let origin = Pixel::new(left + glyph.x * scale, (line_top + i64::from(font.drop(glyph.id))) * scale);
-                let reach = || (i64::from(font.reach(glyph.id)) + MARGIN) * scale;
-                if glyph.role == Role::SoftHyphen
-                    || !is_inside && !self.can_ink(pen, [origin - reach(), origin + reach()])
-                {
+                if glyph.role == Role::SoftHyphen || !self.can_ink(pen, [origin - reach, origin + reach]) {
                     continue;
                 }
                 let stencil = font.stencil(glyph.id)?;
