@@ -5,6 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use crate::map::Map;
 
@@ -82,6 +83,23 @@ impl Selected {
             count += usize::from(wanted(offset));
         }
         self.count = count;
+    }
+}
+
+/// Room on the stack for a value for each row of a batch. Most kinds are small, so only the part in use is cleared.
+pub(crate) struct Column<T>(SmallVec<[T; BATCH]>);
+
+impl<T: Copy + Default> Column<T> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(SmallVec::new())
+    }
+
+    /// For this many rows, or for a whole batch if that is fewer.
+    #[inline(always)]
+    pub fn of_length(&mut self, rows: usize) -> &mut [T] {
+        self.0.resize(rows.min(BATCH), T::default());
+        &mut self.0
     }
 }
 

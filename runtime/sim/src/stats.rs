@@ -97,16 +97,25 @@ impl Stats {
 pub struct Stopwatch(Option<(Clock, Duration)>);
 
 impl Stopwatch {
+    #[inline(always)]
     pub fn start(stats: &Stats) -> Self {
         Self(stats.clock.map(|clock| (clock, clock())))
     }
 
+    #[inline(always)]
+    pub(crate) fn is_running(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline(always)]
     fn split(&mut self) -> Option<Duration> {
         let (clock, last) = self.0.as_mut()?;
+        std::hint::cold_path();
         let now = clock();
         Some(now - std::mem::replace(last, now))
     }
 
+    #[inline(always)]
     pub fn lap(&mut self, stats: &mut Stats, phase: Phase) {
         if let Some(time) = self.split() {
             stats.phases[phase as usize] += time;
@@ -114,12 +123,11 @@ impl Stopwatch {
         }
     }
 
-    pub(crate) fn lap_state(&mut self, stats: &mut Stats, kind: KindId, state: StateId, has_members: bool) {
+    #[inline(always)]
+    pub(crate) fn lap_state(&mut self, stats: &mut Stats, kind: KindId, state: StateId) {
         if let Some(time) = self.split() {
             *stats.kinds.entry(kind).or_default() += time;
-            if has_members {
-                *stats.states.entry((kind, state)).or_default() += time;
-            }
+            *stats.states.entry((kind, state)).or_default() += time;
         }
     }
 
@@ -130,6 +138,7 @@ impl Stopwatch {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn lap_kind(&mut self, stats: &mut Stats, kind: KindId) {
         if let Some(time) = self.split() {
             *stats.kinds.entry(kind).or_default() += time;

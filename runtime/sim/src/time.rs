@@ -16,12 +16,12 @@ pub struct Time {
     pub(crate) is_frozen: bool,
     /// This tick's speed for all that is pausable, which is 0 in a freeze.
     pub(crate) pace: f64,
-    pub(crate) delayed_presses: Presses,
+    pub(crate) delayed_presses: Option<Presses>,
 }
 
 impl Default for Time {
     fn default() -> Self {
-        Self { speed: 1.0, frozen_ticks_left: 0, is_frozen: false, pace: 1.0, delayed_presses: Presses::default() }
+        Self { speed: 1.0, frozen_ticks_left: 0, is_frozen: false, pace: 1.0, delayed_presses: None }
     }
 }
 
@@ -46,7 +46,8 @@ impl Time {
     }
 
     pub(crate) fn hash(&self, hasher: &mut impl std::hash::Hasher) {
-        std::hash::Hash::hash(&(self.speed.to_bits(), self.frozen_ticks_left, self.delayed_presses), hasher);
+        let delayed = self.delayed_presses.unwrap_or_default();
+        std::hash::Hash::hash(&(self.speed.to_bits(), self.frozen_ticks_left, delayed), hasher);
     }
 }
 

@@ -71,15 +71,22 @@ impl Workers {
     }
 
     /// Runs `job` on every part, on whichever threads wake in time.
-    #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "these are the only threads")]
+    #[inline]
     pub fn run<T: Send>(&self, parts: impl IntoIterator<Item = T>, job: impl Fn(T) + Sync) {
+        let parts = parts.into_iter();
+        if parts.size_hint().1.is_some_and(|most| most <= 1) { parts.for_each(job) } else { self.share_out(parts, job) }
+    }
+
+    #[inline(never)]
+    #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "these are the only threads")]
+    fn share_out<T: Send>(&self, parts: impl Iterator<Item = T>, job: impl Fn(T) + Sync) {
         fn fork<T: Send>(parts: &mut [Option<T>], job: &(impl Fn(T) + Sync)) {
             match parts.split_at_mut(parts.len() / 2) {
                 ([], only) => only.iter_mut().filter_map(Option::take).for_each(job),
                 (first, second) => _ = rayon::join(|| fork(first, job), || fork(second, job)),
             }
         }
-        let mut parts: SmallVec<[_; Self::MOST_PARTS]> = parts.into_iter().map(Some).collect();
+        let mut parts: SmallVec<[_; Self::MOST_PARTS]> = parts.map(Some).collect();
         let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).use_current_thread().build().ok();
         if parts.len() > 1 && POOL.with(|pool| pool.get_or_init(start).is_some()) {
             self.shared_jobs.fetch_add(1, Ordering::Relaxed);

@@ -120,6 +120,7 @@ impl World {
     }
 
     /// The kinds that are neither paused nor dormant.
+    #[inline(always)]
     pub(crate) fn running_kinds<'a>(&self, defs: &'a Defs) -> impl Iterator<Item = (KindId, &'a KindDef)> + use<'a> {
         let paused = self.paused();
         let kinds = defs.kinds.iter().enumerate().map(|(index, def)| (KindId::new(index), def));

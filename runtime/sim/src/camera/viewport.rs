@@ -129,7 +129,8 @@ impl Viewport {
         let is_free = self.crosses_seam(map) & BVec2::splat(bounds.is_none());
         let target = target.and_then(|id| entities.find(id)).map(|row| entities.tables[row.kind].position(row.index()));
         if let Some(point) = target.map(|target| target + self.ahead).or(point) {
-            let laps = DVec2::select(is_free, ((self.goal - point) / map.extent()).round(), DVec2::ZERO);
+            let laps = || DVec2::select(is_free, ((self.goal - point) / map.extent()).round(), DVec2::ZERO);
+            let laps = if is_free.any() { laps() } else { DVec2::ZERO };
             let (point, slack) = (point + laps * map.extent(), (deadzone / 2.0).floor());
             self.goal = self.goal.clamp(point - slack, point + slack);
         }

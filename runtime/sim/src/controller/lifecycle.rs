@@ -41,13 +41,8 @@ pub fn spawn(host: &impl Host, defs: &Defs, kind: KindId, fill: impl FnOnce(Row)
             return Err(error);
         }
         world.entities.tables[kind].start_timers(row.index(), 0..def.timers, def, &mut world.rng);
-        world.scratch.progress.entering.push(machine::Entering { id, levels: 0 });
     }
-    if let Err(error) = notify(host, &def.init, id) {
-        host.world().borrow_mut().stop_entering(id);
-        return Err(error);
-    }
-    machine::finish_entering(host, defs, id)?;
+    machine::start(host, def, id, row)?;
     Ok(id)
 }
 

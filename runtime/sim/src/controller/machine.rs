@@ -13,8 +13,8 @@ use crate::{EntityId, Result, StateId, World, bail, limits};
 
 /// An entity in `init` or in a parent's `enter`, which has entered only the outer levels of its path.
 pub(super) struct Entering {
-    pub id: EntityId,
-    pub levels: usize,
+    id: EntityId,
+    levels: usize,
 }
 
 /// An entity whose state is changing.
@@ -59,8 +59,11 @@ pub fn go(
 
 /// Covers the current state with another. The parents that the two share go on.
 pub fn push(host: &impl Host, defs: &Defs, id: EntityId, state: StateId, rule: Option<&Rule>) -> Result<()> {
-    finish_entering(host, defs, id)?;
     let Some(machine) = Machine::find(host, defs, id, "push")? else { return Ok(()) };
+    machine.finish_entering()?;
+    if !machine.is_alive() {
+        return Ok(());
+    }
     let mut world = host.world().borrow_mut();
     let table = world.table_mut(machine.row);
     let covered = table.cover(machine.row.index());
@@ -99,22 +102,15 @@ pub(super) fn apply(host: &impl Host, defs: &Defs, id: EntityId, transition: Tra
     }
 }
 
-/// Enters the levels of an entity's path that it has yet to, unless one of them changes its state.
-pub(super) fn finish_entering(host: &impl Host, defs: &Defs, id: EntityId) -> Result<()> {
-    loop {
-        let mut world = host.world().borrow_mut();
-        let Some((level, row)) = world.stop_entering(id).zip(world.entities.find_alive(id)) else { return Ok(()) };
-        let machine = Machine { host, kind: &defs.kinds[row.kind], id, row };
-        let path = &machine.kind.states[world.table(row).states[row.index()]].path;
-        if level + 1 < path.len() {
-            world.scratch.progress.entering.push(Entering { id, levels: level + 1 });
-        }
-        drop(world);
-        machine.begin(path[level]).inspect_err(|_| _ = host.world().borrow_mut().stop_entering(id))?;
-        if level + 1 == path.len() {
-            return Ok(());
-        }
+/// Runs a new entity's `init`, and then enters its first state, unless that has changed it.
+#[inline(always)]
+pub(super) fn start(host: &impl Host, kind: &KindDef, id: EntityId, row: Row) -> Result<()> {
+    let machine = Machine { host, kind, id, row };
+    if kind.init.is_none() && kind.depth == 1 {
+        return machine.begin(kind.initial);
     }
+    machine.entering(0, || notify(host, &kind.init, id))?;
+    machine.finish_entering()
 }
 
 impl<'a, H: Host> Machine<'a, H> {
@@ -172,7 +168,7 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Exits some levels of a state's path, from the inside out.
     #[inline(always)]
     fn exit(&self, state: StateId, levels: std::ops::Range<usize>) -> Result<()> {
-        for level in levels.rev() {
+        for level in levels.rev().take_while(|_| self.kind.states_need_exits) {
             let def = &self.kind.states[self.kind.states[state].path[level]];
             if def.script.is_some() {
                 self.host.world().borrow_mut().table_mut(self.row).end_script(self.row.index(), level);
@@ -206,12 +202,33 @@ impl<'a, H: Host> Machine<'a, H> {
         if has_inner {
             world.scratch.progress.entering.push(Entering { id: self.id, levels: kept });
         }
-        let defs = has_inner.then(|| world.defs.clone());
         drop(borrowed);
         if is_traced {
             self.trace(Switch { kind: self.row.kind, from, to, kept, verb }, rule);
         }
-        defs.map_or_else(|| self.begin(to), |defs| finish_entering(self.host, &defs, self.id))
+        if has_inner { self.finish_entering() } else { self.begin(to) }
+    }
+
+    /// Enters the levels of its path that it has yet to, unless one of them changes its state.
+    fn finish_entering(&self) -> Result<()> {
+        loop {
+            let mut world = self.host.world().borrow_mut();
+            let (level, table) = (world.stop_entering(self.id), world.table(self.row));
+            let Some(level) = level.filter(|_| table.alive[self.row.index()]) else { return Ok(()) };
+            let path = &self.kind.states[table.states[self.row.index()]].path;
+            drop(world);
+            if level + 1 == path.len() {
+                return self.begin(path[level]);
+            }
+            self.entering(level + 1, || self.begin(path[level]))?;
+        }
+    }
+
+    /// Runs a callback of an entity that has entered only some levels. If that fails, it enters no more.
+    #[inline(always)]
+    fn entering(&self, levels: usize, callback: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.host.world().borrow_mut().scratch.progress.entering.push(Entering { id: self.id, levels });
+        callback().inspect_err(|_| _ = self.host.world().borrow_mut().stop_entering(self.id))
     }
 
     /// Runs a state's `enter`, and then starts its script.
@@ -245,9 +262,8 @@ impl World {
     }
 
     /// Takes [`Self::entered_levels`], so that whoever was entering the rest doesn't.
-    #[inline]
-    pub(super) fn stop_entering(&mut self, id: EntityId) -> Option<usize> {
-        let entering = &mut self.scratch.progress.entering;
-        entering.iter().position(|it| it.id == id).map(|index| entering.swap_remove(index).levels)
+    #[inline(always)]
+    fn stop_entering(&mut self, id: EntityId) -> Option<usize> {
+        self.entered_levels(id).inspect(|_| self.scratch.progress.entering.retain(|it| it.id != id))
     }
 }

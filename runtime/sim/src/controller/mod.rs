@@ -33,7 +33,8 @@ pub(crate) struct Progress {
 }
 
 /// Calls a callback of an entity, if it has one.
-#[inline]
+#[inline(always)]
 fn notify(host: &impl Host, callback: &Option<Callback>, entity: EntityId) -> Result<()> {
-    callback.as_ref().map_or(Ok(()), |callback| host.call(callback, &[Arg::Entity(entity)]).map(drop))
+    let Some(callback) = callback else { return Ok(()) };
+    host.call(callback, &[Arg::Entity(entity)]).map(drop)
 }

@@ -57,17 +57,17 @@ impl World {
 
     pub(super) fn begin_presses(&mut self) {
         let (was_paused, state) = (self.paused(), &mut self.scratch.progress.presses);
-        let given = self.input.current.players.iter().map(|it| (it.pressed, it.released));
-        let all = given.chain(self.time.delayed_presses.0).fold(Buttons::NONE, |all, it| all | it.0 | it.1);
-        (state.has_presses, state.was_paused, state.has_changed_scene) = (all != Buttons::NONE, was_paused, false);
+        let given = self.input.current.everyones(|it| it.pressed | it.released);
+        state.has_presses = given != Buttons::NONE || self.time.delayed_presses.is_some();
+        (state.was_paused, state.has_changed_scene) = (was_paused, false);
         if !state.has_presses {
             return;
         }
         self.entities.tables[KindId::GAME].activations.clone_into(&mut state.scene);
         state.given = Presses(self.input.current.players.each_ref().map(|it| (it.pressed, it.released)));
-        state.visible = std::mem::take(&mut self.time.delayed_presses).or(state.given);
+        state.visible = self.time.delayed_presses.take().unwrap_or_default().or(state.given);
         if self.time.is_frozen {
-            self.time.delayed_presses = std::mem::take(&mut state.visible);
+            self.time.delayed_presses = Some(std::mem::take(&mut state.visible));
         }
         self.hide_presses(false);
     }

@@ -5,17 +5,14 @@ use std::rc::Rc;
 use super::{Host, presses, rules, updates};
 use crate::defs::Defs;
 use crate::stats::{Phase, Stopwatch};
-use crate::{DT, World, pairs};
+use crate::{DT, Result, World, pairs};
 
 /// Advances the game by one tick. Errors go to [`Host::report`], and never cut the tick short.
 pub fn tick(host: &impl Host) {
     let world = || host.world().borrow_mut();
     let defs = &*Rc::clone(&world().defs);
     let mut stopwatch = Stopwatch::start(&world().stats);
-    let mut finish = |phase| {
-        stopwatch.lap(&mut world().stats, phase);
-        host.check_time().unwrap_or_else(|error| host.report(error.within(Phase::NAMES[phase as usize])));
-    };
+    let mut finish = |phase| finish_phase(host, &mut stopwatch, phase);
 
     world().begin_tick(defs);
     finish(Phase::Input);
@@ -42,7 +39,24 @@ pub fn tick(host: &impl Host) {
     finish(Phase::Removal);
 }
 
+#[inline]
+fn finish_phase(host: &impl Host, stopwatch: &mut Stopwatch, phase: Phase) {
+    #[cold]
+    #[inline(never)]
+    fn slow(host: &impl Host, stopwatch: &mut Stopwatch, phase: Phase, checked: Result<()>) {
+        stopwatch.lap(&mut host.world().borrow_mut().stats, phase);
+        checked.unwrap_or_else(|error| host.report(error.within(Phase::NAMES[phase as usize])));
+    }
+    let checked = host.check_time();
+    if stopwatch.is_running() || checked.is_err() {
+        slow(host, stopwatch, phase, checked);
+    }
+}
+
 fn run_tweens(host: &impl Host, defs: &Defs) {
+    if host.world().borrow().tweens.count() == 0 {
+        return;
+    }
     let mut messages = std::mem::take(&mut host.world().borrow_mut().scratch.tween_messages);
     host.world().borrow_mut().advance_tweens(defs, &mut messages);
     for (id, message) in messages.drain(..) {

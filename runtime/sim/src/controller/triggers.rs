@@ -14,23 +14,24 @@ impl World {
         let mut triggered = std::mem::take(&mut self.scratch.progress.triggered);
         for (kind, def) in self.running_kinds(defs) {
             for (state, state_def) in def.states.iter().enumerate() {
+                if self.entities.tables[kind].members[state].count() == 0 {
+                    continue;
+                }
                 for (index, rule) in state_def.rules.iter().enumerate().filter(|(_, rule)| rule.timer().is_none()) {
                     if let Trigger::Arrived(arrived) = rule.trigger {
                         self.sample_arrivals(host, (kind, StateId::new(state), state_def), arrived, triggered.first());
                     }
                     let table = &self.entities.tables[kind];
                     self.sample_trigger(def, table, StateId::new(state), &rule.trigger, &mut triggered);
-                    self.stats.fast_paths.smell_passes +=
-                        u64::from(matches!(rule.trigger, Trigger::Smell(..)) && !table.members[state].is_clear());
+                    self.stats.fast_paths.smell_passes += u64::from(matches!(rule.trigger, Trigger::Smell(..)));
                     due.extend(triggered.drain().map(|row| Due::new(kind, table, row, (index, rule))));
                 }
             }
-        }
-        for (kind, _) in self.running_kinds(defs) {
-            for (id, overdue) in std::mem::take(&mut self.entities.tables[kind].overdue) {
-                due.extend(
-                    self.entities.find_alive(id).map(|row| Due::late(kind, self.table(row), row.index(), overdue)),
-                );
+            if !self.entities.tables[kind].overdue.is_empty() {
+                for (id, overdue) in std::mem::take(&mut self.entities.tables[kind].overdue) {
+                    let row = self.entities.find_alive(id);
+                    due.extend(row.map(|row| Due::late(kind, self.table(row), row.index(), overdue)));
+                }
             }
         }
         // Timers go last, so that their rows are still in the cache when the rules run.

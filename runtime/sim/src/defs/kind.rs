@@ -28,6 +28,8 @@ pub struct KindDef {
     pub depth: usize,
     /// Whether any state sets a key of the look.
     pub states_set_looks: bool,
+    /// Whether any state has an `exit`, or a script to end.
+    pub states_need_exits: bool,
     /// How many of an entity's timers run from its spawn. Its states' come after those, from the outside in.
     pub lifelong_timers: usize,
     pub timers: usize,
@@ -124,6 +126,9 @@ impl KindDef {
     /// How many outer levels of its path an entity keeps, going from one state to `target`, which it enters anew.
     #[inline]
     pub(crate) fn shared_levels(&self, from: StateId, target: StateId) -> usize {
+        if self.depth == 1 {
+            return 0;
+        }
         self.states[from].path.iter().zip(self.states[target].parents()).take_while(|(a, b)| a == b).count()
     }
 

@@ -28,7 +28,6 @@ pub(crate) struct Locator {
     /// Half a box that holds that of any row that has been searched.
     half: DVec2,
     items: Vec<Item>,
-    candidates: Vec<u32>,
 }
 
 /// The indexes of the rows in some states.
@@ -230,16 +229,13 @@ impl Table {
         if self.scratch.locator.scope(scope).grid.wasted >= GRID_COST * count {
             self.build_grid(kind, def, scope);
         }
-        let mut candidates = std::mem::take(&mut self.scratch.locator.candidates);
         let wasted = self.search_scope(
             self.scratch.locator.scope(scope),
             map,
             area,
-            &mut candidates,
             #[inline(always)]
             |row, shift| visit(self, row, shift),
         );
-        self.scratch.locator.candidates = candidates;
         let Scope { grid, least_span, grid_searches, .. } = self.scratch.locator.scope_mut(scope);
         grid.charge(wasted);
         *least_span = Some((area[1] - area[0]).max_element().at_most(least_span.unwrap_or(f64::MAX)));
@@ -247,28 +243,25 @@ impl Table {
         grid.indexed > 0
     }
 
-    /// Returns the visits that a fresh index would have saved. `candidates` is scratch space.
+    /// Returns the visits that a fresh index would have saved.
     #[inline(always)]
-    fn search_scope(
-        &self,
-        scope: &Scope,
-        map: &Map,
-        area: [DVec2; 2],
-        candidates: &mut Vec<u32>,
-        mut visit: impl FnMut(usize, DVec2),
-    ) -> usize {
+    fn search_scope(&self, scope: &Scope, map: &Map, area: [DVec2; 2], mut visit: impl FnMut(usize, DVec2)) -> usize {
         let grid = scope.grid.built().filter(|grid| map.can_shift(area, grid.index.extent));
         let mut stale = 0;
         if let Some(grid) = grid {
             map.shifts(area, grid.index.extent, |shift| {
-                let rows = grid.index.gather(area.map(|corner| corner + shift), candidates);
-                for row in rows.iter().map(|row| *row as usize) {
-                    if self.is_in(scope, row) && grid.is_current(row) {
-                        visit(row, shift);
-                    } else {
-                        stale += 1;
-                    }
-                }
+                grid.index.search_dense(
+                    area.map(|corner| corner + shift),
+                    #[inline(always)]
+                    |row| {
+                        if self.is_in(scope, row) && grid.is_current(row) {
+                            visit(row, shift);
+                        } else {
+                            stale += 1;
+                        }
+                        true
+                    },
+                );
             });
             if grid.moved.is_empty() && grid.indexed == self.len() {
                 return stale;

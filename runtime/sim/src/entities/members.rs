@@ -53,10 +53,11 @@ impl Members {
     /// `row` must not be a member yet.
     #[inline(always)]
     pub fn grow_and_insert(&mut self, row: usize) {
-        if self.rows.as_slice().get(row / WORD).is_none_or(|word| *word == 0) {
+        self.rows.grow(row + 1);
+        let word = &mut self.rows.as_mut_slice()[row / WORD];
+        if std::mem::replace(word, *word | 1 << (row % WORD)) == 0 {
             self.words.grow_and_insert(row / WORD);
         }
-        self.rows.grow_and_insert(row);
         self.count += 1;
         self.revision += 1;
     }
@@ -75,8 +76,9 @@ impl Members {
     #[inline(always)]
     pub fn remove(&mut self, row: usize) {
         debug_assert!(self.rows.contains(row));
-        self.rows.remove(row);
-        if self.rows.as_slice()[row / WORD] == 0 {
+        let word = &mut self.rows.as_mut_slice()[row / WORD];
+        *word &= !(1 << (row % WORD));
+        if *word == 0 {
             self.words.remove(row / WORD);
         }
         self.count -= 1;

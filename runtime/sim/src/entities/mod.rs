@@ -107,6 +107,7 @@ impl Entities {
         Ok((id, row))
     }
 
+    #[inline]
     pub(crate) fn kill(&mut self, row: Row) {
         self.tables[row.kind].kill(row.index());
         self.dying.push(row);

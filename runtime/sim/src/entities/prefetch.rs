@@ -1,4 +1,4 @@
-//! Brings rows into the cache before a script's callbacks work on them one by one.
+//! Brings rows into the cache before detection or a script's callbacks work on them one by one.
 //!
 //! A callback touches a dozen columns, and in a large table each is a cache miss that the next step waits for.
 
@@ -13,14 +13,22 @@ const LARGE: usize = 8192;
 pub(crate) const AHEAD: usize = 6;
 
 impl Table {
+    /// Only what pair detection reads.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, row: usize) {
+    pub(crate) fn prefetch_path(&self, row: usize) {
         if self.len() >= LARGE {
-            prefetch_index(&self.ids, row);
             prefetch_index(&self.serials, row);
             prefetch_index(&self.alive, row);
             prefetch_index(&self.positions, row);
             prefetch_index(&self.velocities, row);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, row: usize) {
+        if self.len() >= LARGE {
+            self.prefetch_path(row);
+            prefetch_index(&self.ids, row);
             prefetch_index(&self.states, row);
             prefetch_index(&self.activations, row * self.depth);
             prefetch_index(&self.fields, row * self.field_count);

@@ -52,6 +52,7 @@ impl Table {
     }
 
     /// Gives the newest rows their `last_shapes`.
+    #[inline(always)]
     pub(crate) fn remember_new_shapes(&mut self, def: &KindDef) {
         if def.outline != Outline::Varying {
             return self.last_shapes.clear();
@@ -62,7 +63,7 @@ impl Table {
     }
 
     /// A field that holds 0 or less gives no mass.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mass(&self, row: usize, def: &KindDef) -> Option<f64> {
         let mass = self.amount(row, def.mass?);
         (mass > 0.0).then(|| mass.clamp(limits::MAGNITUDE.recip(), limits::MAGNITUDE))

@@ -105,7 +105,9 @@ impl Table {
         self.members[state].grow_and_insert(row);
         self.scratch.locator.note_switch(row, previous, state);
         self.states[row] = state;
-        self.switch_style(row, previous, kept, def);
+        if self.has_own_styles() {
+            self.switch_style(row, previous, kept, def);
+        }
         self.note_reshape(row, None, def);
     }
 

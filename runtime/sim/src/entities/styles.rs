@@ -33,7 +33,6 @@ impl Table {
     }
 
     /// After a change of state that has `kept` some outer levels, resets the keys of the states left and entered.
-    #[inline]
     pub(super) fn switch_style(&mut self, row: usize, previous: StateId, kept: usize, def: &KindDef) {
         if self.own_style(row).is_some() {
             let (old, new) = (&def.states[previous], &def.states[self.states[row]]);

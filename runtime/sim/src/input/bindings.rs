@@ -62,6 +62,12 @@ impl Binding {
         player.map_or(Some(&self.shared), |player| self.own_keys(player))
     }
 
+    /// The keys that it has for any player.
+    #[inline]
+    pub(super) fn all_keys(&self) -> Buttons {
+        self.own.iter().flatten().fold(self.shared.set, |all, keys| all | keys.set)
+    }
+
     pub(super) fn own_keys(&self, player: usize) -> Option<&Keys> {
         self.own.get(player)?.as_ref()
     }

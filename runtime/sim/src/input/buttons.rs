@@ -21,6 +21,8 @@ pub struct Buttons(pub u128);
 
 impl Buttons {
     pub const NONE: Self = Self(0);
+    /// The gamepad's buttons, which are listed last.
+    pub(super) const GAMEPAD: Self = Self(u128::MAX << 88);
 
     pub fn names() -> impl Iterator<Item = &'static str> {
         NAMES.split_whitespace()
@@ -57,11 +59,6 @@ impl Buttons {
     pub fn intersects(self, other: Self) -> bool {
         self & other != Self::NONE
     }
-
-    /// The gamepad's buttons, which are listed last.
-    pub(super) fn gamepad() -> Self {
-        Self(u128::MAX << Self::names().take_while(|name| !name.starts_with("pad_")).count())
-    }
 }
 
 impl BitOr for Buttons {
@@ -97,6 +94,11 @@ impl FromIterator<Self> for Buttons {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_gamepad_has_just_the_pad_buttons() {
+        assert!(Buttons::GAMEPAD.members().eq(Buttons::names().filter(|name| name.starts_with("pad_"))));
+    }
 
     #[test]
     fn each_family_of_codes_has_its_keys() {

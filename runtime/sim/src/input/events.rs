@@ -46,7 +46,7 @@ impl Input {
 
     /// For when the window loses focus, since it then gets no events for keys and mouse buttons going up.
     pub fn release_keys(&mut self) {
-        self.set(0, !Buttons::gamepad(), false);
+        self.set(0, !Buttons::GAMEPAD, false);
         self.next.touches.iter_mut().for_each(|touch| touch.released = true);
     }
 

@@ -48,6 +48,26 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Some buttons of all the players together.
+    #[inline]
+    pub(crate) fn everyones(&self, buttons: impl Fn(&Controls) -> Buttons) -> Buttons {
+        self.players.iter().map(buttons).collect()
+    }
+
+    /// A derived `clone_from` would allocate anew, and count the labels' references atomically.
+    pub(super) fn copy_from(
+        &mut self,
+        Self { players, mouse, wheel, text, touches, is_by_touch, window, labels }: &Self,
+    ) {
+        (self.players, self.mouse, self.wheel) = (*players, *mouse, *wheel);
+        (self.is_by_touch, self.window) = (*is_by_touch, *window);
+        self.text.clone_from(text);
+        self.touches.clone_from(touches);
+        if self.labels != *labels {
+            self.labels = labels.clone();
+        }
+    }
+
     /// Leaves what is held, and where the mouse, the fingers and the sticks are.
     pub fn forget_events(&mut self) {
         self.text.clear();

@@ -103,7 +103,7 @@ impl Pad {
 
     fn report(&self, input: &mut Input) {
         let Some(player) = self.player else { return };
-        input.set(player, Buttons::gamepad() & !self.held(), false);
+        input.set(player, Buttons::GAMEPAD & !self.held(), false);
         input.set(player, self.held(), true);
         let [left_x, left_y, right_x, right_y, left, right] = self.axes;
         let stick = |lean: DVec2| lean.normalize_or_zero() * beyond(DEAD_ZONE, lean.length());

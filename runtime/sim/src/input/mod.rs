@@ -74,7 +74,7 @@ impl Input {
     }
 
     fn find_claims(&mut self) {
-        let keyboard = !Buttons::gamepad();
+        let keyboard = !Buttons::GAMEPAD;
         self.claims = std::array::from_fn(|player| {
             self.bindings.iter().filter_map(|it| it.own_keys(player)).map(|keys| keys.set & keyboard).collect()
         });
@@ -82,22 +82,31 @@ impl Input {
     }
 
     /// Some of a player's buttons, with each claimed key moved to whoever has claimed it.
-    fn buttons_of(&self, player: usize, buttons: impl Fn(&Controls) -> Buttons) -> Buttons {
-        let (own, keyboard) = (buttons(&self.current.players[player]), buttons(&self.current.players[0]));
+    fn buttons_of(&self, frame: &Frame, player: usize, buttons: impl Fn(&Controls) -> Buttons) -> Buttons {
+        let (own, keyboard) = (buttons(&frame.players[player]), buttons(&frame.players[0]));
         if player == 0 { own & !self.lent } else { own | keyboard & self.claims[player] }
     }
 
     pub(crate) fn advance(&mut self) {
         self.window.follow(self.current.window, self.next.window);
-        let before = std::mem::replace(&mut self.current, self.next.clone());
+        self.note_devices();
+        self.current.copy_from(&self.next);
         self.next.forget_events();
-        for (player, (now, before)) in self.current.players.iter().zip(&before.players).enumerate() {
+    }
+
+    /// Finds what each player uses in the next frame.
+    fn note_devices(&mut self) {
+        let leaning: DVec2 = self.next.players.iter().map(|it| it.stick.abs() + it.aim.abs()).sum();
+        if leaning == DVec2::ZERO && self.next.everyones(|it| it.pressed) == Buttons::NONE && !self.next.is_by_touch {
+            return;
+        }
+        for (player, (now, before)) in self.next.players.iter().zip(&self.current.players).enumerate() {
             let starts = |now: DVec2, before: DVec2| before == DVec2::ZERO && now != before;
-            let device = match self.buttons_of(player, |controls| controls.pressed) {
-                _ if player == 0 && self.current.is_by_touch => Device::Touch,
+            let device = match self.buttons_of(&self.next, player, |controls| controls.pressed) {
+                _ if player == 0 && self.next.is_by_touch => Device::Touch,
                 Buttons::NONE if starts(now.stick, before.stick) || starts(now.aim, before.aim) => Device::Pad,
                 Buttons::NONE => continue,
-                pressed if pressed.intersects(Buttons::gamepad()) => Device::Pad,
+                pressed if pressed.intersects(Buttons::GAMEPAD) => Device::Pad,
                 _ => Device::Keyboard,
             };
             (self.devices[player], self.last_player) = (device, player);
@@ -110,7 +119,12 @@ impl Input {
 
     fn any(&self, action: ActionId, player: Option<usize>, buttons: impl Fn(&Controls) -> Buttons) -> bool {
         let binding = &self.bindings[action];
-        among(player).any(|player| self.buttons_of(player, &buttons).intersects(binding.keys(Some(player)).set))
+        let is_by =
+            |player| self.buttons_of(&self.current, player, &buttons).intersects(binding.keys(Some(player)).set);
+        match player {
+            Some(player) => is_by(player),
+            None => self.current.everyones(&buttons).intersects(binding.all_keys()) && (0..PLAYERS).any(is_by),
+        }
     }
 
     /// A tap shorter than a tick is down for that tick.

@@ -30,6 +30,7 @@ impl World {
         self.contacts.redefine(&old.pairs.rules, &defs.pairs.rules);
         self.scents.redefine(defs.scents.len(), &mut self.map);
         self.input.redefine(&old.actions, &defs.actions);
+        self.scratch.detector = Default::default();
         notes
     }
 

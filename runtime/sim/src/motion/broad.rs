@@ -37,8 +37,6 @@ struct KindAreas {
     has_grid: bool,
     /// Whether they are boxes that stand still in this tick, whatever meets them.
     is_scenery: bool,
-    /// The living entities that the grid was built from.
-    population: usize,
     /// How much each area has grown since the grid was built, and the most of those.
     grown: Vec<f64>,
     slack: f64,
@@ -56,11 +54,15 @@ impl BroadPhase {
         for (kind, (own, table)) in self.kinds.iter_mut().zip(tables).enumerate() {
             let neighbours = &scene.defs.pairs.kinds[kind].neighbours;
             let can_meet = table.population() > 0 && neighbours.iter().any(|other| tables[*other].population() > 0);
-            let rows = if can_meet { table.len() } else { 0 };
-            own.has_grid &=
-                own.is_scenery && own.areas.len() == rows && own.population == rows && table.population() == rows;
+            if !can_meet {
+                own.areas.clear();
+                (own.has_grid, own.is_scenery) = (false, false);
+                continue;
+            }
+            let rows = table.len();
+            own.has_grid &= own.is_scenery && [own.areas.len(), own.grid.len(), table.population()] == [rows; 3];
             own.areas.resize(rows, Area::default());
-            own.is_scenery = can_meet && scene.is_immovable(KindId::new(kind));
+            own.is_scenery = scene.is_immovable(KindId::new(kind));
             for (row, area) in own.areas.iter_mut().enumerate() {
                 let row = Row::new(KindId::new(kind), row);
                 let course = scene.course(row);
@@ -143,7 +145,7 @@ impl BroadPhase {
         self.items.extend(scene.entities.tables[kind].living().map(item));
         own.grid.build(&mut self.items);
         own.grown.clear();
-        (own.has_grid, own.slack, own.population) = (true, 0.0, scene.entities.tables[kind].population());
+        (own.has_grid, own.slack) = (true, 0.0);
     }
 }
 

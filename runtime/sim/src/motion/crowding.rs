@@ -115,18 +115,24 @@ impl Crowding<'_> {
         for &kind in &defs.pairs.kinds[row.kind].separators {
             let (table, def, grid) = (&entities.tables[kind], &defs.kinds[kind], &crowds[kind].grid);
             map.shifts(area, grid.extent, |shift| {
-                grid.search(area.map(|corner| corner + shift), |other| {
-                    let (index, offset) = (other.index(), center + shift - table.position(other.index()));
-                    let responses = defs.pairs.outcome(class, defs.pairs.class(kind, table.states[index])).responses;
-                    let away = || apart(entities.serial(row), entities.serial(other));
-                    if let Some(share) = share(responses, [mass, table.mass(index, def)]).filter(|_| other != row)
-                        && let Some(way_out) = table.shape(index, def).and_then(|it| way_out(shape, it, offset, away))
-                    {
-                        push += way_out * share;
-                        neighbours += 1;
-                    }
-                    neighbours < MOST_NEIGHBOURS
-                });
+                grid.search_dense(
+                    area.map(|corner| corner + shift),
+                    #[inline(always)]
+                    |index| {
+                        let (other, offset) = (Row::new(kind, index), center + shift - table.position(index));
+                        let responses =
+                            defs.pairs.outcome(class, defs.pairs.class(kind, table.states[index])).responses;
+                        let away = || apart(entities.serial(row), entities.serial(other));
+                        if let Some(share) = share(responses, [mass, table.mass(index, def)]).filter(|_| other != row)
+                            && let Some(way_out) =
+                                table.shape(index, def).and_then(|it| way_out(shape, it, offset, away))
+                        {
+                            push += way_out * share;
+                            neighbours += 1;
+                        }
+                        neighbours < MOST_NEIGHBOURS
+                    },
+                );
             });
         }
         // Pushes from many sides overshoot when they are simply added, and the crowd would jitter.

@@ -76,6 +76,8 @@ pub(crate) struct Mover {
     pub crushes: Vec<Stop>,
     pub tween_steps: Vec<TweenStep>,
     plan: Plan,
+    /// The kinds that may move in this tick, in order: the free ones, and the grid movers.
+    active: (Vec<KindId>, Vec<KindId>),
     attached: Vec<Attached>,
     /// One solver is for the bodies that can meet each other, and one for a body at a time.
     group: Solver,
@@ -104,44 +106,39 @@ impl World {
     /// After an error, those that have yet to move stay where they are.
     pub(crate) fn move_all(&mut self, host: &impl Host, defs: &Defs) -> Result<()> {
         self.plan_movement(defs);
+        let Mover { active: (free, on_grid), tween_steps, attached, .. } = &self.scratch.mover;
+        if free.len() + on_grid.len() + tween_steps.len() + attached.len() > 0 {
+            self.move_as_planned(host, defs)?;
+        }
+        self.entities.tables.iter_mut().zip(&defs.kinds).for_each(|(table, def)| table.face_forward(def));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn move_as_planned(&mut self, host: &impl Host, defs: &Defs) -> Result<()> {
         let mut stopwatch = Stopwatch::start(&self.stats);
-        let is_moving = |world: &Self, kind: KindId| world.scratch.mover.plan.kinds[kind].dt > 0.0;
-        let in_order = |on_grid: bool| {
-            defs.pairs
-                .move_order
-                .iter()
-                .copied()
-                .filter(move |kind| (defs.kinds[*kind].movement == Movement::Grid) == on_grid)
-        };
-        for kind in in_order(false) {
-            if is_moving(self, kind) {
-                self.apply_forces(defs, kind);
-                stopwatch.lap_kind(&mut self.stats, kind);
-            }
+        let (mut free, mut on_grid) = std::mem::take(&mut self.scratch.mover.active);
+        for &kind in &free {
+            self.apply_forces(defs, kind);
+            stopwatch.lap_kind(&mut self.stats, kind);
         }
         let tweened = self.plan_glides(defs);
         self.scratch.mover.group.broad.reset(&scene_of!(self, defs));
-        for kind in in_order(true) {
-            if is_moving(self, kind) {
-                self.walk_kind(host, defs, kind)?;
-                stopwatch.lap_kind(&mut self.stats, kind);
-            }
+        for kind in on_grid.drain(..) {
+            self.walk_kind(host, defs, kind)?;
+            stopwatch.lap_kind(&mut self.stats, kind);
         }
 
         self.solve_group(host, defs, tweened)?;
         let rows = self.scratch.mover.group.travellers.iter().map(|traveller| traveller.row.kind);
         stopwatch.lap_shared(&mut self.stats, rows);
-        for kind in in_order(false) {
-            if is_moving(self, kind) {
-                self.move_kind(host, defs, kind)?;
-                stopwatch.lap_kind(&mut self.stats, kind);
-            }
+        for kind in free.drain(..) {
+            self.move_kind(host, defs, kind)?;
+            stopwatch.lap_kind(&mut self.stats, kind);
         }
+        self.scratch.mover.active = (free, on_grid);
         self.finish_solver(defs, |mover| &mut mover.group);
         self.carry_attached();
-        for (kind, def) in defs.kinds.iter().enumerate() {
-            self.entities.tables[kind].face_forward(def);
-        }
         Ok(())
     }
 
@@ -257,7 +254,7 @@ impl World {
             |obstacle| if let Obstacle::Tile(cell) = obstacle { scene.tile_restitution(row, cell) } else { 1.0 };
         let start = scene.table(row).position(row.index());
         trajectory.position = start;
-        let most_collisions = scene.plan.kinds[row.kind].most_collisions;
+        let most_collisions = scene.most_collisions(row.kind);
         slide::slide(row, &around, scene.own_drive(row), most_collisions, restitution, trajectory);
         self.finish_trajectory(defs, row, start);
     }

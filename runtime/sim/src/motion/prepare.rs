@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::attach::Attached;
 use super::scene::{Glide, KindPlan, Scene};
 use super::{TweenStep, scene_of, terrain};
-use crate::defs::Defs;
+use crate::defs::{Defs, Outline};
 use crate::entities::Row;
-use crate::{KindId, World, limits};
+use crate::{KindId, World};
 
 impl World {
     pub(super) fn plan_movement(&mut self, defs: &Defs) {
@@ -19,24 +19,33 @@ impl World {
         mover.crushes.clear();
         mover.plan.steepest = terrain::steepest_slope(defs, &self.map);
         mover.plan.kinds.resize_with(defs.kinds.len(), KindPlan::default);
-        for (kind, def) in defs.kinds.iter().enumerate() {
+        for &kind in &defs.pairs.move_order {
+            let (def, pairs) = (&defs.kinds[kind], &defs.pairs.kinds[kind]);
             let (plan, table) = (&mut self.scratch.mover.plan.kinds[kind], &mut self.entities.tables[kind]);
-            let dt = if table.population() > 0 && def.runs(paused) { table.pace.dt } else { 0.0 };
-            table.scratch.paths.reset(dt);
-            let [least, most] = limits::COLLISIONS_PER_BODY;
-            (plan.dt, plan.most_collisions) =
-                (dt, (limits::COLLISIONS_PER_KIND / table.population().max(1)).clamp(least, most));
+            plan.dt = if table.population() > 0 && def.runs(paused) { table.pace.dt } else { 0.0 };
+            if table.len() == 0 {
+                continue;
+            }
+            table.scratch.paths.reset(plan.dt);
             plan.rates.clear();
             plan.growth.clear();
             plan.taken.clear();
-            if has_new_tiles || defs.pairs.kinds[kind].tiles_vary {
+            if has_new_tiles || pairs.tiles_vary {
                 table.scratch.in_the_open.clear();
             }
-            if dt > 0.0 {
+            if plan.dt > 0.0 {
                 std::mem::swap(&mut plan.was_grounded, &mut table.grounded);
                 table.grounded.clear();
                 plan.note_shapes(table, def);
-                self.keep_footing(defs, KindId::new(kind));
+                let is_alone = pairs.neighbours.is_empty() && pairs.separators.is_empty();
+                let is_at_rest = is_alone && !table.moving && table.bodies.is_none() && def.outline != Outline::Varying;
+                let (free, on_grid) = &mut self.scratch.mover.active;
+                if table.on_grid {
+                    on_grid.push(kind);
+                } else if !is_at_rest {
+                    free.push(kind);
+                }
+                self.keep_footing(defs, kind);
             }
         }
     }

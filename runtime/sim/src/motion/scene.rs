@@ -13,7 +13,7 @@ use crate::defs::{Defs, KindDef, Outline};
 use crate::entities::{Entities, Row, Table};
 use crate::map::{Cell, Map};
 use crate::shape::{Shape, Turning};
-use crate::{EntityId, KindId, math};
+use crate::{EntityId, KindId, limits, math};
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -27,8 +27,6 @@ pub(super) struct Plan {
 pub(super) struct KindPlan {
     /// The tick's length in seconds. It is 0 for a kind that stands still.
     pub dt: f64,
-    /// For each body, in this tick.
-    pub most_collisions: usize,
     /// Velocities with impulses and separation added. Empty for a kind that has none.
     pub rates: Vec<DVec2>,
     pub was_grounded: FixedBitSet,
@@ -98,6 +96,13 @@ impl<'a> Scene<'a> {
 
     pub fn tile_restitution(&self, row: Row, cell: Cell) -> f64 {
         self.defs.pairs.tile_restitution(self.class(row), self.map.get(cell))
+    }
+
+    /// For each body of a kind, in this tick.
+    #[inline]
+    pub fn most_collisions(&self, kind: KindId) -> usize {
+        let [least, most] = limits::COLLISIONS_PER_BODY;
+        (limits::COLLISIONS_PER_KIND / self.entities.tables[kind].population().max(1)).clamp(least, most)
     }
 
     /// False for what is paused, or was spawned in this tick.

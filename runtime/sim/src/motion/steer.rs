@@ -20,13 +20,14 @@ impl World {
         self.scratch.routes.begin_steering();
         let (mut stopwatch, mut result) = (Stopwatch::start(&self.stats), Ok(()));
         for (kind, def) in self.running_kinds(defs) {
-            for (state, steer) in def.states.iter().enumerate().filter_map(|(id, it)| Some((id, it.steer.as_ref()?))) {
-                let has_members = self.entities.tables[kind].members[state].count() > 0;
-                if has_members {
-                    let steered = self.steer_state(host, defs, (kind, StateId::new(state)), steer);
+            for (state, state_def) in def.states.iter().enumerate().map(|(id, it)| (StateId::new(id), it)) {
+                if let Some(steer) = &state_def.steer
+                    && self.entities.tables[kind].members[state].count() > 0
+                {
+                    let steered = self.steer_state(host, defs, (kind, state), steer);
                     result = result.and(steered.map_err(|error| error.within("steer").at(def.place.clone())));
+                    stopwatch.lap_state(&mut self.stats, kind, state);
                 }
-                stopwatch.lap_state(&mut self.stats, kind, StateId::new(state), has_members);
             }
         }
         result

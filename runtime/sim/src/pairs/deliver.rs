@@ -18,7 +18,13 @@ pub(crate) struct ContactLists {
 }
 
 pub(crate) fn deliver(host: &impl Host, defs: &Defs) {
-    let mut lists = std::mem::take(&mut host.world().borrow_mut().scratch.contacts);
+    let mut world = host.world().borrow_mut();
+    let ContactLists { touches, crushes, .. } = &world.scratch.contacts;
+    if touches.len() + crushes.len() + world.contacts.ongoing.len() + world.contacts.exits.len() == 0 {
+        return;
+    }
+    let mut lists = std::mem::take(&mut world.scratch.contacts);
+    drop(world);
     Touch::sort(&mut lists.touches);
     for (index, touch) in lists.touches.iter().enumerate() {
         host.world().borrow().entities.prefetch(&lists.touches, index, Touch::rows);

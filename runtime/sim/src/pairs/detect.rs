@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::ContactLists;
 use super::touch::{Other, Touch};
-use crate::batch::{BATCH, GRAIN, Selected};
+use crate::batch::{BATCH, Column, GRAIN, Selected};
 use crate::convex::Convex;
 use crate::defs::{Defs, Outline};
 use crate::entities::{Entities, Path, Row};
@@ -32,11 +32,13 @@ use crate::{KindId, Result, Workers, World, bail, limits};
 const SEARCH_WEIGHT: usize = 10;
 /// Rows that are prefetched at once, which stay in the first-level cache until they are used.
 const PREFETCHED: usize = 32;
-/// A table with fewer rows stays in the cache by itself.
-const LARGE_TABLE: usize = 8192;
+/// Fewer go in a grid for less than it costs to filter them.
+const LEAST_FILTERED: usize = 48;
 
 #[derive(Default)]
 pub(crate) struct Detector {
+    /// What the grids and the targets were planned for: how many of each kind run.
+    populations: Vec<usize>,
     /// The first is the shared one.
     grids: Vec<KindGrid>,
     /// For each kind, the kinds that it searches for.
@@ -64,8 +66,14 @@ impl Detector {
 
     /// Decides who searches for whom, and where each target is indexed.
     fn plan(&mut self, defs: &Defs, entities: &Entities, paused: bool) {
-        let population =
-            |kind: usize| if defs.kinds[kind].runs(paused) { entities.tables[kind].population() } else { 0 };
+        let kinds = defs.kinds.iter().zip(&entities.tables);
+        let populations = kinds.map(|(def, table)| if def.runs(paused) { table.population() } else { 0 });
+        if populations.clone().eq(self.populations.iter().copied()) {
+            return;
+        }
+        self.populations.clear();
+        self.populations.extend(populations);
+        let population = |kind: usize| self.populations[kind];
         self.targets.resize_with(defs.kinds.len(), FixedBitSet::new);
         self.indexed.clear();
         for (kind, targets) in self.targets.iter_mut().enumerate() {
@@ -100,6 +108,7 @@ impl Detector {
                 let table = &context.entities.tables[kind];
                 if !is_unchanged
                     && kind_grid.revisions.len() == 1
+                    && table.population() >= LEAST_FILTERED
                     && dispatch!(workers.simd, _ => context.mark_seekers(kind, &self.targets, &mut self.filter))
                 {
                     context.filter_crowd(kind, &self.filter, workers, &mut self.passed_by_part);
@@ -165,14 +174,9 @@ impl<'a> Context<'a> {
         Item { bounds: Bounds::new(path.bounds(half)), row }
     }
 
-    /// Loads what testing each row will read, in a loop so short that the cache misses overlap.
     #[inline(always)]
     fn prefetch(&self, rows: impl Iterator<Item = Row>) {
-        let rows = rows.map(|row| (&self.entities.tables[row.kind], row.index()));
-        std::hint::black_box(rows.filter(|(table, _)| table.len() >= LARGE_TABLE).fold(0, |sum, (table, row)| {
-            let path = table.positions[row].x.to_bits() ^ table.velocities[row].x.to_bits();
-            sum ^ path ^ table.serials[row] ^ u64::from(table.alive[row])
-        }));
+        rows.for_each(|row| self.entities.tables[row.kind].prefetch_path(row.index()));
     }
 
     fn touch(&self, body: &Swept, other: Other, impact: Impact, point: DVec2, lasting: bool) -> Touch {
@@ -242,8 +246,10 @@ impl<'a> Context<'a> {
         let rows = self.entities.tables[kind].len();
         let (share, simd) = (workers.share(rows, GRAIN / SEARCH_WEIGHT), workers.simd);
         workers.run(found.with((0..rows).step_by(share)), |(start, touches)| {
+            let mut areas = Column::new();
             for first in (start..rows.min(start + share)).step_by(BATCH).take_while(|_| self.count(0)) {
-                dispatch!(simd, _ => self.search_batch(kind, first..rows.min(first + BATCH), targets, grid, touches));
+                let areas = areas.of_length(rows - first);
+                dispatch!(simd, _ => self.search_batch(kind, (first..first + areas.len(), areas), targets, grid, touches));
             }
         });
     }
@@ -252,14 +258,12 @@ impl<'a> Context<'a> {
     fn search_batch(
         &self,
         kind: KindId,
-        rows: std::ops::Range<usize>,
+        (rows, areas): (std::ops::Range<usize>, &mut [Bounds]),
         targets: &FixedBitSet,
         grid: &Grid,
         touches: &mut Vec<Touch>,
     ) {
         let (table, def) = (&self.entities.tables[kind], &self.defs.kinds[kind]);
-        let mut areas = [Bounds::default(); BATCH];
-        let areas = &mut areas[..rows.len()];
         table.swept_bounds(rows.start, def, DVec2::ZERO, areas);
         let mut near: SmallVec<[Candidate; PREFETCHED]> = SmallVec::new();
         let mut visit = |seeker: usize, row: Row, shift: DVec2| {
@@ -385,7 +389,7 @@ impl<'a> Context<'a> {
 
 impl World {
     pub(crate) fn detect_touches(&mut self, defs: &Defs) -> Result<()> {
-        let (running, paused) = (self.running_kinds(defs), self.paused());
+        let paused = self.paused();
         self.scratch.detector.plan(defs, &self.entities, paused);
         let context = Context { defs, entities: &self.entities, map: &self.map, found: AtomicUsize::new(0) };
         self.scratch.detector.build_grids(&context, &self.workers, &mut self.stats.fast_paths);
@@ -413,7 +417,11 @@ impl World {
             };
             touches.push(Touch::new(&self.entities, stop.row, other, stop.impact, self.map.wrap(stop.point), true));
         }
-        for (kind, def) in running {
+        for kind in (0..defs.kinds.len()).map(KindId::new) {
+            if self.scratch.detector.populations[kind] == 0 {
+                continue;
+            }
+            let def = &defs.kinds[kind];
             let bodies = || self.entities.tables[kind].living().map(|row| context.swept(Row::new(kind, row)));
             let targets = &self.scratch.detector.targets[kind];
             let grids = if targets.is_clear() { &[][..] } else { &self.scratch.detector.grids };

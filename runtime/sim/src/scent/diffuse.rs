@@ -93,7 +93,7 @@ impl Field {
                 };
                 fused.run_in_bands(&mut self.values, bands, workers);
             }
-            self.reach.survey(windows, &self.values);
+            self.reach.survey(windows, &self.values, pins.iter().map(|pin| pin.cell));
         }
     }
 }
@@ -146,6 +146,8 @@ impl FusedPasses<'_> {
         band.rows.resize((own_rows + 3 * depth + 1) * stride + LANES, 0.0);
         let aligned = band.rows.as_ptr().align_offset(LANES * size_of::<f32>()).min(LANES);
         let (owns, levels) = band.rows[aligned..].split_at_mut(own_rows * stride);
+        // The lanes past the last column are closed cells.
+        owns.fill(f32::NAN);
         let mut cursors = [Cursor::default(); MOST_FUSED];
 
         for step in 0..height + 2 * depth {
@@ -156,7 +158,7 @@ impl FusedPasses<'_> {
             };
             let fresh = &mut levels[step % 3 * stride..][..stride];
             fresh[LANES..][..cols].copy_from_slice(&source[..cols]);
-            self.pad(fresh);
+            self.wrap_ends(fresh);
             self.fill_weights(self.row_start(first, step), &mut owns[(step & (own_rows - 1)) * stride..][..cols]);
 
             // Pass `n` has the rows that it needs from step `2n` on, and then works `n` rows behind.
@@ -179,16 +181,19 @@ impl FusedPasses<'_> {
                     values[(offset - depth) * self.map_cols + self.left..][..cols]
                         .copy_from_slice(&output[LANES..][..cols]);
                 } else {
-                    self.pad(output);
+                    self.wrap_ends(output);
                 }
             }
         }
     }
 
+    /// With no wrap, the cells beyond the ends stay 0.
     #[inline(always)]
-    fn pad(&self, row: &mut [f32]) {
+    fn wrap_ends(&self, row: &mut [f32]) {
         let (first, last) = (LANES, LANES + self.cols - 1);
-        (row[first - 1], row[last + 1]) = if self.wraps_across { (row[last], row[first]) } else { (0.0, 0.0) };
+        if self.wraps_across {
+            (row[first - 1], row[last + 1]) = (row[last], row[first]);
+        }
     }
 
     /// A closed cell's weight is NaN, which fails the threshold and so gives 0.

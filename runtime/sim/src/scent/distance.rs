@@ -78,11 +78,11 @@ impl Flood<'_> {
         }
         frontier.0[0].make_contiguous().sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         while let Some((index, value)) = frontier.pop() {
-            reach.mark(index);
-            let index = index as usize;
-            if (value as f32) < values[index] {
+            if (value as f32) < values[index as usize] {
                 continue;
             }
+            reach.mark(index);
+            let index = index as usize;
             // Two copies of the step, so that the cells inside the map need no test for its edges.
             if self.terrain[index] & EDGE == 0 {
                 let cols = self.map.cols() as isize;

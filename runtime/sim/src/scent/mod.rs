@@ -116,7 +116,7 @@ impl Field {
         });
         self.emitters.extend(tiles);
         for (def, table) in defs.kinds.iter().zip(&entities.tables).filter(|(_, table)| table.population() > 0) {
-            for (state, members) in def.states.iter().zip(&table.members) {
+            for (state, members) in def.states.iter().zip(&table.members).filter(|(_, members)| members.count() > 0) {
                 let spots = |amounts: &[_]| {
                     let amount = amounts.iter().find(|(id, _)| *id == scent).map(|(_, amount)| *amount);
                     amount.into_iter().flat_map(|amount| members.rows().map(move |row| (row, amount))).filter_map(
@@ -185,9 +185,8 @@ impl Field {
                 self.values[run].iter_mut().for_each(|value| *value -= value.clamp(-decay, decay));
             }
         });
-        self.reach.survey(windows, &self.values);
+        self.reach.survey(windows, &self.values, pins.iter().map(|pin| pin.cell));
         for pin in pins {
-            self.reach.mark(pin.cell);
             let value = &mut self.values[pin.cell as usize];
             *value = if pin.value < 0.0 { value.at_most(pin.value) } else { value.at_least(pin.value) };
         }

@@ -74,6 +74,10 @@ impl Reach {
         let across = self.blocks_across;
         let Windows { list, rows, cols, block_cols } = scratch;
         list.clear();
+        if self.blocks.is_full() {
+            list.push(Window { cols: 0..map.cols(), rows: 0..map.rows() });
+            return list;
+        }
         block_cols.grow(across);
         let mut blocks = self.blocks.ones().peekable();
         list_spans(self.blocks.ones().map(|block| block / across), map.rows(), margin, map.wraps(), rows);
@@ -88,18 +92,24 @@ impl Reach {
         list
     }
 
-    /// Marks just those blocks that hold any scent, of the ones that some windows touch.
-    pub fn survey(&mut self, windows: &[Window], values: &[f32]) {
+    /// Marks just the blocks of the `pinned` cells, and those that hold any scent within some windows.
+    pub fn survey(&mut self, windows: &[Window], values: &[f32], pinned: impl Iterator<Item = u32>) {
         let cols = self.cols as usize;
         let blocks = |cells: &Range<usize>| cells.start / BLOCK..cells.end.div_ceil(BLOCK);
         let cells =
             |block: usize, within: &Range<usize>| within.start.max(block * BLOCK)..within.end.min((block + 1) * BLOCK);
+        let has_scent = |values: &[f32]| values.iter().fold(0, |bits, value| bits | value.to_bits()) != 0;
         self.clear();
+        pinned.for_each(|cell| self.mark(cell));
+        if self.blocks.is_full() {
+            return;
+        }
         for window in windows {
             for (col, row) in blocks(&window.rows).flat_map(|row| blocks(&window.cols).map(move |col| (col, row))) {
                 let part = Window { cols: cells(col, &window.cols), rows: cells(row, &window.rows) };
-                if part.runs(cols).any(|run| values[run].iter().fold(0, |bits, value| bits | value.to_bits()) != 0) {
-                    self.blocks.insert(row * self.blocks_across + col);
+                let block = row * self.blocks_across + col;
+                if !self.blocks.contains(block) && part.runs(cols).any(|run| has_scent(&values[run])) {
+                    self.blocks.insert(block);
                 }
             }
         }

@@ -92,6 +92,10 @@ impl Grid {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.levels[..self.levels_in_use].iter().map(|level| level.items.len()).sum()
+    }
+
     /// Visits each item that touches `area` once, until `visit` returns false.
     #[inline]
     pub fn search(&self, area: [DVec2; 2], mut visit: impl FnMut(Row) -> bool) -> bool {
@@ -102,29 +106,35 @@ impl Grid {
         )
     }
 
-    /// Lists the indexes of the rows that [`Self::search`] would visit. Where many touch, it is quicker, as it has no
-    /// branch for each item. `buffer` is scratch space.
-    #[inline]
-    pub fn gather<'a>(&self, area: [DVec2; 2], buffer: &'a mut Vec<u32>) -> &'a [u32] {
-        let (area, mut count) = (Bounds::new(area), 0);
+    /// Like [`Self::search`], for a grid of one kind's rows. Where many touch it is quicker, as it finds several with no
+    /// branch for each, and only then visits them.
+    #[inline(always)]
+    pub fn search_dense(&self, area: [DVec2; 2], mut visit: impl FnMut(usize) -> bool) -> bool {
+        const SEVERAL: usize = 16;
+        let (area, mut found, mut count) = (Bounds::new(area), [0; 2 * SEVERAL], 0);
+        let mut visit_all = |found: &[u32]| found.iter().all(|row| visit(*row as usize));
         for level in &self.levels[..self.levels_in_use] {
-            level.each_run(
+            let goes_on = level.each_run(
                 &area,
                 #[inline(always)]
                 |items, row| {
-                    if buffer.len() < count + items.len() {
-                        buffer.resize(count + items.len(), 0);
-                    }
-                    let buffer = &mut buffer[..];
-                    for item in items {
-                        buffer[count] = item.row.index;
-                        count += usize::from(item.bounds.touches(&area) & level.is_in_row(item, row));
+                    for items in items.chunks(SEVERAL) {
+                        for item in items {
+                            found[count % (2 * SEVERAL)] = item.row.index;
+                            count += usize::from(item.bounds.touches(&area) & level.is_in_row(item, row));
+                        }
+                        if count >= SEVERAL && !visit_all(&found[..std::mem::take(&mut count)]) {
+                            return false;
+                        }
                     }
                     true
                 },
             );
+            if !goes_on {
+                return false;
+            }
         }
-        &buffer[..count]
+        visit_all(&found[..count])
     }
 
     /// Searches up to a batch of areas at once, and tells `visit` which one found each item.
@@ -132,7 +142,10 @@ impl Grid {
     pub fn search_all(&self, areas: &[Bounds], mut visit: impl FnMut(usize, Row) -> bool) -> bool {
         for level in &self.levels[..self.levels_in_use] {
             let mut candidates = Selected::new();
-            level.select_candidates(areas, &mut candidates);
+            match areas.len() {
+                few @ ..8 => candidates.add_bits(0, (1 << few) - 1),
+                _ => level.select_candidates(areas, &mut candidates),
+            }
             for offset in candidates.iter() {
                 if !level.search(&areas[offset], &mut |row| visit(offset, row)) {
                     return false;

@@ -123,7 +123,7 @@ impl Traveller {
             stamp: 0,
             is_changed: false,
             is_unplanned: false,
-            changes_left: scene.plan.kinds[row.kind].most_collisions,
+            changes_left: scene.most_collisions(row.kind),
             stalls: 0,
             stalled_at: course.start,
         };
