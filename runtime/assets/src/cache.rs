@@ -27,6 +27,11 @@ impl Assets {
         self.images.get(name)?.map_or_else(|| self.read_image(Asset::find(packs, name)?), Ok)
     }
 
+    /// The image with just this name, if it has been decoded.
+    pub fn loaded_image(&self, name: &str) -> Option<&Arc<Image>> {
+        self.images.entries.get(name)
+    }
+
     pub fn sound(&mut self, packs: &[Pack], name: &str) -> Result<Sound> {
         self.sounds.get(name)?.map_or_else(|| self.read_sound(Asset::find(packs, name)?), Ok)
     }

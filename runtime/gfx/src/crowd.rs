@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use crate::Canvas;
 use crate::draw_list::Entry;
-use crate::figure::{Figure, is_usual};
+use crate::figure::{Figure, has_usual_picture};
 use crate::gallery::Sheets;
 use crate::scene::{Motion, Scene};
 use crate::sprite::{Cached, FramePixels};
@@ -46,7 +46,8 @@ impl<'a> SharedScene<'a> {
     #[inline(always)]
     fn key(&self, row: Row) -> Option<(KindId, StateId)> {
         let table = &self.tables[row.kind];
-        is_usual(&self.kinds[row.kind], table, row.index()).then(|| (row.kind, table.states[row.index()]))
+        let is_usual = table.looks.is_none() && has_usual_picture(&self.kinds[row.kind], table, row.index());
+        is_usual.then(|| (row.kind, table.states[row.index()]))
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::figure::{Figure, is_usual};
+use crate::figure::{Figure, has_usual_picture};
 use crate::scene::Scene;
 use crate::{Canvas, tiles};
 use snout_sim::KindId;
@@ -51,15 +51,20 @@ pub(crate) fn build(entries: &mut Vec<Entry>, scene: Scene, canvas: &Canvas) {
         if !table.has_own_styles() && def.states.iter().all(is_blank) {
             continue;
         }
-        let mut usual = SmallVec::<[Option<DVec2>; 16]>::from_elem(None, def.states.len());
+        // For each state, the last reach that was measured, and all that it depends on in a look.
+        let mut measured = SmallVec::<[Option<((f64, bool), DVec2)>; 16]>::from_elem(None, def.states.len());
         for row in table.living() {
             let state = table.states[row];
             let position = if motion.lag == 0.0 { table.position(row) } else { motion.position(table, row, map) };
             let (view, look) = (&def.states[state].view, table.look(row, def));
             // A pixel more allows for rounding, in the world and relative to the camera.
             let measure = || Figure::of_row(sheets, def, table, row, map).reach() + 1.0;
-            let reach =
-                if is_usual(def, table, row) { *usual[state.index()].get_or_insert_with(measure) } else { measure() };
+            let (last, pose) = (&mut measured[state.index()], (look.scale, look.rotation == 0.0));
+            let reach = match *last {
+                _ if !has_usual_picture(def, table, row) => measure(),
+                Some((last_pose, reach)) if last_pose == pose => reach,
+                _ => last.insert((pose, measure())).1,
+            };
             let (least, most) = (position - reach, position + reach);
             // A script may draw anywhere, and a picture may show across a wrapped map's seam.
             let wraps_y = (least.y < single_low.y) | (most.y > single_high.y);

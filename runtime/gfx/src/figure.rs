@@ -97,10 +97,10 @@ impl<'a> Figure<'a> {
     }
 }
 
-/// Whether a row has the same figure as any other in its state.
+/// Whether a row has the same figure as any other in its state, but for its look.
 #[inline(always)]
-pub(crate) fn is_usual(def: &KindDef, table: &Table, row: usize) -> bool {
-    table.looks.is_none() && def.outline != Outline::Varying && table.own_style(row).is_none()
+pub(crate) fn has_usual_picture(def: &KindDef, table: &Table, row: usize) -> bool {
+    def.outline != Outline::Varying && table.own_style(row).is_none()
 }
 
 impl Canvas {

@@ -1,5 +1,6 @@
 //! Images, and sheets of equal frames within them.
 
+use std::borrow::Borrow;
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -95,20 +96,22 @@ impl Image {
     }
 }
 
-/// An image cut into frames, which count from 0, left to right and then down.
+/// An image cut into frames, which count from 0, left to right and then down. A sheet that lasts for one call
+/// can borrow its image.
 #[derive(Clone, Debug)]
-pub struct Sheet {
-    pub(crate) image: Arc<Image>,
+pub struct Sheet<I = Arc<Image>> {
+    pub(crate) image: I,
     frame_size: UVec2,
     columns: u32,
     frames: u32,
 }
 
-impl Sheet {
+impl<I: Borrow<Arc<Image>>> Sheet<I> {
     /// With no `frame_size`, the frames are the image's own, or else it is all one frame.
-    #[inline]
-    pub fn new(image: Arc<Image>, frame_size: Option<UVec2>) -> Result<Self> {
-        let (size, frame_size) = (image.size, frame_size.or(image.frame_size).unwrap_or(image.size));
+    #[inline(always)]
+    pub fn new(image: I, frame_size: Option<UVec2>) -> Result<Self> {
+        let Image { size, frame_size: own, .. } = **image.borrow();
+        let frame_size = frame_size.or(own).unwrap_or(size);
         if frame_size.min_element() == 0 || frame_size.cmpgt(size).any() {
             bail!("a frame of {} by {} doesn't fit an image of {} by {}", frame_size.x, frame_size.y, size.x, size.y);
         }
@@ -117,7 +120,7 @@ impl Sheet {
     }
 
     pub fn image(&self) -> &Arc<Image> {
-        &self.image
+        self.image.borrow()
     }
 
     pub fn frame_size(&self) -> UVec2 {
@@ -142,6 +145,6 @@ impl Sheet {
     pub(crate) fn start_of(&self, frame: u32) -> usize {
         let frame = frame.min(self.frames - 1);
         let (col, row) = if frame < self.columns { (frame, 0) } else { (frame % self.columns, frame / self.columns) };
-        (row * self.frame_size.y * self.image.size.x + col * self.frame_size.x) as usize
+        (row * self.frame_size.y * self.image().size.x + col * self.frame_size.x) as usize
     }
 }

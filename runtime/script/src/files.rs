@@ -28,6 +28,15 @@ impl Files {
         image
     }
 
+    /// Lends an image, which spares a call on every frame the atomic counting of references.
+    #[inline]
+    pub fn with_image<T>(&self, name: &str, work: impl FnOnce(&Arc<Image>) -> Result<T>) -> Result<T> {
+        if let Some(image) = self.assets.borrow().loaded_image(name) {
+            return work(image);
+        }
+        work(&self.image(name)?)
+    }
+
     pub fn sound(&self, name: &str) -> Result<Sound> {
         self.assets.borrow_mut().sound(&self.packs, name)
     }

@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::FramePixels;
 use crate::canvas::Pixel;
 use crate::space::pixel_under;
-use crate::{Canvas, Color, Image, Ink, Pose, Sheet};
+use crate::{Canvas, Color, Image, Ink, Pose};
 use snout_sim::defs::Blend;
 
 /// How far from its position a cached picture may reach, in pixels.
@@ -69,8 +69,7 @@ pub(crate) struct PoseCache {
 }
 
 impl PoseCache {
-    #[inline]
-    fn find(&mut self, sheet: &Sheet, frame: &FramePixels, pose: &Pose, simd: Level) -> Option<Cached> {
+    fn find(&mut self, image: &Arc<Image>, frame: &FramePixels, pose: &Pose, simd: Level) -> Option<Cached> {
         let Pose { origin, flips, rotation, scale, ink: Ink { palette, tint, fill, blend }, outline } = *pose;
         let numbers = [origin.x, origin.y, scale.x, scale.y, rotation].map(f64::to_bits);
         let (address, colors) = (frame.colors.as_ptr().addr(), [tint, fill, outline]);
@@ -81,7 +80,7 @@ impl PoseCache {
                 let entry = &self.entries[cached.0 as usize];
                 (entry.key == key && entry.palette.iter().eq(palette)).then_some(cached)
             }
-            None => self.admits(hash).then(|| self.insert(hash, Entry::new(key, sheet, frame, pose, simd))),
+            None => self.admits(hash).then(|| self.insert(hash, Entry::new(key, image, frame, pose, simd))),
         }
     }
 
@@ -112,7 +111,7 @@ impl PoseCache {
 impl Entry {
     /// Draws it on a clear layer, and crops that.
     #[cold]
-    fn new(key: Key, sheet: &Sheet, frame: &FramePixels, pose: &Pose, simd: Level) -> Self {
+    fn new(key: Key, image: &Arc<Image>, frame: &FramePixels, pose: &Pose, simd: Level) -> Self {
         let (size, reach) = (frame.size.as_dvec2(), pixel_under(pose.reach(frame.size.as_dvec2())) + 3);
         let mut layer = Canvas::clear_layer((reach * 2 + Pixel::X * ALIGNMENT).as_uvec2(), simd);
         let position = reach.as_dvec2() + pose.snap(size).rem_euclid(DVec2::ONE);
@@ -128,7 +127,7 @@ impl Entry {
         Self {
             key,
             palette: pose.ink.palette.to_vec(),
-            _image: Arc::clone(&sheet.image),
+            _image: Arc::clone(image),
             snap: pose.snap(size),
             corner: low - layer.pixel_at(position - pose.snap(size)),
             size: cropped,
@@ -142,16 +141,16 @@ impl Entry {
 }
 
 /// Whether the result is small, and is either added or has only opaque and clear pixels.
-#[inline]
-fn is_cacheable(frame: &FramePixels, pose: &Pose) -> bool {
+#[inline(always)]
+fn is_cacheable(frame: &FramePixels, pose: &Pose, Ink { palette, tint, blend, .. }: Ink) -> bool {
     let is_cutout = |color: Color| matches!(color.alpha(), 0 | 255);
-    let Ink { palette, tint, blend, .. } = pose.ink;
     let is_copied = || {
         frame.is_cutout && is_cutout(tint) && is_cutout(pose.outline) && palette.iter().all(|[_, to]| is_cutout(*to))
     };
     // An origin far outside the frame would leave no precision for its fraction.
-    let reach = pose.reach(frame.size.as_dvec2()).max(pose.origin.abs());
-    (blend == Blend::Add || blend == Blend::Normal && is_copied()) && reach.cmplt(DVec2::splat(MOST_REACH as f64)).all()
+    let is_small =
+        || pose.reach(frame.size.as_dvec2()).max(pose.origin.abs()).cmplt(DVec2::splat(MOST_REACH as f64)).all();
+    (blend == Blend::Add || blend == Blend::Normal && is_copied()) && is_small()
 }
 
 impl Canvas {
@@ -161,10 +160,10 @@ impl Canvas {
     }
 
     /// The space must have no rotation or scale.
-    #[inline]
-    pub(super) fn find_cached(&mut self, sheet: &Sheet, frame: &FramePixels, pose: &Pose) -> Option<Cached> {
-        let pose = &Pose { ink: self.in_space(&pose.ink), ..*pose };
-        is_cacheable(frame, pose).then(|| self.poses.find(sheet, frame, pose, self.simd)).flatten()
+    #[inline(always)]
+    pub(super) fn find_cached(&mut self, image: &Arc<Image>, frame: &FramePixels, pose: &Pose) -> Option<Cached> {
+        let ink = self.in_space(&pose.ink);
+        is_cacheable(frame, pose, ink).then(|| self.poses.find(image, frame, &Pose { ink, ..*pose }, self.simd))?
     }
 
     /// Returns whether it has drawn it. It declines on a wrapped map so small that a picture could cover itself.

@@ -2,6 +2,9 @@
 
 mod cache;
 
+use std::borrow::Borrow;
+use std::sync::Arc;
+
 use fearless_simd::{Simd, dispatch, prelude::*, u32x8};
 use glam::{BVec2, DVec2, UVec2};
 
@@ -10,7 +13,7 @@ use crate::canvas::Pixel;
 use crate::ink::{Colors, over};
 use crate::sampling::Texels;
 use crate::space::pixel_under;
-use crate::{Canvas, Color, Ink, Pose, Sheet};
+use crate::{Canvas, Color, Image, Ink, Pose, Sheet};
 pub(crate) use cache::{Cached, MOST_REACH, PoseCache};
 
 /// The pixels of one frame of a sheet.
@@ -25,8 +28,8 @@ pub(crate) struct FramePixels<'a> {
 
 impl<'a> FramePixels<'a> {
     #[inline(always)]
-    pub fn new(sheet: &'a Sheet, frame: u32) -> Self {
-        let (image, size) = (&*sheet.image, sheet.frame_size());
+    pub fn new(sheet: &'a Sheet<impl Borrow<Arc<Image>>>, frame: u32) -> Self {
+        let (image, size) = (sheet.image(), sheet.frame_size());
         Self {
             colors: &image.pixels[sheet.start_of(frame)..],
             stride: image.size().x,
@@ -75,7 +78,7 @@ impl Texels for FramePixels<'_> {
 }
 
 impl Canvas {
-    pub fn sprite(&mut self, sheet: &Sheet, frame: u32, position: DVec2, pose: &Pose) {
+    pub fn sprite(&mut self, sheet: &Sheet<impl Borrow<Arc<Image>>>, frame: u32, position: DVec2, pose: &Pose) {
         self.sprite_to_repeat(sheet, frame, position, pose);
     }
 
@@ -83,7 +86,7 @@ impl Canvas {
     #[inline(always)]
     pub(crate) fn sprite_to_repeat(
         &mut self,
-        sheet: &Sheet,
+        sheet: &Sheet<impl Borrow<Arc<Image>>>,
         frame: u32,
         position: DVec2,
         pose: &Pose,
@@ -102,7 +105,7 @@ impl Canvas {
             return None;
         }
         let pose = &pose.rounded(frame.size.as_dvec2());
-        let cached = self.find_cached(sheet, frame, pose);
+        let cached = self.find_cached(sheet.image(), frame, pose);
         if !cached.is_some_and(|cached| dispatch!(self.simd, simd => self.draw_cached(simd, cached, position))) {
             self.frame(frame, position, pose);
         }
@@ -117,6 +120,7 @@ impl Canvas {
         let (area, ink) = (frame.area(position, pose), self.in_space(&pose.ink));
         self.wrapped(
             || area,
+            #[inline(always)]
             |canvas| {
                 dispatch!(canvas.simd, simd => if let Some(blit) = canvas.blit(frame, canvas.pixel_at(area[0]), pose.flips) {
                     // Copies of the loop for the usual inks, with no test for the rest.

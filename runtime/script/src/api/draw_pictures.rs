@@ -56,10 +56,12 @@ fn sprite(call: Call, screen: &Screen) -> Result<()> {
     ];
     let (path, position, mut options) = (call.text(1)?, call.point(2)?, PictureOptions::default());
     call.options(4, "draw.sprite", &KEYS, |key, value| options.read(key, value))?;
-    let sheet = Sheet::new(screen.files.image(&path)?, options.frame_size)?;
-    let (frame, pose) = (sheet.check_frame(options.index)?, options.pose(sheet.frame_size().as_dvec2()));
-    canvas(call, screen)?.sprite(&sheet, frame, position, &pose);
-    Ok(())
+    screen.files.with_image(&path, |image| {
+        let sheet = Sheet::new(image, options.frame_size)?;
+        let (frame, pose) = (sheet.check_frame(options.index)?, options.pose(sheet.frame_size().as_dvec2()));
+        canvas(call, screen)?.sprite(&sheet, frame, position, &pose);
+        Ok(())
+    })
 }
 
 fn panel(call: Call, screen: &Screen) -> Result<()> {

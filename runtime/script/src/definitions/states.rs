@@ -83,6 +83,7 @@ impl KindReader<'_> {
             self.def.states[index] = state;
         }
         self.def.timers = timers.into_iter().fold(self.def.lifelong_timers, usize::max);
+        self.def.states_update = self.def.states.iter().any(|state| state.update.is_some());
         self.def.states_need_exits = self.def.states.iter().any(|state| state.exit.is_some() || state.script.is_some());
         Ok(())
     }

@@ -2,6 +2,7 @@
 //!
 //! It declines anything unusual, errors included, which is then left to the entity's metamethods.
 
+use std::cell::RefMut;
 use std::num::NonZeroU64;
 
 use snout_luau::Fields;
@@ -19,10 +20,16 @@ fn find(world: &World, light: u64) -> Option<Row> {
 }
 
 impl Context {
+    /// Even for reading, since a unique borrow takes half the instructions of a shared one.
+    #[inline(always)]
+    fn borrow_both(&self) -> Option<(RefMut<'_, Names>, RefMut<'_, World>)> {
+        Some((self.names.try_borrow_mut().ok()?, self.world.try_borrow_mut().ok()?))
+    }
+
     #[inline(always)]
     fn write_with(&self, light: u64, atom: usize, write: impl FnOnce(&mut World, Row, Column) -> Option<()>) -> bool {
         let attempt = || {
-            let (names, mut world) = (self.names.try_borrow().ok()?, self.world.try_borrow_mut().ok()?);
+            let (names, mut world) = self.borrow_both()?;
             let row = find(&world, light)?;
             write(&mut world, row, names.column(atom, row.kind)?)
         };
@@ -33,7 +40,7 @@ impl Context {
 impl Fields for Context {
     #[inline(always)]
     fn read_number(&self, light: u64, atom: usize) -> Option<f64> {
-        let (names, world) = (self.names.try_borrow().ok()?, self.world.try_borrow().ok()?);
+        let (names, world) = self.borrow_both()?;
         let row = find(&world, light)?;
         let table = world.entities.tables.get(row.kind.index())?;
         match names.column(atom, row.kind)? {
@@ -45,7 +52,7 @@ impl Fields for Context {
 
     #[inline(always)]
     fn read(&self, light: u64, atom: usize) -> Option<Given<'static>> {
-        let (names, world) = (self.names.try_borrow().ok()?, self.world.try_borrow().ok()?);
+        let (names, world) = self.borrow_both()?;
         read_field(&names, &world, find(&world, light)?, names.by_atom(atom)?)
     }
 

@@ -60,7 +60,7 @@ pub(crate) struct Watchdog {
     /// Set from when a script is stopped until it has unwound.
     verdict: RefCell<Option<Error>>,
     /// The functions that have been stopped in this tick, by their keys.
-    stopped: RefCell<Vec<i32>>,
+    stopped: [Cell<Option<i32>>; MOST_STOPPED],
 }
 
 impl Watchdog {
@@ -85,7 +85,7 @@ impl Watchdog {
         self.since.set(None);
         self.allowed.set(self.limit.get());
         self.verdict.take();
-        self.stopped.borrow_mut().clear();
+        self.stopped.iter().for_each(|slot| slot.set(None));
     }
 
     /// Allows for filling a map. It doesn't add up, or loading maps in a loop would never be stopped.
@@ -107,7 +107,7 @@ impl Watchdog {
     /// Called when an outermost callback has failed. If it was stopped, the tick may go on without it.
     pub fn note_unwound(&self, function: i32) {
         if self.verdict.take().is_some() {
-            self.stopped.borrow_mut().push(function);
+            self.stopped.iter().find(|slot| slot.get().is_none()).inspect(|slot| slot.set(Some(function)));
             self.since.set(None);
             self.allowed.set(GRACE);
         }
@@ -116,8 +116,8 @@ impl Watchdog {
     /// Whether a function must be skipped for the rest of this tick.
     #[inline]
     pub fn is_skipped(&self, function: i32) -> bool {
-        let stopped = self.stopped.borrow();
-        !stopped.is_empty() && (stopped.len() >= MOST_STOPPED || stopped.contains(&function))
+        let [first, .., last] = &self.stopped;
+        first.get().is_some() && (last.get().is_some() || self.stopped.iter().any(|slot| slot.get() == Some(function)))
     }
 
     /// Fails if the tick has taken too long, in work that no interrupt reaches.

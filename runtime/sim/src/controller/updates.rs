@@ -117,11 +117,10 @@ impl<'a> Queue<'a> {
             let mut add = |owner, update| {
                 (self.calls[count % QUEUED], count) = (Some(Call { id, row, owner, update }), count + 1)
             };
-            if kind.depth == 1 {
-                let state = table.states[row.index()];
-                add(Owner::State(state), kind.states[state].update.as_ref());
-            } else {
-                (0..kind.depth as u8).rev().for_each(|level| add(Owner::Level(level), None));
+            match (kind.states_update, kind.depth, table.states[row.index()]) {
+                (false, ..) => {}
+                (true, 1, state) => add(Owner::State(state), kind.states[state].update.as_ref()),
+                (true, depth, _) => (0..depth as u8).rev().for_each(|level| add(Owner::Level(level), None)),
             }
             kind.update.iter().for_each(|update| add(Owner::Kind, Some(update)));
         }

@@ -30,6 +30,8 @@ pub struct KindDef {
     pub states_set_looks: bool,
     /// Whether any state has an `exit`, or a script to end.
     pub states_need_exits: bool,
+    /// Whether any state has an `update`.
+    pub states_update: bool,
     /// How many of an entity's timers run from its spawn. Its states' come after those, from the outside in.
     pub lifelong_timers: usize,
     pub timers: usize,
@@ -137,7 +139,7 @@ impl KindDef {
     }
 
     pub fn has_update(&self) -> bool {
-        !self.dormant && (self.update.is_some() || self.states.iter().any(|state| state.update.is_some()))
+        !self.dormant && (self.update.is_some() || self.states_update)
     }
 
     /// A dormant copy, which keeps the layout of its entities and drops its code.

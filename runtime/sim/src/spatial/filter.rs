@@ -67,14 +67,12 @@ impl CellFilter {
             if run == 0 {
                 return false;
             }
-            let mut mark_row = |row: u32| {
+            for row in 0..height.max(Self::USUAL_ROWS) {
                 let window = bytes[bit as usize / 8..].first_chunk_mut().expect("the bitset has a window to spare");
                 let run = std::hint::select_unpredictable(row < height, run, 0);
                 *window = (u64::from_le_bytes(*window) | run << (bit % 8)).to_le_bytes();
                 bit = (bit + row_stride) & mask;
-            };
-            (0..Self::USUAL_ROWS).for_each(&mut mark_row);
-            (Self::USUAL_ROWS..height).for_each(mark_row);
+            }
         }
         let (bitset, overflow) = bytes.split_last_chunk_mut::<WINDOW>().expect("the bitset has a window to spare");
         bitset.iter_mut().zip(overflow).for_each(|(byte, more)| *byte |= *more);

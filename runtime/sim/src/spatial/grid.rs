@@ -111,8 +111,17 @@ impl Grid {
     #[inline(always)]
     pub fn search_dense(&self, area: [DVec2; 2], mut visit: impl FnMut(usize) -> bool) -> bool {
         const SEVERAL: usize = 16;
+        /// `Iterator::all` isn't inlined here.
+        #[inline(always)]
+        fn visit_all(visit: &mut impl FnMut(usize) -> bool, rows: &[u32]) -> bool {
+            for row in rows {
+                if !visit(*row as usize) {
+                    return false;
+                }
+            }
+            true
+        }
         let (area, mut found, mut count) = (Bounds::new(area), [0; 2 * SEVERAL], 0);
-        let mut visit_all = |found: &[u32]| found.iter().all(|row| visit(*row as usize));
         for level in &self.levels[..self.levels_in_use] {
             let goes_on = level.each_run(
                 &area,
@@ -123,7 +132,7 @@ impl Grid {
                             found[count % (2 * SEVERAL)] = item.row.index;
                             count += usize::from(item.bounds.touches(&area) & level.is_in_row(item, row));
                         }
-                        if count >= SEVERAL && !visit_all(&found[..std::mem::take(&mut count)]) {
+                        if count >= SEVERAL && !visit_all(&mut visit, &found[..std::mem::take(&mut count)]) {
                             return false;
                         }
                     }
@@ -134,7 +143,7 @@ impl Grid {
                 return false;
             }
         }
-        visit_all(&found[..count])
+        visit_all(&mut visit, &found[..count])
     }
 
     /// Searches up to a batch of areas at once, and tells `visit` which one found each item.
