@@ -5,15 +5,22 @@ use std::ops::{BitAnd, BitOr, Not};
 use crate::{Error, Result};
 
 /// Keys are named for where they sit on a US keyboard, whatever the layout. F1 to F12 are the runtime's.
-const NAMES: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 \
-    left right up down space enter escape tab backspace delete insert home end page_up page_down caps_lock \
-    shift_left shift_right control_left control_right alt_left alt_right \
-    minus equal bracket_left bracket_right backslash semicolon quote backquote comma period slash \
-    numpad0 numpad1 numpad2 numpad3 numpad4 numpad5 numpad6 numpad7 numpad8 numpad9 \
-    numpad_add numpad_subtract numpad_multiply numpad_divide numpad_decimal numpad_enter \
-    mouse_left mouse_right mouse_middle \
-    pad_left pad_right pad_up pad_down pad_south pad_east pad_west pad_north pad_start pad_select \
-    pad_l1 pad_l2 pad_l3 pad_r1 pad_r2 pad_r3";
+#[rustfmt::skip]
+const NAMES: &[&str] = &[
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t", "u", "v", "w",
+    "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9",
+    "left", "right", "up", "down", "space", "enter", "escape", "tab", "backspace", "delete", "insert", "home", "end",
+    "page_up", "page_down", "caps_lock",
+    "shift_left", "shift_right", "control_left", "control_right", "alt_left", "alt_right",
+    "minus", "equal", "bracket_left", "bracket_right", "backslash", "semicolon", "quote", "backquote", "comma",
+    "period", "slash",
+    "numpad0", "numpad1", "numpad2", "numpad3", "numpad4", "numpad5", "numpad6", "numpad7", "numpad8", "numpad9",
+    "numpad_add", "numpad_subtract", "numpad_multiply", "numpad_divide", "numpad_decimal", "numpad_enter",
+    "mouse_left", "mouse_right", "mouse_middle",
+    "pad_left", "pad_right", "pad_up", "pad_down", "pad_south", "pad_east", "pad_west", "pad_north", "pad_start",
+    "pad_select",
+    "pad_l1", "pad_l2", "pad_l3", "pad_r1", "pad_r2", "pad_r3",
+];
 
 /// A set of keys, mouse buttons and gamepad buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,10 +29,10 @@ pub struct Buttons(pub u128);
 impl Buttons {
     pub const NONE: Self = Self(0);
     /// The gamepad's buttons, which are listed last.
-    pub(super) const GAMEPAD: Self = Self(u128::MAX << 88);
+    pub(super) const GAMEPAD: Self = Self(u128::MAX << Self::listed("pad_left").0.ilog2());
 
     pub fn names() -> impl Iterator<Item = &'static str> {
-        NAMES.split_whitespace()
+        NAMES.iter().copied()
     }
 
     pub fn named(name: &str) -> Result<Self> {
@@ -33,8 +40,12 @@ impl Buttons {
     }
 
     /// For a name that is written in Snout's own source.
-    pub fn listed(name: &str) -> Self {
-        Self::named(name).expect("a listed button")
+    pub const fn listed(name: &str) -> Self {
+        let mut bit = 0;
+        while !NAMES[bit].eq_ignore_ascii_case(name) {
+            bit += 1;
+        }
+        Self(1 << bit)
     }
 
     /// The key with one of the W3C's codes, such as `KeyW` or `ShiftLeft`, which browsers and winit both use.

@@ -161,7 +161,7 @@ impl Input {
 
     /// `side` is 0 for the left and 1 for the right. A trigger that is only a button gives 0 or 1.
     pub fn trigger(&self, side: usize, player: Option<usize>) -> f64 {
-        let button = Buttons::listed(["pad_l2", "pad_r2"][side]);
+        let button = const { [Buttons::listed("pad_l2"), Buttons::listed("pad_r2")] }[side];
         let pull = |controls: &Controls| match controls.triggers[side] {
             0.0 => f64::from(controls.held.intersects(button)),
             pull => pull,
