@@ -33,6 +33,18 @@ fn the_world_is_kept_and_no_enter_runs_again() {
 }
 
 #[test]
+fn a_new_pair_is_detected_with_no_entity_coming_or_going() {
+    let mut live = Live::new(
+        r#"entity("rock", { size = { 8, 8 } }) entity("pig", { size = { 8, 8 } })
+        entity("game", { model = { met = 0 }, init = function() spawn("rock") spawn("pig") end })
+        -- PAIR"#,
+    );
+    assert_eq!(live.ticks(3).eval("game.met"), "0");
+    live.save(|folder| folder.edit(MAIN, "-- PAIR", "collide('pig', 'rock', function() game.met += 1 end)"));
+    assert_eq!(live.ticks(3).eval("game.met"), "1");
+}
+
+#[test]
 fn live_entities_get_new_functions_rules_pairs_views_and_scent_settings() {
     let mut live = Live::new(
         r##"

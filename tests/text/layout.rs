@@ -33,6 +33,18 @@ fn lines_break_where_unicode_allows() {
 }
 
 #[test]
+fn characters_that_share_a_slot_of_the_cache_keep_their_own_glyphs() {
+    let (font, style) = (Font::built_in(), Color::WHITE.into());
+    // Each pair is 1,024 apart, and the font lacks the last.
+    for pair in [['!', 'С'], ['.', 'Ю'], ['i', '\u{469}']] {
+        let alone = pair.map(|it| Font::built_in().width(&it.to_string(), &style) + 1.0);
+        assert_ne!(alone[0], alone[1]);
+        let text = String::from_iter(pair).repeat(3);
+        assert_eq!(font.width(&text, &style) + 1.0, 3.0 * (alone[0] + alone[1]), "{text}");
+    }
+}
+
+#[test]
 fn a_soft_hyphen_shows_only_at_the_end_of_a_line() {
     let soft = |width| picture(&format!("draw.text('Schatz\u{ad}kiste', 0, 0, {{ width = {width} }})"));
     assert_eq!(soft(100), picture("draw.text('Schatzkiste', 0, 0)"));

@@ -16,6 +16,17 @@ fn it_moves_entities_and_their_drawing_but_not_the_games() {
 }
 
 #[test]
+fn one_of_a_kind_that_is_scaled_or_turned_reaches_into_view_from_further_off() {
+    for change in ["scale = 2", "rotation = math.pi / 2"] {
+        let mut play = showing("size = { 20, 60 }, view = { color = '#fff' }");
+        play.eval("e.x, e.y = -15, 50 e = spawn('e', { x = -15, y = 50 })");
+        assert_eq!(play.pixel(2, 50), "#000000");
+        play.eval(&format!("e.view.{change}"));
+        assert_eq!(play.pixel(2, 50), "#ffffff", "{change}");
+    }
+}
+
+#[test]
 fn it_follows_within_a_deadzone_until_it_lets_go() {
     let mut play = showing(DOT);
     play.eval("e.vx = 60 camera.follow(e)");

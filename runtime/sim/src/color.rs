@@ -105,3 +105,20 @@ impl std::fmt::Display for Color {
         self.with_hex(|text| f.write_str(text))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Color;
+
+    #[test]
+    fn only_a_hash_and_three_four_six_or_eight_hex_digits_parse() {
+        for (text, channels) in
+            [("#f80", [255, 136, 0, 255]), ("#F808", [255, 136, 0, 136]), ("#01020304", [1, 2, 3, 4])]
+        {
+            assert_eq!(Color::parse(text), Ok(Color::new(channels)), "{text}");
+        }
+        for text in ["", "#", "fff", "#ff", "#fffff", "#+ff", "#-ff", "# ff", "#ffg", "#éf", "#0000000ff"] {
+            assert!(Color::parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -6,6 +6,8 @@ mod model;
 mod random;
 mod step;
 
+use std::sync::Arc;
+
 use snout_gfx::{Canvas, Color, Image, Ink, Pose, Sheet};
 use snout_sim::{DVec2, UVec2, Vectors, Workers};
 
@@ -111,7 +113,7 @@ fn poses_of_one_sprite_are_told_apart_in_a_cache_of_bounded_size() {
     let (before, mut most) = (noisy_canvas(0, Vectors::Widest), 0);
     let (mut warm, mut random) = (before.clone(), Random::new(1));
     let pixels = (0..48 * 48).map(|_| random.color().opaque()).collect();
-    let sheet = Sheet::new(Image::from_pixels(UVec2::splat(48), pixels).into(), None).unwrap();
+    let sheet = Sheet::new(Arc::new(Image::from_pixels(UVec2::splat(48), pixels)), None).unwrap();
     for step in 0..1500 {
         let palette = [[sheet.image().pixels()[24 * 49], Color::rgb(step % 3)]];
         let ink = Ink { palette: &palette, ..Ink::PLAIN };
@@ -148,7 +150,7 @@ fn rounding_a_pose_moves_no_corner_over_a_quarter_of_a_pixel() {
 fn a_small_sprite_at_ever_new_angles_comes_to_need_no_more_poses() {
     let (mut canvas, mut random) = (noisy_canvas(0, Vectors::Widest), Random::new(1));
     let pixels = (0..16 * 16).map(|_| random.color().opaque()).collect();
-    let sheet = Sheet::new(Image::from_pixels(UVec2::splat(16), pixels).into(), None).unwrap();
+    let sheet = Sheet::new(Arc::new(Image::from_pixels(UVec2::splat(16), pixels)), None).unwrap();
     let [first, second] = [0, 1].map(|lap| {
         for step in 0..4000 {
             let pose =
