@@ -28,7 +28,7 @@ impl Files {
         image
     }
 
-    /// Lends an image, which spares a call on every frame the atomic counting of references.
+    /// Lends an image, so that a call made on every frame needn't count references atomically.
     #[inline]
     pub fn with_image<T>(&self, name: &str, work: impl FnOnce(&Arc<Image>) -> Result<T>) -> Result<T> {
         if let Some(image) = self.assets.borrow().loaded_image(name) {

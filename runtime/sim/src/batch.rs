@@ -87,9 +87,9 @@ impl Selected {
 }
 
 /// Room on the stack for a value for each row of a batch. Most kinds are small, so only the part in use is cleared.
-pub(crate) struct Column<T>(SmallVec<[T; BATCH]>);
+pub(crate) struct BatchBuffer<T>(SmallVec<[T; BATCH]>);
 
-impl<T: Copy + Default> Column<T> {
+impl<T: Copy + Default> BatchBuffer<T> {
     #[inline(always)]
     pub fn new() -> Self {
         Self(SmallVec::new())

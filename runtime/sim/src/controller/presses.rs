@@ -57,7 +57,7 @@ impl World {
 
     pub(super) fn begin_presses(&mut self) {
         let (was_paused, state) = (self.paused(), &mut self.scratch.progress.presses);
-        let given = self.input.current.everyones(|it| it.pressed | it.released);
+        let given = self.input.current.of_all_players(|it| it.pressed | it.released);
         state.has_presses = given != Buttons::NONE || self.time.delayed_presses.is_some();
         (state.was_paused, state.has_changed_scene) = (was_paused, false);
         if !state.has_presses {

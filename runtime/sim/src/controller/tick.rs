@@ -39,17 +39,18 @@ pub fn tick(host: &impl Host) {
     finish(Phase::Removal);
 }
 
+/// Times it, and reports a tick that has run for too long.
 #[inline]
 fn finish_phase(host: &impl Host, stopwatch: &mut Stopwatch, phase: Phase) {
     #[cold]
     #[inline(never)]
-    fn slow(host: &impl Host, stopwatch: &mut Stopwatch, phase: Phase, checked: Result<()>) {
+    fn account(host: &impl Host, stopwatch: &mut Stopwatch, phase: Phase, checked: Result<()>) {
         stopwatch.lap(&mut host.world().borrow_mut().stats, phase);
         checked.unwrap_or_else(|error| host.report(error.within(Phase::NAMES[phase as usize])));
     }
     let checked = host.check_time();
     if stopwatch.is_running() || checked.is_err() {
-        slow(host, stopwatch, phase, checked);
+        account(host, stopwatch, phase, checked);
     }
 }
 

@@ -48,9 +48,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Some buttons of all the players together.
+    /// The union of some of each player's buttons.
     #[inline]
-    pub(crate) fn everyones(&self, buttons: impl Fn(&Controls) -> Buttons) -> Buttons {
+    pub(crate) fn of_all_players(&self, buttons: impl Fn(&Controls) -> Buttons) -> Buttons {
         self.players.iter().map(buttons).collect()
     }
 

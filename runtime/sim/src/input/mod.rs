@@ -97,7 +97,10 @@ impl Input {
     /// Finds what each player uses in the next frame.
     fn note_devices(&mut self) {
         let leaning: DVec2 = self.next.players.iter().map(|it| it.stick.abs() + it.aim.abs()).sum();
-        if leaning == DVec2::ZERO && self.next.everyones(|it| it.pressed) == Buttons::NONE && !self.next.is_by_touch {
+        if leaning == DVec2::ZERO
+            && self.next.of_all_players(|it| it.pressed) == Buttons::NONE
+            && !self.next.is_by_touch
+        {
             return;
         }
         for (player, (now, before)) in self.next.players.iter().zip(&self.current.players).enumerate() {
@@ -123,7 +126,7 @@ impl Input {
             |player| self.buttons_of(&self.current, player, &buttons).intersects(binding.keys(Some(player)).set);
         match player {
             Some(player) => is_by(player),
-            None => self.current.everyones(&buttons).intersects(binding.all_keys()) && (0..PLAYERS).any(is_by),
+            None => self.current.of_all_players(&buttons).intersects(binding.all_keys()) && (0..PLAYERS).any(is_by),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use glam::DVec2;
 
-use crate::batch::{BATCH, Column, GRAIN, Selected};
+use crate::batch::{BATCH, BatchBuffer, GRAIN, Selected};
 use crate::geometry::SKIN;
 use crate::map::Map;
 use crate::math::Bound;
@@ -75,7 +75,7 @@ impl<'a> StraightPass<'a> {
         rates: &[DVec2],
         to_sweep: &mut Vec<(usize, DVec2)>,
     ) -> f64 {
-        let (mut starts, mut crossing, mut unclear) = (Column::new(), Selected::new(), Selected::new());
+        let (mut starts, mut crossing, mut unclear) = (BatchBuffer::new(), Selected::new(), Selected::new());
         let starts = starts.of_length(positions.len().next_multiple_of(BLOCK));
         let mut fastest = f64x8::splat(simd, 0.0);
         for (batch, (positions, rates)) in positions.chunks_mut(BATCH).zip(rates.chunks(BATCH)).enumerate() {

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::ContactLists;
 use super::touch::{Other, Touch};
-use crate::batch::{BATCH, Column, GRAIN, Selected};
+use crate::batch::{BATCH, BatchBuffer, GRAIN, Selected};
 use crate::convex::Convex;
 use crate::defs::{Defs, Outline};
 use crate::entities::{Entities, Path, Row};
@@ -246,7 +246,7 @@ impl<'a> Context<'a> {
         let rows = self.entities.tables[kind].len();
         let (share, simd) = (workers.share(rows, GRAIN / SEARCH_WEIGHT), workers.simd);
         workers.run(found.with((0..rows).step_by(share)), |(start, touches)| {
-            let mut areas = Column::new();
+            let mut areas = BatchBuffer::new();
             for first in (start..rows.min(start + share)).step_by(BATCH).take_while(|_| self.count(0)) {
                 let areas = areas.of_length(rows - first);
                 dispatch!(simd, _ => self.search_batch(kind, (first..first + areas.len(), areas), targets, grid, touches));
