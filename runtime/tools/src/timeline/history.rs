@@ -11,8 +11,6 @@ use snout_script::snapshot::Snapshot;
 use snout_script::{Game, Result};
 use snout_sim::input::Frame;
 
-use super::prefault::Prefaulter;
-
 pub const TICKS: u32 = 3600;
 pub const MOST_BYTES: usize = 384 << 20;
 /// Between two keyframes, ticks take this many times as long as a keyframe does. That bounds both what history
@@ -48,7 +46,6 @@ pub(crate) struct History {
     /// How long the last two keyframes took. The minimum is used, since either may have been preempted.
     costs: [Duration; 2],
     is_failing: bool,
-    prefaulter: Prefaulter,
     pub notices: Vec<String>,
 }
 
@@ -150,7 +147,6 @@ impl History {
         self.trim(|history| history.bytes() > MOST_BYTES);
         (self.tried_at, self.work, self.is_failing) = (tick, Duration::ZERO, failure.is_some());
         self.costs = [started.elapsed(), self.costs[0]];
-        self.keyframes.back().into_iter().for_each(|last| self.prefaulter.prepare(last.bytes));
     }
 
     /// Adds a keyframe for a game that has just been reloaded.

@@ -1,7 +1,6 @@
 //! A game's position in its rewind history, with the play mode, the speed and the marked range.
 
 mod history;
-mod prefault;
 
 use std::ops::RangeInclusive;
 
