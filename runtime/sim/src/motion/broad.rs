@@ -123,8 +123,8 @@ impl BroadPhase {
         let (mut found, mut layers, mut going) = (0, 0.0, true);
         scene.map.shifts(wide, grid.extent, |shift| {
             let [area, wide] = [area, wide].map(|area| area.map(|corner| corner + shift));
-            let mut consider = |row: Row| {
-                let other = areas[row.index()];
+            let consider = |index: usize| {
+                let (row, other) = (Row::new(kind, index), areas[index]);
                 if !touch(area, other) {
                     return true;
                 }
@@ -135,7 +135,7 @@ impl BroadPhase {
                 }
                 layers < MOST_LAYERS && visit(row, other, shift)
             };
-            going = going && grid.search(wide, &mut consider);
+            going = going && grid.search_dense(wide, consider);
         });
     }
 

@@ -99,7 +99,9 @@ impl Solver {
             let is_parting = closing.cmple(DVec2::ZERO) & gap.cmpge(DVec2::splat(-SKIN / 2.0));
             (is_parting | (gap - closing.max(DVec2::ZERO)).cmpgt(DVec2::splat(2.0 * SKIN))).any()
         };
-        self.neighbours.iter().all(is_clear) && scene.terrain(row).is_open(self.broad.area(row))
+        // A tile may turn it from its course, unless it is at rest.
+        let keeps_course = || !scene.is_restless(row) || scene.terrain(row).is_open(self.broad.area(row));
+        self.neighbours.iter().all(is_clear) && keeps_course()
     }
 
     /// Makes a traveller's area hold its present leg, and links it to whatever that brings near.
