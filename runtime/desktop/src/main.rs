@@ -1,4 +1,4 @@
-/// Luau takes its pages from this too. They come from huge pages where the system has them, which saves TLB misses.
+/// Luau takes its pages from this too.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
