@@ -16,7 +16,7 @@ pub const MOST_BYTES: usize = 384 << 20;
 /// Between two keyframes, ticks take this many times as long as a keyframe does. That bounds both what history
 /// adds to a tick, and how long a seek takes. Down to the least, it gives way to keep a seek within its time.
 const WORK_PER_KEYFRAME: u32 = 25;
-const LEAST_WORK_PER_KEYFRAME: u32 = 8;
+const LEAST_WORK_PER_KEYFRAME: u32 = 11;
 const SEEK_TIME: Duration = Duration::from_millis(25);
 /// The memory for periodic keyframes. The rest is for those of edits and reloads, and for input.
 const REGULAR_BYTES: usize = MOST_BYTES / 4 * 3;
