@@ -81,7 +81,7 @@ impl Solver {
                 }
                 self.link_neighbours(scene, row);
                 // A tile may send it out of its area, which only a traveller would notice.
-                if may_stray && scene.is_restless(row) && !scene.terrain(row).is_open(self.broad.area(row)) {
+                if may_stray && self.may_meet_tile(scene, row) {
                     self.enrol(scene, row);
                 }
             }
@@ -99,9 +99,13 @@ impl Solver {
             let is_parting = closing.cmple(DVec2::ZERO) & gap.cmpge(DVec2::splat(-SKIN / 2.0));
             (is_parting | (gap - closing.max(DVec2::ZERO)).cmpgt(DVec2::splat(2.0 * SKIN))).any()
         };
-        // A tile may turn it from its course, unless it is at rest.
-        let keeps_course = || !scene.is_restless(row) || scene.terrain(row).is_open(self.broad.area(row));
-        self.neighbours.iter().all(is_clear) && keeps_course()
+        self.neighbours.iter().all(is_clear) && !self.may_meet_tile(scene, row)
+    }
+
+    /// Whether a tile may turn a body from its course. None can while it is at rest.
+    #[inline(always)]
+    fn may_meet_tile(&self, scene: &Scene, row: Row) -> bool {
+        scene.is_restless(row) && !scene.terrain(row).is_open(self.broad.area(row))
     }
 
     /// Makes a traveller's area hold its present leg, and links it to whatever that brings near.
